@@ -1,0 +1,46 @@
+"""Array types, and the small conventions that every algorithm shares."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array: TypeAlias = NDArray[Any]
+Floats: TypeAlias = NDArray[np.floating[Any]]
+Ints: TypeAlias = NDArray[np.signedinteger[Any]]
+Mask: TypeAlias = NDArray[np.bool_]
+# An array, or a SciPy sparse matrix, which is used through its methods and never imported.
+Rows: TypeAlias = Any
+
+
+def sign(scores: Floats) -> Ints:
+    """The label of each score. A score of exactly 0 predicts +1."""
+    return np.where(scores >= 0, 1, -1)
+
+
+def exact(value: float | Fraction) -> Fraction:
+    """The fraction that a float stands for, so that 0.07 * 100 is 7 and not just above it."""
+    simple = Fraction(float(value)).limit_denominator(10**8)
+    return simple if float(simple) == float(value) else Fraction(float(value))
+
+
+def blocks(rows: int, columns: int) -> Iterator[slice]:
+    """Slices of rows that fit in the cache: no temporary is ever as large as an m x m matrix."""
+    height = max(1, 2**16 // max(1, columns))
+    return (slice(first, first + height) for first in range(0, rows, height))
+
+
+def subtract_rows(vector: Floats, M: Floats, rows: Ints, weights: Floats) -> None:
+    """vector -= weights @ M[rows], without a copy of all those rows."""
+    for part in blocks(len(rows), len(vector)):
+        vector -= weights[part] @ M[rows[part]]
+
+
+def is_sparse(X: Rows) -> bool:
+    return hasattr(X, "tocsr")
+
+
+def dense(X: Rows) -> Floats:
+    return np.asarray(X.toarray() if is_sparse(X) else X)

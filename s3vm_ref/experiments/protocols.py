@@ -1,0 +1,81 @@
+"""How C and the kernel's width are set in each experiment."""
+
+from dataclasses import dataclass
+from itertools import product
+
+import numpy as np
+
+from ..arrays import Floats, Ints, Mask, Rows, sign
+from ..kernels import distances, gaussian_kernel, linear_kernel, squared_norms
+from ..svm.smo import solve_smo
+
+FOLDS = 5
+
+
+@dataclass(frozen=True)
+class Grid:
+    """The candidates; cross-validation chooses if there are several, and a tie goes to the first."""
+
+    costs: tuple[float, ...] | None  # None stands for m / (the sum of the squared norms)
+    widths: tuple[float, ...] = (1,)  # as multiples of delta
+
+
+COSTS = (0.1, 1, 10, 100)
+WIDTHS = (4, 2, 1, 0.5, 0.25)
+_UCI = {
+    ("uci", 10, "linear"): Grid((1,)),
+    ("uci", 10, "gaussian"): Grid((1,)),
+    ("uci", 100, "linear"): Grid(COSTS),
+    ("uci", 100, "gaussian"): Grid(COSTS, WIDTHS),
+}
+PROTOCOLS = {
+    # What reproduces Tables 1 and 2.
+    "tables": _UCI
+    | {
+        ("benchmark", 10, "linear"): Grid(None),
+        ("benchmark", 10, "gaussian"): Grid((100,)),
+        ("benchmark", 100, "linear"): Grid(None),
+        ("benchmark", 100, "gaussian"): Grid((100,)),
+    },
+    # Section 5.1 as it is written.
+    "text": _UCI
+    | {
+        ("benchmark", 10, "linear"): Grid(None),
+        ("benchmark", 10, "gaussian"): Grid(None),
+        ("benchmark", 100, "linear"): Grid((100,)),
+        ("benchmark", 100, "gaussian"): Grid((100,), WIDTHS),
+    },
+}
+
+
+def choose(grid: Grid, kernel: str, X: Rows, y: Ints, delta: float, seed: int) -> tuple[float, float]:
+    """C and the width for the rows X, of which only the first len(y) are cross-validated."""
+    costs = grid.costs or (X.shape[0] / float(squared_norms(X).sum()),)
+    candidates = [(float(C), width * delta) for width, C in product(grid.widths, costs)]
+    if len(candidates) == 1:
+        return candidates[0]
+    labeled, folds = X[: len(y)], stratified_folds(y, seed)
+    D = distances(labeled)
+
+    def correct(candidate: tuple[float, float]) -> int:
+        C, width = candidate
+        K = linear_kernel(labeled) if kernel == "linear" else gaussian_kernel(D, width)
+        return sum(_held_out_correct(K, y, C, folds == fold) for fold in range(FOLDS))
+
+    return max(candidates, key=correct)
+
+
+def stratified_folds(y: Ints, seed: int) -> Ints:
+    """Each row's fold: the shuffled rows are dealt out class by class."""
+    shuffled = np.random.default_rng(seed).permutation(len(y))
+    folds = np.empty(len(y), dtype=np.int64)
+    folds[shuffled[np.argsort(y[shuffled], kind="stable")]] = np.arange(len(y)) % FOLDS
+    return folds
+
+
+def _held_out_correct(K: Floats, y: Ints, C: float, held_out: Mask) -> int:
+    train, test = np.flatnonzero(~held_out), np.flatnonzero(held_out)
+    if len(np.unique(y[train])) < 2:
+        return 0  # The same for every candidate.
+    solution = solve_smo(K[np.ix_(train, train)], y[train], C, tolerance=1e-3)
+    return int(np.sum(sign(solution.score(K[np.ix_(test, train)])) == y[test]))

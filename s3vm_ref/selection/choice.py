@@ -1,0 +1,22 @@
+"""What every selection rule takes and returns."""
+
+from dataclasses import dataclass
+
+from numpy.typing import ArrayLike
+
+from ..arrays import Ints, Mask
+from ..validation import as_signs
+
+
+@dataclass(frozen=True)
+class Choice:
+    """Each rule's result extends this with its own intermediate values."""
+
+    labels: Ints  # -1 or +1 for each of the u unlabeled rows
+    selected: Mask  # True where the rule chose the S3VM's label
+
+
+def as_predictions(y_svm: ArrayLike, y_s3vm: ArrayLike, u: int) -> tuple[Ints, Ints]:
+    if u < 0:
+        raise ValueError("y has more labels than there are rows")
+    return as_signs("y_svm", y_svm, u), as_signs("y_s3vm", y_s3vm, u)

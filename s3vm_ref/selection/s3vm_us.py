@@ -1,0 +1,57 @@
+"""Algorithm 3, S3VM-us: trust the S3VM where the dendrogram is confident, if it sides with it."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..arrays import Ints, Mask, exact
+from ..structure.dendrogram import Dendrogram
+from ..structure.paths import path_lengths
+from ..validation import as_both_signs, check_range
+from .choice import Choice, as_predictions
+
+
+@dataclass(frozen=True)
+class HierarchyChoice(Choice):
+    """Every array has one entry for each unlabeled row."""
+
+    S: Mask  # the two machines disagree
+    p: Ints
+    n: Ints
+    t: Ints
+    B: Mask  # they disagree, and the dendrogram is confident
+    s3vm_vote: int
+    svm_vote: int
+
+
+def s3vm_us(
+    y_svm: ArrayLike,
+    y_s3vm: ArrayLike,
+    y: ArrayLike,
+    tree: Dendrogram,
+    epsilon: float = 0.1,
+    *,
+    measure: str = "steps",
+) -> HierarchyChoice:
+    """`tree` is step 2's result: the dendrogram of all m rows, the len(y) labeled ones first."""
+    check_range("epsilon", epsilon, 0)
+    y = as_both_signs("y", y)
+    l, m = len(y), tree.m
+    y_svm, y_s3vm = as_predictions(y_svm, y_s3vm, m - l)
+
+    # Step 1: the disputed rows.
+    S = y_svm != y_s3vm
+    # Step 3: t is positive where a labeled positive is nearer in the tree than a labeled negative.
+    paths = path_lengths(tree, y, measure)
+    p, n = paths.p[l:], paths.n[l:]
+    t = n - p
+    # Step 4: keep those with |t| >= epsilon (l + u), compared in whole numbers.
+    B = S & (abs(t) >= math.ceil(exact(epsilon) * m))
+    # Step 5: one vote decides for all of B.
+    s3vm_vote, svm_vote = int(y_s3vm[B] @ t[B]), int(y_svm[B] @ t[B])
+    selected = B & (s3vm_vote >= svm_vote)
+    # Step 6: the SVM labels the rest.
+    labels = np.where(selected, y_s3vm, y_svm)
+    return HierarchyChoice(labels, selected, S, p, n, t, B, s3vm_vote, svm_vote)

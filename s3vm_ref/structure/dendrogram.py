@@ -1,0 +1,48 @@
+"""The tree that hierarchical clustering builds."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Floats, Ints
+
+TIE = 1e-9  # Heights this close, relatively, differ by rounding only.
+
+
+@dataclass(frozen=True)
+class Dendrogram:
+    """Nodes 0 to m - 1 are the rows. Merge number k, counted from 0, makes node m + k."""
+
+    children: Ints  # (m - 1) x 2: the nodes that each merge joins
+    heights: Floats  # the distance between them, ascending
+
+    @property
+    def m(self) -> int:
+        return len(self.heights) + 1
+
+    @property
+    def steps(self) -> Ints:
+        """Each merge's step, 1 to m - 1. Tied merges all take the step of the last of them.
+
+        The order of tied merges depends on the order of the rows; this way nothing else does.
+        """
+        rises = np.diff(self.heights) > TIE * self.heights[1:]
+        last_of_tie = np.flatnonzero(np.append(rises, True))
+        return last_of_tie[np.searchsorted(last_of_tie, np.arange(self.m - 1))] + 1
+
+    def cophenetic(self) -> Floats:
+        """The m x m heights at which rows first share a cluster. Ties do not affect them."""
+        joined = np.zeros((self.m, self.m))
+        members = {row: [row] for row in range(self.m)}
+        for node, ((a, b), height) in enumerate(zip(self.children, self.heights), self.m):
+            left, right = members.pop(a), members.pop(b)
+            joined[np.ix_(left, right)] = joined[np.ix_(right, left)] = height
+            members[node] = left + right
+        return joined
+
+    def to_scipy(self) -> Floats:
+        """SciPy's linkage matrix: the two children, the height and the size of each merge."""
+        sizes = [1] * self.m
+        for a, b in self.children:
+            sizes.append(sizes[a] + sizes[b])
+        return np.column_stack([np.sort(self.children, axis=1), self.heights, sizes[self.m :]])

@@ -1,0 +1,59 @@
+"""Lloyd's k-means: minimise the sum of squared distances from each row to its cluster's centre."""
+
+import warnings
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Floats, Ints, Rows, dense
+from ..kernels import distances
+from ..validation import ConvergenceWarning, as_rows, check_count
+
+
+@dataclass(frozen=True)
+class Clustering:
+    clusters: Ints  # the cluster of each row, numbered from 0; none is empty
+    centres: Floats
+    objectives: tuple[float, ...]  # after each assignment of rows to centres
+
+
+def kmeans(X: Rows, k: int, *, seed: int = 0, restarts: int = 10, max_steps: int = 1000) -> Clustering:
+    """The best of `restarts` runs. There are at most k clusters, and no more than distinct rows."""
+    X = as_rows("X", X)
+    check_count("the number of rows of X", X.shape[0])
+    for name, count in {"k": k, "restarts": restarts, "max_steps": max_steps}.items():
+        check_count(name, count)
+    check_count("seed", seed, least=0)
+    rng = np.random.default_rng(seed)
+    runs = (lloyd(X, spread_centres(X, k, rng), max_steps) for _ in range(restarts))
+    return min(runs, key=lambda run: run.objectives[-1])
+
+
+def spread_centres(X: Rows, k: int, rng: np.random.Generator) -> Floats:
+    """k-means++: draw each centre in proportion to its squared distance from the earlier ones."""
+    chosen = [int(rng.integers(X.shape[0]))]
+    squared = np.full(X.shape[0], np.inf)
+    while len(chosen) < k:
+        squared = np.minimum(squared, distances(X, X[chosen[-1:]])[:, 0] ** 2)
+        if not squared.any():  # Every distinct row is a centre already.
+            break
+        chosen.append(int(rng.choice(len(squared), p=squared / squared.sum())))
+    return dense(X[chosen])
+
+
+def lloyd(X: Rows, centres: Floats, max_steps: int) -> Clustering:
+    """Assign rows to their nearest centre and move centres to their means, until nothing moves."""
+    clusters, objectives = np.full(X.shape[0], -1), []
+    for _ in range(max_steps):
+        D = distances(X, centres)
+        objectives.append(float(np.sum(D.min(axis=1) ** 2)))
+        nearest = D.argmin(axis=1)
+        if np.array_equal(nearest, clusters):
+            break
+        clusters = np.unique(nearest, return_inverse=True)[1]  # Drops a centre that has no rows.
+        members = (clusters == np.arange(clusters.max() + 1)[:, None]).astype(np.float64)
+        centres = np.asarray(members @ X) / members.sum(axis=1, keepdims=True)
+    else:
+        message = f"k-means was still moving after max_steps={max_steps}"
+        warnings.warn(message, ConvergenceWarning, stacklevel=2)
+    return Clustering(clusters, centres, tuple(objectives))

@@ -1,0 +1,43 @@
+"""Single linkage in O(m^2), from a minimum spanning tree."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..arrays import Floats
+from ..validation import as_symmetric
+from .dendrogram import Dendrogram
+
+
+def single_linkage(D: ArrayLike) -> Dendrogram:
+    """The dendrogram of an m x m distance matrix.
+
+    Prim's algorithm finishes a cluster before it leaves it, so every cluster is a run of
+    consecutive visits. The merges close the gaps between those runs, the shortest first.
+    """
+    visits, gaps = prim(as_symmetric("D", D))
+    m = len(visits)
+    # For a position at either end of a run: that run's node, and the position of its other end.
+    nodes, other_end = visits, list(range(m))
+    order = np.argsort(gaps, kind="stable")
+    children = []
+    for node, gap in enumerate(order.tolist(), m):
+        children += (nodes[gap], nodes[gap + 1])
+        first, last = other_end[gap], other_end[gap + 1]
+        other_end[first], other_end[last] = last, first
+        nodes[first] = nodes[last] = node
+    return Dendrogram(np.array(children, dtype=np.int64).reshape(-1, 2), gaps[order])
+
+
+def prim(D: Floats) -> tuple[list[int], Floats]:
+    """The order in which the rows join the tree, and the edge length of each after the first."""
+    row, visits, gaps = 0, [0], []
+    to_tree = np.full(len(D), np.inf)
+    visited = np.zeros(len(D))  # Infinite for a row in the tree, which hides it.
+    for _ in range(len(D) - 1):
+        visited[row] = np.inf
+        np.minimum(to_tree, D[row], out=to_tree)
+        to_tree += visited
+        row = int(to_tree.argmin())
+        visits.append(row)
+        gaps.append(to_tree[row])
+    return visits, np.array(gaps)

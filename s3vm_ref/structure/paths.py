@@ -1,0 +1,100 @@
+"""Paths through a dendrogram, from each row to its nearest positive and negative labeled row.
+
+The paper does not say how long a path is. There are two readings:
+
+"steps"  climb to the first node that holds a labeled row of the class. Each branch is as long as
+         the steps of its two ends differ, so the path is as long as that node's merge step.
+         This one reproduces the paper's tables.
+"edges"  count the edges all the way to the nearest labeled leaf of the class.
+"""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..arrays import Ints
+from ..validation import as_both_signs, check_choice
+from .dendrogram import Dendrogram
+
+MEASURES = ("steps", "edges")
+
+
+@dataclass(frozen=True)
+class PathLengths:
+    p: Ints  # for each of the m rows, the length of its path to a labeled positive
+    n: Ints  # and to a labeled negative
+
+
+def path_lengths(tree: Dendrogram, y: ArrayLike, measure: str = "steps") -> PathLengths:
+    """p and n for all rows, in O(m). The first len(y) rows are the labeled ones."""
+    y = _checked(tree, y, measure)
+    lengths = _merge_steps if measure == "steps" else _edge_counts
+    p, n = (lengths(tree, _edges_down(tree, y, label))[: tree.m] for label in (1, -1))
+    return PathLengths(np.array(p, dtype=np.int64), np.array(n, dtype=np.int64))
+
+
+def path_nodes(
+    tree: Dendrogram, y: ArrayLike, row: int, label: int, measure: str = "steps"
+) -> list[int]:
+    """The nodes on the path from `row` to the class `label`, which is +1 or -1."""
+    y = _checked(tree, y, measure)
+    if row not in range(tree.m) or label not in (-1, 1):
+        raise ValueError(f"row must be 0 to {tree.m - 1} and label -1 or +1, not {row}, {label}")
+    children = tree.children.tolist()
+    parent = {child: node for node, pair in enumerate(children, tree.m) for child in pair}
+    down = _edges_down(tree, y, label)
+    path = [row]
+    if measure == "steps":
+        while down[path[-1]] == math.inf:
+            path.append(parent[path[-1]])
+        return path
+    shortest = _edge_counts(tree, down)
+    while down[path[-1]] > shortest[path[-1]]:
+        path.append(parent[path[-1]])
+    while path[-1] >= tree.m:
+        path.append(min(children[path[-1] - tree.m], key=down.__getitem__))
+    return path
+
+
+def _edges_down(tree: Dendrogram, y: Ints, label: int) -> list[float]:
+    """For each node, the edges down to its nearest labeled leaf of the class; infinity if none."""
+    down = [0 if given == label else math.inf for given in y.tolist()]
+    down += [math.inf] * (tree.m - len(y))
+    for a, b in zip(*tree.children.T.tolist()):
+        down.append(1 + (down[a] if down[a] < down[b] else down[b]))
+    return down
+
+
+def _merge_steps(tree: Dendrogram, down: list[float]) -> list[float]:
+    """From the root down: a node without such a leaf takes the answer of its parent."""
+    lengths: list[float] = [0] * tree.m + tree.steps.tolist()
+    for node, a, b in _from_the_root(tree):
+        if down[a] == math.inf:
+            lengths[a] = lengths[node]
+        if down[b] == math.inf:
+            lengths[b] = lengths[node]
+    return lengths
+
+
+def _edge_counts(tree: Dendrogram, down: list[float]) -> list[float]:
+    """From the root down: a node's nearest such leaf is below it, or beyond its parent."""
+    lengths = down.copy()
+    for node, a, b in _from_the_root(tree):
+        lengths[a] = min(lengths[a], lengths[node] + 1)
+        lengths[b] = min(lengths[b], lengths[node] + 1)
+    return lengths
+
+
+def _from_the_root(tree: Dendrogram) -> "zip[tuple[int, int, int]]":
+    left, right = tree.children[::-1].T.tolist()
+    return zip(reversed(range(tree.m, 2 * tree.m - 1)), left, right)
+
+
+def _checked(tree: Dendrogram, y: ArrayLike, measure: str) -> Ints:
+    check_choice("measure", measure, MEASURES)
+    y = as_both_signs("y", y)
+    if len(y) > tree.m:
+        raise ValueError(f"y has {len(y)} labels, but the tree has only {tree.m} rows")
+    return y

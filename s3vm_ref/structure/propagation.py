@@ -1,0 +1,96 @@
+"""Label propagation on a weighted graph W whose first l rows are labeled, for any classes."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..arrays import Array, Floats, Mask
+from ..validation import as_classes, as_floats, as_symmetric, check_choice
+
+
+@dataclass(frozen=True)
+class Propagation:
+    classes: Array  # sorted
+    F: Floats  # u x classes: the scores of the unlabeled rows; all 0 in a row not reached
+    reached: Mask  # False where no path leads to a labeled row
+
+    @property
+    def labels(self) -> Array:
+        """The class with the highest score. It means nothing in a row that was not reached."""
+        return np.asarray(self.classes[self.F.argmax(axis=1)])
+
+
+def propagate(W: ArrayLike, y: ArrayLike, *, class_mass: bool = False) -> Propagation:
+    """The harmonic solution, in which each unlabeled row is the weighted mean of its neighbours.
+
+    `class_mass` rescales each class's column to the class's share of the labels, plus one each.
+    """
+    W, classes, F_l = _graph(W, y)
+    l = len(F_l)
+    # Equation 1: F_u = (D_uu - W_uu)^-1 W_ul F_l.
+    F = exit_probabilities(W[l:, l:], W[l:, :l] @ F_l)
+    reached = abs(F.sum(axis=1) - 1) < 1e-9
+    F[~reached] = 0
+    if class_mass:
+        prior = (F_l.sum(axis=0) + 1) / (l + len(classes))
+        F = _unit_rows(F.T).T * prior * reached.sum()
+    return Propagation(classes, F, reached)
+
+
+def exit_probabilities(inner: Floats, exits: Floats) -> Floats:
+    """Solve (D - inner) F = exits, where the diagonal D holds the row sums of both matrices.
+
+    F_ik is the chance that a random walk from row i leaves by exit k. Forming D - inner would lose
+    a weak exit to rounding, and with it the answer for a remote cluster. So this is block Gaussian
+    elimination in terms of the walk, which never subtracts.
+    """
+    if len(inner) <= 1:
+        return _unit_rows(exits)
+    half = len(inner) // 2
+    A, B = slice(None, half), slice(half, None)
+    # A walk in A next comes to a row of B or to an exit.
+    from_A = exit_probabilities(inner[A, A], np.hstack([inner[A, B], exits[A]]))
+    A_to_B, A_to_exit = from_A[:, : len(inner) - half], from_A[:, len(inner) - half :]
+    # So B can do without A, if it is given the detours through A as edges.
+    F_B = exit_probabilities(inner[B, B] + inner[B, A] @ A_to_B, exits[B] + inner[B, A] @ A_to_exit)
+    return np.vstack([A_to_exit + A_to_B @ F_B, F_B])
+
+
+def propagation_steps(
+    W: ArrayLike, y: ArrayLike, *, normalise: str = "rows", start: ArrayLike | None = None
+) -> Iterator[Floats]:
+    """The m x classes iterates Y_0, Y_1, ... without end: spread the labels, then clamp them.
+
+    With W's "rows" normalised, their limit is the harmonic solution. "columns" is the update of
+    Zhu and Ghahramani (2002). `start` holds the first scores of every unlabeled row.
+    """
+    check_choice("normalise", normalise, ("rows", "columns"))
+    W, classes, Y_l = _graph(W, y)
+    l, c = Y_l.shape
+    first = np.full(c, 1 / c) if start is None else as_floats("start", start, 1)
+    if len(first) != c or not (first.min() >= 0 and np.isclose(first.sum(), 1)):
+        raise ValueError(f"start must hold a probability for each of the classes {classes}")
+    T = _unit_rows(W) if normalise == "rows" else _unit_rows(W.T).T
+
+    def iterates(Y: Floats) -> Iterator[Floats]:
+        while True:
+            yield Y
+            Y = np.vstack([Y_l, _unit_rows(T[l:] @ Y)])
+
+    return iterates(np.vstack([Y_l, np.tile(first, (len(W) - l, 1))]))
+
+
+def _unit_rows(M: Floats) -> Floats:
+    """Each row divided by its sum. A row of zeros stays as it is."""
+    sums = M.sum(axis=1, keepdims=True)
+    return np.asarray(M / np.where(sums > 0, sums, 1))
+
+
+def _graph(W: ArrayLike, y: ArrayLike) -> tuple[Floats, Array, Floats]:
+    W = as_symmetric("W", W)
+    classes, codes = as_classes("y", y)
+    if not 0 < len(codes) <= len(W):
+        raise ValueError(f"y must label 1 to {len(W)} rows of W, but it has {len(codes)} labels")
+    return W, classes, np.eye(len(classes))[codes]

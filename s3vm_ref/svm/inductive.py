@@ -1,0 +1,28 @@
+"""The inductive SVM: the baseline, which sees the labeled rows only."""
+
+from dataclasses import dataclass
+
+from numpy.typing import ArrayLike
+
+from ..arrays import Floats, Ints, sign
+from ..validation import as_both_signs, as_square
+from .dual import Solution, Solver
+from .qp import solve_qp
+
+
+@dataclass(frozen=True)
+class SVM:
+    solution: Solution  # over the l labeled rows
+    scores: Floats  # f at the u unlabeled rows
+
+    @property
+    def labels(self) -> Ints:
+        return sign(self.scores)
+
+
+def train_svm(K: ArrayLike, y: ArrayLike, C: float, *, solver: Solver = solve_qp) -> SVM:
+    """Train on the first l = len(y) rows of the m x m kernel matrix K, and score the others."""
+    K, y = as_square("K", K), as_both_signs("y", y)
+    l = len(y)
+    solution = solver(K[:l, :l], y, C)
+    return SVM(solution, solution.score(K[l:, :l]))

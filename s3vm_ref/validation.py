@@ -1,0 +1,127 @@
+"""Checks at the boundary. Each converts once, or raises a ValueError that names the argument."""
+
+from collections.abc import Collection
+from numbers import Integral, Real
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .arrays import Array, Floats, Ints, Rows, blocks, is_sparse
+
+LARGEST_FEATURE = 1e140  # Sums of squares must not overflow.
+
+
+class ConvergenceWarning(UserWarning):
+    """An iteration stopped at its cap, so its result is not final."""
+
+
+def as_floats(name: str, values: ArrayLike, ndim: int) -> Floats:
+    try:
+        if np.iscomplexobj(values):
+            raise TypeError("they are complex")
+        array = np.asarray(values, dtype=np.float64)
+    except (TypeError, ValueError) as error:
+        raise ValueError(f"{name} must be an array of real numbers: {error}") from None
+    if array.ndim != ndim:
+        raise ValueError(f"{name} must have {ndim} dimension(s), but its shape is {array.shape}")
+    return array
+
+
+def as_rows(name: str, X: Rows) -> Rows:
+    """A finite float64 matrix with a row for each instance; sparse input stays sparse."""
+    if is_sparse(X):
+        X = X.tocsr().astype(np.float64)
+        entries = X.tocoo()
+        bad = np.column_stack([entries.row, entries.col])[~(abs(entries.data) < LARGEST_FEATURE)]
+    else:
+        X = as_floats(name, X, 2)
+        bad = np.argwhere(~(abs(X) < LARGEST_FEATURE))
+    if len(bad):
+        i, j = bad[0]
+        raise ValueError(
+            f"{name} holds {X[i, j]} at row {i}, column {j}: "
+            f"features must be finite and below {LARGEST_FEATURE:g} in size"
+        )
+    if X.shape[1] == 0:
+        raise ValueError(f"{name} has no columns")
+    return X
+
+
+def as_signs(name: str, y: ArrayLike, length: int | None = None) -> Ints:
+    values = as_floats(name, y, 1)
+    if length is not None and len(values) != length:
+        raise ValueError(f"{name} must have {length} entries, but it has {len(values)}")
+    for i in np.flatnonzero(abs(values) != 1)[:1]:
+        raise ValueError(f"{name} must hold only -1 and +1, but entry {i} is {values[i]:g}")
+    return values.astype(np.int64)
+
+
+def as_both_signs(name: str, y: ArrayLike) -> Ints:
+    signs = as_signs(name, y)
+    if abs(signs.sum()) == len(signs):
+        raise ValueError(f"{name} must hold both classes, -1 and +1")
+    return signs
+
+
+def as_classes(name: str, y: ArrayLike) -> tuple[Array, Ints]:
+    """The distinct labels in sort order, and the position of each row's label among them."""
+    given = np.asarray(y, dtype=object)  # NumPy would turn [1, "a"] or ["a", nan] into text.
+    if given.ndim != 1:
+        raise ValueError(f"{name} must have 1 dimension, but its shape is {given.shape}")
+    for i, label in enumerate(given):
+        if label is None or (isinstance(label, Real) and label != label):
+            raise ValueError(f"{name} has no label at row {i}: pass that row as an unlabeled one")
+    try:
+        sorted(set(given))
+    except TypeError as error:
+        raise ValueError(f"{name} must hold labels of one kind, none missing: {error}") from None
+    return np.unique(np.asarray(y), return_inverse=True)
+
+
+def as_square(name: str, M: ArrayLike) -> Floats:
+    matrix = as_floats(name, M, 2)
+    if matrix.shape[0] != matrix.shape[1] or matrix.size == 0:
+        raise ValueError(f"{name} must be square and not empty, but its shape is {matrix.shape}")
+    return matrix
+
+
+def as_symmetric(name: str, M: ArrayLike, *, signed: bool = False) -> Floats:
+    """A finite symmetric matrix, without a negative entry unless it is `signed`."""
+    matrix = as_square(name, M)
+    low, high = matrix.min(), matrix.max()
+    if not np.isfinite([low, high]).all() or (low < 0 and not signed):
+        i, j = np.argwhere(~np.isfinite(matrix) | (matrix < (-np.inf if signed else 0)))[0]
+        cause = "negative" if np.isfinite(matrix[i, j]) else "not finite"
+        raise ValueError(f"{name}[{i}, {j}] = {matrix[i, j]:g} is {cause}")
+    # One product from each side shows an asymmetry far faster than reading the transpose.
+    probe = np.random.default_rng(0).uniform(1, 2, len(matrix))
+    if abs(matrix @ probe - probe @ matrix).max() > 1e-9 * max(high, -low):
+        for rows in blocks(*matrix.shape):
+            for i, j in np.argwhere(abs(matrix[rows] - matrix.T[rows]) > 1e-6 * max(high, -low)):
+                i += rows.start
+                raise ValueError(
+                    f"{name} is not symmetric: {name}[{i}, {j}] = {matrix[i, j]:g} "
+                    f"but {name}[{j}, {i}] = {matrix[j, i]:g}"
+                )
+    return matrix
+
+
+def check_positive(name: str, value: object) -> None:
+    if not (isinstance(value, Real) and 0 < float(value) < np.inf):
+        raise ValueError(f"{name} must be a positive, finite number, not {value!r}")
+
+
+def check_range(name: str, value: object, low: float, high: float = np.inf) -> None:
+    if not (isinstance(value, Real) and low <= float(value) <= high and float(value) < np.inf):
+        bounds = f"between {low:g} and {high:g}" if high < np.inf else f"of at least {low:g}"
+        raise ValueError(f"{name} must be a finite number {bounds}, not {value!r}")
+
+
+def check_count(name: str, value: object, least: int = 1) -> None:
+    if not (isinstance(value, Integral) and int(value) >= least):
+        raise ValueError(f"{name} must be a whole number of at least {least}, not {value!r}")
+
+
+def check_choice(name: str, value: object, choices: Collection[str]) -> None:
+    if not isinstance(value, str) or value not in choices:
+        raise ValueError(f"{name} must be one of {', '.join(choices)}, not {value!r}")
