@@ -44,3 +44,14 @@ def is_sparse(X: Rows) -> bool:
 
 def dense(X: Rows) -> Floats:
     return np.asarray(X.toarray() if is_sparse(X) else X)
+
+
+def stack(top: Rows, bottom: Rows) -> Rows:
+    """One matrix above the other; sparse if either is."""
+    if not (is_sparse(top) or is_sparse(bottom)):
+        return np.vstack([top, bottom])
+    csr = type(top if is_sparse(top) else bottom)
+    top, bottom = csr(top), csr(bottom)
+    data, columns = np.append(top.data, bottom.data), np.append(top.indices, bottom.indices)
+    starts = np.append(top.indptr, top.indptr[-1] + bottom.indptr[1:])
+    return csr((data, columns, starts), shape=(len(starts) - 1, top.shape[1]))

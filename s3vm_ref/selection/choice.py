@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arrays import Ints, Mask
-from ..validation import as_signs
+from ..validation import as_floats, as_signs
 
 
 @dataclass(frozen=True)
@@ -20,3 +21,11 @@ def as_predictions(y_svm: ArrayLike, y_s3vm: ArrayLike, u: int) -> tuple[Ints, I
     if u < 0:
         raise ValueError("y has more labels than there are rows")
     return as_signs("y_svm", y_svm, u), as_signs("y_s3vm", y_s3vm, u)
+
+
+def as_candidates(candidates: ArrayLike, u: int) -> Ints:
+    """One or more labelings of the u unlabeled rows, one in each row."""
+    labelings = as_floats("candidates", candidates, 2)
+    if len(labelings) == 0:
+        raise ValueError("candidates must hold at least one labeling")
+    return np.array([as_signs("each of candidates", labeling, u) for labeling in labelings])

@@ -1,0 +1,19 @@
+"""What the rules read from the unlabeled rows: clusters, a dendrogram, or propagated labels."""
+
+from .dendrogram import Dendrogram
+from .linkage import single_linkage
+from .linkage_naive import naive_single_linkage
+from .lloyd import kmeans
+from .paths import path_lengths, path_nodes
+from .propagation import propagate, propagation_steps
+
+__all__ = [
+    "Dendrogram",
+    "kmeans",
+    "naive_single_linkage",
+    "path_lengths",
+    "path_nodes",
+    "propagate",
+    "propagation_steps",
+    "single_linkage",
+]

@@ -1,0 +1,39 @@
+"""Read numbers as people write them: with a decimal point or comma, grouped digits, or a unit."""
+
+import re
+from collections.abc import Iterable
+
+MARKS = ".,"
+_UNIT = r"\s?[$€£%]?\s?"
+
+
+def _pattern(mark: str, other: str) -> re.Pattern[str]:
+    whole = rf"[0-9]+|[1-9][0-9]{{0,2}}(?:[{other}'\u2019\s][0-9]{{3}})+"
+    digits = rf"(?:{whole})(?:[{mark}][0-9]*)?|[{mark}][0-9]+"
+    return re.compile(rf"([-+]?){_UNIT}([-+]?)({digits})([eE][-+]?[0-9]+)?{_UNIT}")
+
+
+_NUMBER = {".": _pattern(".", ","), ",": _pattern(",", ".")}
+
+
+def parse(cell: str, mark: str) -> float | None:
+    """The cell's value if `mark` is the decimal mark, or None if it is then no number."""
+    match = _NUMBER[mark].fullmatch(cell.strip().replace("\u2212", "-"))
+    if match is None or (match[1] and match[2]):
+        return None
+    digits = re.sub(f"[^0-9{mark}]", "", match[3]).replace(mark, ".")
+    return float(match[1] + match[2] + digits + (match[4] or ""))
+
+
+def is_number(cell: str) -> bool:
+    return any(parse(cell, mark) is not None for mark in MARKS)
+
+
+def evident_mark(cells: Iterable[str]) -> str | None:
+    """The decimal mark of the first cell that is a number in one way only, as 0,25 is."""
+    for cell in cells:
+        if "." in cell or "," in cell:
+            marks = [mark for mark in MARKS if parse(cell, mark) is not None]
+            if len(marks) == 1:
+                return marks[0]
+    return None

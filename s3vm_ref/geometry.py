@@ -1,0 +1,42 @@
+"""Everything that the methods need and that does not depend on a label."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from .arrays import Floats, Ints, Rows
+from .kernels import centred, distances, gaussian_kernel, linear_kernel, mean_distance
+from .settings import Settings
+from .structure.dendrogram import Dendrogram
+from .structure.lloyd import kmeans
+from .structure.linkage import single_linkage
+
+GRAPH_WIDTH = 0.25  # times delta
+
+
+@dataclass(frozen=True)
+class Geometry:
+    K: Floats
+    tree: Dendrogram | None
+    clusters: Ints | None
+    W: Floats | None
+
+
+def measure(X: Rows, needs: Collection[str | None], settings: Settings) -> Geometry:
+    """One distance matrix gives the dendrogram and the graph, and then becomes the kernel."""
+    clusters = None
+    if "clusters" in needs:
+        clusters = kmeans(X, settings.k, seed=settings.seed, restarts=1).clusters
+    D = distances(X)
+    delta = default_width(D)
+    tree = single_linkage(D) if "tree" in needs else None
+    graph_width = settings.graph_width or GRAPH_WIDTH * delta
+    W = gaussian_kernel(D, graph_width) if "graph" in needs else None
+    if settings.kernel == "gaussian":
+        return Geometry(gaussian_kernel(D, settings.width or delta, out=D), tree, clusters, W)
+    del D
+    # The bias absorbs a shift of the rows, and without it the products keep more digits.
+    return Geometry(linear_kernel(centred(X, X)[0]), tree, clusters, W)
+
+
+def default_width(D: Floats) -> float:
+    return mean_distance(D) or 1.0  # If all rows are the same, so are all widths.

@@ -1,0 +1,69 @@
+"""Consensus: this project's own rule, not the paper's. docs/consensus.md has the evidence.
+
+Much of TSVM's harm comes from fixing the class ratio from a handful of labels. So the candidates
+are TSVMs at every ratio that those labels leave plausible, and only what they all say counts.
+"""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..arrays import Ints, Mask, exact
+from ..structure.dendrogram import Dendrogram
+from ..structure.paths import path_lengths
+from ..validation import as_both_signs, as_signs, check_range
+from .choice import Choice, as_candidates
+
+QUANTILES = (0.05, 0.25, 0.75, 0.95)
+
+
+@dataclass(frozen=True)
+class ConsensusChoice(Choice):
+    against: Ints  # for each unlabeled row, the number of candidates that contradict the SVM
+    S: Mask  # all of them do
+    t: Ints  # as in S3VM-us
+    errors: float  # the candidates' mean number of errors on the labeled rows
+    credible: bool
+    substantial: bool
+
+
+def plausible_ratios(y: ArrayLike) -> list[float]:
+    """Quantiles of Beta(positives + 1, negatives + 1), the posterior of the positive share."""
+    y = as_both_signs("y", y)
+    edges = np.linspace(0, 1, 20_001)
+    r = (edges[:-1] + edges[1:]) / 2
+    log_density = np.sum(y > 0) * np.log(r) + np.sum(y < 0) * np.log(1 - r)
+    below = np.append(0, np.cumsum(np.exp(log_density - log_density.max())))
+    return [float(np.interp(q * below[-1], below, edges)) for q in QUANTILES]
+
+
+def consensus(
+    y_svm: ArrayLike, candidates: ArrayLike, y: ArrayLike, tree: Dendrogram, epsilon: float = 0.1
+) -> ConsensusChoice:
+    """Each row of `candidates` is one S3VM's prediction for all m rows, the labeled ones first."""
+    check_range("epsilon", epsilon, 0)
+    y = as_both_signs("y", y)
+    l, m = len(y), tree.m
+    paths = path_lengths(tree, y)
+    y_svm, T = as_signs("y_svm", y_svm, m - l), as_candidates(candidates, m)
+
+    # Step 1: dispute a row only if the SVM is wrong about it at every class ratio.
+    against = np.sum(T[:, l:] != y_svm, axis=0)
+    S = against == len(T)
+    # Step 2: the dendrogram is the second witness. Most often it has no opinion, and t is 0.
+    t = (paths.n - paths.p)[l:]
+    support = -y_svm * t
+    unopposed = S & (support >= 0)
+    # Step 3: if the classes overlap, the gap that the candidates found is not between them. Then
+    # they fail to halve the errors that always guessing the commoner class makes on the labels.
+    errors = float(np.sum(T[:, :l] != y) / len(T))
+    credible = bool(2 * errors + 1 <= min(np.sum(y > 0), np.sum(y < 0)))
+    # Step 4: a dispute over fewer than sqrt(u) rows is the size of sampling noise.
+    substantial = bool(unopposed.sum() ** 2 >= m - l)
+    # Step 5: a strong case needs only no objection; any other needs the tree's confident support.
+    confident = unopposed & (support >= math.ceil(exact(epsilon) * m))
+    selected = unopposed if credible and substantial else confident
+    labels = np.where(selected, -y_svm, y_svm)
+    return ConsensusChoice(labels, selected, against, S, t, errors, credible, substantial)

@@ -1,0 +1,41 @@
+"""The parameters of a transduction, with their defaults, checked once."""
+
+from dataclasses import dataclass
+
+from .svm.dual import Solver
+from .svm.qp import solve_qp
+from .svm.smo import solve_smo
+from .validation import check_choice, check_count, check_positive, check_range
+
+KERNELS = ("linear", "gaussian")
+SOLVERS: dict[str, Solver] = {"smo": solve_smo, "cvxopt": solve_qp}
+
+
+@dataclass(frozen=True)
+class Settings:
+    """`transduce` explains each of these. docs/defaults.md has the evidence for the first two."""
+
+    kernel: str = "gaussian"
+    C: float = 3.0
+    width: float | None = None
+    graph_width: float | None = None
+    k: int = 50
+    eta: float = 0.1
+    epsilon: float = 0.1
+    seed: int = 0
+    solver: str = "smo"
+    max_rows: int = 30_000
+
+    def __post_init__(self) -> None:
+        check_choice("kernel", self.kernel, KERNELS)
+        check_positive("C", self.C)
+        if self.width is not None:
+            check_positive("width", self.width)
+        if self.graph_width is not None:
+            check_positive("graph_width", self.graph_width)
+        check_count("k", self.k)
+        check_range("eta", self.eta, 0, 1)
+        check_range("epsilon", self.epsilon, 0)
+        check_count("seed", self.seed, least=0)
+        check_choice("solver", self.solver, SOLVERS)
+        check_count("max_rows", self.max_rows)
