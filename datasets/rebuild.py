@@ -48,7 +48,9 @@ def unpack(downloads: Path) -> dict[str, bytes]:
         else:  # An ar archive: the last member starts 60 bytes after its name.
             data = package[package.index(b"data.tar.xz") + 60 :]
             with tarfile.open(fileobj=io.BytesIO(data)) as tar:
-                files |= {m.name: file.read() for m in tar if m.isfile() and (file := tar.extractfile(m))}
+                files |= {
+                    m.name: file.read() for m in tar if m.isfile() and (file := tar.extractfile(m))
+                }
     return files
 
 

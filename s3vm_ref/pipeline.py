@@ -86,7 +86,9 @@ def compare(
     geometry = measure(stack(X_labeled, X_unlabeled), needs, settings)
     report, positives = progress or (lambda done: None), positive_classes(len(classes))
     problems = {
-        c: TwoClassProblem(geometry, against_rest(y, c), settings, part_of(report, i, len(positives)))
+        c: TwoClassProblem(
+            geometry, against_rest(y, c), settings, part_of(report, i, len(positives))
+        )
         for i, c in enumerate(positives)
     }
     svm = best_class([problem.svm.scores for problem in problems.values()])

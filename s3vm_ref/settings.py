@@ -16,7 +16,7 @@ class Settings:
     """`transduce` explains each of these. docs/defaults.md has the evidence for the first two."""
 
     kernel: str = "gaussian"
-    C: float = 3.0
+    C: float = 10.0
     width: float | None = None
     graph_width: float | None = None
     k: int = 50

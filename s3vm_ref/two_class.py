@@ -63,5 +63,7 @@ class TwoClassProblem:
     def _tsvm_at(self, ratio: float | None, progress: Progress) -> TSVM:
         if ratio not in self._tsvms:
             K, C, solver = self.geometry.K, self.settings.C, SOLVERS[self.settings.solver]
-            self._tsvms[ratio] = train_tsvm(K, self.y, C, ratio=ratio, solver=solver, progress=progress)
+            self._tsvms[ratio] = train_tsvm(
+                K, self.y, C, ratio=ratio, solver=solver, progress=progress
+            )
         return self._tsvms[ratio]

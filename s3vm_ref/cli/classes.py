@@ -62,7 +62,9 @@ def read_classes(cells: Sequence[str], markers: Sequence[str], source: str) -> C
             f"{source} has {len(classes)} different values, too many to be classes: "
             "name the right column with --label-column"
         )
-    spellings = [Counter(cells[i].strip() for i in np.flatnonzero(codes == c)) for c in position.values()]
+    spellings = [
+        Counter(cells[i].strip() for i in np.flatnonzero(codes == c)) for c in position.values()
+    ]
     names = [spelling.most_common(1)[0][0] for spelling in spellings]
     if len(names) < 2:
         found = f"only the class {names[0]!r}" if names else "no label"

@@ -1,9 +1,13 @@
 """The two kinds of file that `label` reads: a table, and SVMlight's format."""
 
+import gzip
 import io
 import re
+import sys
+import zlib
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 from .classes import Classes, find_label_column, read_classes
 from .extras import require
@@ -11,7 +15,9 @@ from .features import Features, read_features
 from .table import read_table
 
 # Comments, then a line that starts like "-1 3:0.5", after any rows that have no features.
-SVMLIGHT = re.compile(rb"(?:[ \t]*(?:#.*|[-+]?[0-9.]+[ \t]*)?\r?\n)*?[ \t]*[-+]?[0-9.]+[ \t]+(?:qid|[0-9]+):")
+SVMLIGHT = re.compile(
+    rb"(?:[ \t]*(?:#.*|[-+]?[0-9.]+[ \t]*)?\r?\n)*?[ \t]*[-+]?[0-9.]+[ \t]+(?:qid|[0-9]+):"
+)
 
 
 @dataclass(frozen=True)
@@ -20,6 +26,14 @@ class Document:
     classes: Classes
     notes: list[str]
     with_columns: Callable[[Mapping[str, Sequence[str]]], bytes]  # the file, with these added
+
+
+def read_bytes(file: str) -> bytes:
+    data = sys.stdin.buffer.read() if file == "-" else Path(file).read_bytes()
+    try:
+        return gzip.decompress(data) if data.startswith(b"\x1f\x8b") else data
+    except (OSError, EOFError, zlib.error) as error:
+        raise ValueError(f"the gzip file is damaged: {error}") from None
 
 
 def read_document(

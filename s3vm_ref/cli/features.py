@@ -46,7 +46,9 @@ def read_features(table: Table, columns: Sequence[int], decimal: str | None) -> 
         used.append(name)
     if not parts:
         raise ValueError("no column is left to use as a feature")
-    return Features(np.hstack(parts), [f"Columns used: {', '.join(used)}.", *notes], file_mark or ".")
+    return Features(
+        np.hstack(parts), [f"Columns used: {', '.join(used)}.", *notes], file_mark or "."
+    )
 
 
 def _numbers(table: Table, j: int, cells: dict[int, str], mark: str | None) -> Floats:

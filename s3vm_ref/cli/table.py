@@ -87,7 +87,9 @@ def read_table(data: bytes) -> Table:
         header_line,
         separator,
         newline="\r\n" if "\r\n" in text else "\n",
-        encoding="utf-8" if decoded.encoding in ("ascii", "utf_8") and not decoded.bom else "utf-8-sig",
+        encoding="utf-8"
+        if decoded.encoding in ("ascii", "utf_8") and not decoded.bom
+        else "utf-8-sig",
     )
 
 

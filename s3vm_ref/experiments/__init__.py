@@ -1,0 +1,1 @@
+"""The paper's experiments: data sets, protocols, significance, tables and figures."""

@@ -7,6 +7,7 @@ import numpy as np
 
 from ..arrays import Floats, Ints, Mask, Rows, sign
 from ..kernels import distances, gaussian_kernel, linear_kernel, squared_norms
+from ..settings import Settings
 from ..svm.smo import solve_smo
 
 FOLDS = 5
@@ -45,10 +46,17 @@ PROTOCOLS = {
         ("benchmark", 100, "linear"): Grid((100,)),
         ("benchmark", 100, "gaussian"): Grid((100,), WIDTHS),
     },
+    # Not in the paper: the defaults of `transduce`, whose SVM is a much stronger baseline.
+    "defaults": {
+        (family, n_labeled, Settings.kernel): Grid((Settings.C,))
+        for family, n_labeled in product(("benchmark", "uci"), (10, 100))
+    },
 }
 
 
-def choose(grid: Grid, kernel: str, X: Rows, y: Ints, delta: float, seed: int) -> tuple[float, float]:
+def choose(
+    grid: Grid, kernel: str, X: Rows, y: Ints, delta: float, seed: int
+) -> tuple[float, float]:
     """C and the width for the rows X, of which only the first len(y) are cross-validated."""
     costs = grid.costs or (X.shape[0] / float(squared_norms(X).sum()),)
     candidates = [(float(C), width * delta) for width, C in product(grid.widths, costs)]

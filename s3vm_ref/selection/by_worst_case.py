@@ -55,5 +55,7 @@ def maximise_least(c: Floats, d: Floats) -> Floats:
     objective = np.append(np.zeros(n), -1.0)
     matrix = cvxopt.matrix
     options = {"show_progress": False, "abstol": 1e-10, "reltol": 1e-9}
-    found = cvxopt.solvers.lp(matrix(objective), cvxopt.sparse(matrix(G)), matrix(h), options=options)
+    found = cvxopt.solvers.lp(
+        matrix(objective), cvxopt.sparse(matrix(G)), matrix(h), options=options
+    )
     return np.asarray(np.ravel(found["x"])[group.ravel()].clip(-1, 1))

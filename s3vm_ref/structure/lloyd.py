@@ -17,7 +17,9 @@ class Clustering:
     objectives: tuple[float, ...]  # after each assignment of rows to centres
 
 
-def kmeans(X: Rows, k: int, *, seed: int = 0, restarts: int = 10, max_steps: int = 1000) -> Clustering:
+def kmeans(
+    X: Rows, k: int, *, seed: int = 0, restarts: int = 10, max_steps: int = 1000
+) -> Clustering:
     """The best of `restarts` runs. There are at most k clusters, and no more than distinct rows."""
     X = as_rows("X", X)
     check_count("the number of rows of X", X.shape[0])

@@ -17,7 +17,7 @@ def solve_qp(
     C: ArrayLike,
     *,
     start: Solution | None = None,
-    tolerance: float = 1e-6,
+    tolerance: float = 1e-9,
 ) -> Solution:
     """Solve the dual for a kernel matrix K, labels y of -1 and +1, and costs C, in O(m^3).
 

@@ -25,7 +25,7 @@ def solve_smo(
     C: ArrayLike,
     *,
     start: Solution | None = None,
-    tolerance: float = 1e-6,
+    tolerance: float = 1e-9,
 ) -> Solution:
     """Solve the dual until no pair violates optimality by more than `tolerance`.
 

@@ -88,7 +88,7 @@ def train_tsvm(
             assigned[pairs] *= -1
             # An exact solve always lowers the objective. A loose one can cycle, so tighten it.
             if solution.primal >= previous:
-                accuracy /= 10
+                accuracy = max(accuracy / 10, 1e-12)
             previous = solution.primal
         if len(pairs):
             message = f"TSVM still had pairs to switch after max_solves={max_solves} at s={s:g}"

@@ -40,4 +40,9 @@ if __name__ == "__main__":
         cells = product(BUNDLED, (10, 100), range(args.splits))
         found = Parallel(args.jobs)(delayed(accuracies)(*cell, *candidate) for cell in cells)
         means = np.reshape(found, (len(BUNDLED), 2, args.splits, -1)).mean(axis=(0, 2))
-        print("|", " | ".join([*map(str, candidate), *(f"{x:.1f}" for x in means.flat)]), "|", flush=True)
+        print(
+            "|",
+            " | ".join([*map(str, candidate), *(f"{x:.1f}" for x in means.flat)]),
+            "|",
+            flush=True,
+        )

@@ -1,0 +1,21 @@
+"""Messages and progress. Both go to standard error, which leaves standard output to the data."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from tqdm import tqdm
+
+from ..two_class import Progress
+
+
+def say(message: str) -> None:
+    tqdm.write(message, file=sys.stderr)
+
+
+@contextmanager
+def progress_bar(task: str) -> Iterator[Progress]:
+    """A bar that appears only on a terminal, and only if the task takes over a second."""
+    layout = "{l_bar}{bar}| {elapsed}"
+    with tqdm(desc=task, total=100, bar_format=layout, disable=None, delay=1, leave=False) as bar:
+        yield lambda done: bar.update(int(100 * done) - bar.n)

@@ -1,0 +1,2 @@
+def draw_figures(results, methods, out):
+    pass

@@ -1,0 +1,85 @@
+"""Run an experiment's cells as independent joblib tasks, and write its folder."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+import numpy as np
+from joblib import Parallel, delayed
+
+from ..files import write_whole
+from ..methods import METHODS
+from ..validation import check_choice, check_count
+from .cells import EPSILONS, Cell, cells_of
+from .data import Dataset
+from .figures import draw_figures
+from .journal import Journal
+from .protocols import PROTOCOLS
+from .results import Results, Setting, as_csv
+from .tables import as_markdown
+
+__all__ = ["reproduce"]
+
+PAPER_METHODS = ("svm", "tsvm", "s3vm-c", "s3vm-p", "s3vm-us")
+
+
+def reproduce(
+    datasets: Sequence[Dataset],
+    out: Path | str,
+    *,
+    labels: Sequence[int] = (10, 100),
+    methods: Sequence[str] = PAPER_METHODS,
+    protocol: str = "tables",
+    seed: int = 0,
+    jobs: int = -1,
+    progress: Callable[[int, int], object] = lambda done, total: None,
+) -> Results:
+    """Write results.csv, tables.md and the figures into `out`, computing only what it lacks.
+
+    The SVM always runs, as the baseline. `progress` gets the cells done and the cells to do.
+    """
+    check_choice("protocol", protocol, PROTOCOLS)
+    check_count("seed", seed, least=0)
+    for method in methods:
+        check_choice("methods", method, METHODS)
+    if not (datasets and labels and set(labels) <= {10, 100}):
+        raise ValueError("datasets must not be empty, and labels must be 10, 100 or both")
+    methods = [method for method in METHODS if method == "svm" or method in methods]
+    cells = [c for data in datasets for c in cells_of(data, sorted(set(labels)), protocol, seed)]
+    out = Path(out)
+    out.mkdir(parents=True, exist_ok=True)
+    journal = Journal(out)
+    _compute(cells, methods, journal, jobs, progress)
+
+    results: Results = {}
+    for cell in cells:
+        accuracies = results.setdefault(Setting(cell.data.name, cell.n_labeled, cell.kernel), {})
+        study = EPSILONS if "s3vm-us" in methods and cell.n_labeled == 10 else {}
+        for name in dict.fromkeys([*methods, *study]):
+            accuracies.setdefault(name, []).append(journal.accuracy[cell.key][name])
+    write_whole(out / "results.csv", as_csv(results).encode())
+    write_whole(out / "tables.md", as_markdown(results, methods, protocol).encode())
+    draw_figures(results, methods, out)
+    return results
+
+
+def _compute(
+    cells: Sequence[Cell],
+    methods: Sequence[str],
+    journal: Journal,
+    jobs: int,
+    progress: Callable[[int, int], object],
+) -> None:
+    tasks = [
+        delayed(cell.run)(missing)
+        for cell in cells
+        if (missing := [method for method in methods if method not in journal.accuracy[cell.key]])
+    ]
+    # Mixing large and small sets makes the time so far a fair guide to the time left.
+    mixed = (tasks[i] for i in np.random.default_rng(0).permutation(len(tasks)))
+    # joblib would run a single job in this process, whose BLAS threads round differently.
+    workers = {"n_jobs": 2, "pre_dispatch": 1} if jobs == 1 else {"n_jobs": jobs}
+    progress(0, len(tasks))
+    finished = Parallel(**workers, batch_size=1, return_as="generator_unordered")(mixed)
+    for done, (key, accuracy) in enumerate(finished, 1):
+        journal.add(key, accuracy)
+        progress(done, len(tasks))
