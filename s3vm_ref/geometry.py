@@ -34,8 +34,16 @@ def measure(X: Rows, needs: Collection[str | None], settings: Settings) -> Geome
     if settings.kernel == "gaussian":
         return Geometry(gaussian_kernel(D, settings.width or delta, out=D), tree, clusters, W)
     del D
-    # The bias absorbs a shift of the rows, and without it the products keep more digits.
-    return Geometry(linear_kernel(centred(X, X)[0]), tree, clusters, W)
+    return Geometry(kernel_between(X, X, "linear", delta), tree, clusters, W)
+
+
+def kernel_between(X: Rows, Z: Rows, kernel: str, width: float) -> Floats:
+    """The kernel values of the rows X against the training rows Z."""
+    if kernel == "gaussian":
+        D = distances(X, Z)
+        return gaussian_kernel(D, width, out=D)
+    # The bias absorbs a shift of the rows, and near the origin the products keep more digits.
+    return linear_kernel(*centred(X, Z))
 
 
 def default_width(D: Floats) -> float:

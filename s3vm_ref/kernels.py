@@ -56,20 +56,20 @@ def squared_norms(X: Rows) -> Floats:
 
 
 def centred(X: Rows, Z: Rows) -> tuple[Rows, Rows]:
-    """X and Z, moved so that Z lies around the origin. Sparse rows stay where they are."""
-    if is_sparse(X) or is_sparse(Z) or len(Z) == 0:
+    """X and Z, moved so that Z lies around the origin. A sparse Z stays where it is."""
+    if is_sparse(Z) or len(Z) == 0:
         return X, Z
     # A median, unlike a mean, keeps whole numbers exact and ignores an outlier.
     centre = np.median(Z[:: 1 + len(Z) // 100], axis=0)
     moved = Z - centre
-    return (moved if X is Z else X - centre), moved
+    return (moved if X is Z else dense(X) - centre), moved
 
 
 def _pair(X: Rows, Z: Rows | None) -> tuple[Rows, Rows]:
-    X = as_rows("X", X)
-    if Z is None:
+    if Z is None or Z is X:
+        X = as_rows("X", X)
         return X, X
-    Z = as_rows("Z", Z)
+    X, Z = as_rows("X", X), as_rows("Z", Z)
     if X.shape[1] != Z.shape[1]:
         raise ValueError(f"X has {X.shape[1]} columns, but Z has {Z.shape[1]}")
     sparse = type(X) if is_sparse(X) else type(Z) if is_sparse(Z) else np.asarray

@@ -117,13 +117,13 @@ def compare(
     return results
 
 
-def check_size(m: int, methods: Sequence[str], max_rows: int) -> None:
+def check_size(m: int, methods: Sequence[str], max_rows: int, limit_name: str = "max_rows") -> None:
     """Refuse a problem that is too large, before anything of size m x m exists."""
     if m > max_rows:
         matrices = 4 if any(METHODS[method].needs == "graph" for method in methods) else 1
         raise ValueError(
             f"{m:,} rows would take about {matrices * 8 * m**2 / 1e9:,.3g} GB of memory, and "
-            f"max_rows is {max_rows:,}: use a sample of the rows, or raise that limit"
+            f"{limit_name} is {max_rows:,}: use a sample of the rows, or raise that limit"
         )
 
 

@@ -43,7 +43,7 @@ def _demo(parser: ArgumentParser) -> None:
     add(
         "dataset",
         nargs="?",
-        default="ionosphere",
+        default="vehicle",
         choices=BUNDLED,
         metavar="DATASET",
         help="one of %(choices)s" + DEFAULT,

@@ -1,0 +1,43 @@
+"""s3vm-ref demo"""
+
+from argparse import Namespace
+
+import numpy as np
+
+from ..experiments.data import load
+from ..methods import METHODS
+from ..pipeline import compare
+from ..scaling import scale_columns
+from ..settings import Settings
+from ..validation import check_count
+from .terminal import progress_bar
+
+LABELS = 10
+# S4VM makes a hundred searches for each split, which would take minutes and not seconds.
+SHOWN = [method for method in METHODS if method != "s4vm"]
+
+
+def run(args: Namespace) -> int:
+    check_count("--splits", args.splits)
+    check_count("--seed", args.seed, least=0)
+    data = load(args.dataset)
+    X = scale_columns(data.X, "minmax")
+    tallies: dict[str, list[list[float]]] = {method: [] for method in SHOWN}
+    with progress_bar("demo") as progress:
+        for split in range(args.splits):
+            L, U = data.split(LABELS, split, args.seed)
+            for method, result in compare(X[L], data.y[L], X[U], SHOWN, Settings()).items():
+                right, changed = result.labels == data.y[U], result.labels != result.svm_labels
+                counts = [changed.sum(), (changed & right).sum(), (changed & ~right).sum()]
+                tallies[method].append([100 * right.mean(), *counts])
+            progress((split + 1) / args.splits)
+
+    print(f"{data.name}: {X.shape[0]} rows of {X.shape[1]} features, all but {LABELS} labels hidden.")
+    print(f"Means over {args.splits} random splits; 'worst' is the least gain over the SVM in any.\n")
+    print(f"{'method':12}{'accuracy':>9}{'changed':>9}{'fixed':>8}{'broke':>8}{'worst':>8}")
+    for method, tally in tallies.items():
+        accuracy, changed, fixed, broke = np.mean(tally, axis=0)
+        worst = np.subtract(tally, tallies["svm"])[:, 0].min()
+        print(f"{method:12}{accuracy:8.1f}%{changed:9.1f}{fixed:8.1f}{broke:8.1f}{worst:+8.1f}")
+    print("\nchanged, fixed and broke count the SVM's labels.")
+    return 0

@@ -1,0 +1,13 @@
+import os
+
+# Tiny problems gain nothing from threads. This must come before NumPy is imported.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+os.environ.setdefault("MPLBACKEND", "agg")
+
+from hypothesis import HealthCheck, settings
+
+settings.register_profile(
+    "seeded", derandomize=True, max_examples=60, deadline=None, database=None, suppress_health_check=list(HealthCheck),
+)
+settings.register_profile("explore", settings.get_profile("seeded"), derandomize=False, max_examples=2000)
+settings.load_profile("seeded")

@@ -1,0 +1,97 @@
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from numpy.testing import assert_allclose, assert_array_equal
+from scipy.optimize import linprog
+from scipy.stats import beta
+
+from s3vm_ref.kernels import distances
+from s3vm_ref.selection import consensus, plausible_ratios, s4vm
+from s3vm_ref.selection.by_worst_case import maximise_least
+from s3vm_ref.structure import single_linkage
+from s3vm_ref.testing.strategies import problems, shares, signs
+
+from ..helpers import column
+
+
+@st.composite
+def labelings(draw):
+    u = draw(st.integers(1, 12))
+    return draw(signs(u)), np.array(draw(st.lists(signs(u), min_size=1, max_size=6)))
+
+
+@settings(max_examples=200)
+@given(labelings(), st.sampled_from([1, 1.5, 3]))
+def test_s4vm_is_never_worse_than_the_svm_if_a_candidate_is_true(drawn, risk):
+    y_svm, candidates = drawn
+    choice = s4vm(y_svm, candidates, risk)
+    for truth in candidates:
+        assert np.sum(choice.labels == truth) >= np.sum(y_svm == truth)
+    assert_array_equal(choice.selected, choice.labels != y_svm)
+    assert choice.worst_gain < 0 or choice.selected[choice.against == len(candidates)].all()
+
+
+@given(labelings(), st.sampled_from([1, 3]))
+def test_s4vm_solves_its_linear_program(drawn, risk):
+    s, T = drawn
+
+    def values(y):  # gain - risk * loss, where row i is changed to the degree (1 - s_i y_i) / 2
+        return np.where(s != T, 1, -risk) @ ((1 - s * y) / 2)
+
+    d = values(0 * s)
+    c = np.transpose([values(unit) - d for unit in np.eye(len(s))])
+    bounds = [(-1, 1)] * len(s) + [(None, None)]
+    best = -linprog([0] * len(s) + [-1], np.c_[-c, np.ones(len(T))], d, bounds=bounds).fun
+    assert values(s4vm(s, T, risk).relaxed).min() == pytest.approx(best, abs=1e-6)
+    assert np.min(c @ maximise_least(c, d) + d) == pytest.approx(best, abs=1e-6)
+
+
+def test_s4vm_on_small_cases():
+    alone = s4vm([1, 1, -1], [[1, -1, 1]])
+    assert (alone.labels.tolist(), alone.worst_gain) == ([1, -1, 1], 2)
+    split = s4vm([1, 1, 1], [[-1, -1, 1], [-1, 1, -1]])
+    assert (split.labels.tolist(), split.against.tolist()) == ([-1, 1, 1], [2, 1, 1])
+    assert s4vm([1, 1], [[-1, 1], [1, 1]]).labels.tolist() == [1, 1]
+    # Each row is contradicted by all candidates but one: 3 gains just outweigh a loss, 2 do not.
+    assert s4vm([1] * 5, 2 * np.eye(5) - 1).worst_gain == 1
+    assert not s4vm([1] * 3, 2 * np.eye(3) - 1).selected.any()
+    with pytest.raises(ValueError, match="at least one labeling"):
+        s4vm([1], np.ones((0, 1)))
+    with pytest.raises(ValueError, match="risk"):
+        s4vm([1], [[1]], -1)
+
+
+@pytest.mark.parametrize(("positives", "negatives"), [(1, 1), (1, 9), (60, 40), (3, 2000)])
+def test_plausible_ratios_are_beta_quantiles(positives, negatives):
+    expected = beta.ppf([0.05, 0.25, 0.75, 0.95], positives + 1, negatives + 1)
+    assert_allclose(plausible_ratios([1] * positives + [-1] * negatives), expected, atol=2e-6)
+
+
+@given(problems(), st.data())
+def test_consensus_changes_only_unanimous_rows_that_the_tree_does_not_oppose(problem, data):
+    m, y, tree = len(problem.X), problem.y, single_linkage(distances(problem.X))
+    y_svm, epsilon = data.draw(signs(problem.u)), data.draw(shares(m))
+    candidates = np.append(y, -y_svm) * data.draw(st.lists(signs(m), min_size=1, max_size=3))
+    choice = consensus(y_svm, candidates, y, tree, epsilon)
+    assert_array_equal(choice.selected, choice.labels != y_svm)
+    for row in np.flatnonzero(choice.selected):
+        assert set(candidates[:, problem.l + row]) == {choice.labels[row]}
+        assert choice.labels[row] * choice.t[row] >= 0
+    assert_array_equal(consensus(-y_svm, -candidates, -y, tree, epsilon).labels, -choice.labels)
+
+
+@pytest.mark.parametrize(
+    ("errors", "silent", "expected"),
+    [(0, 2, [0, 1, 3, 4]), (1, 1, [0, 1, 3]), (2, 2, [0]), (0, 0, [0])],
+    ids=["strong", "just strong", "overlapping classes", "few rows"],
+)
+def test_consensus_asks_for_more_support_when_the_case_is_weak(errors, silent, expected):
+    y = np.array([1, 1, 1, -1, -1, -1, -1])
+    # The tree supports row 0 strongly and row 1 weakly, opposes row 2, and is silent on the rest.
+    x = [0, 0, 0, 10, 10, 10, 10, 1, -4, 12, *(100 * 2 ** np.arange(6))]
+    candidate = np.r_[-y[:errors], y[errors:], [1] * (3 + silent), [-1] * (6 - silent)]
+    tree = single_linkage(distances(column(*x)))
+    choice = consensus([-1] * 9, [candidate] * 2, y, tree, epsilon=3 / 16)
+    assert choice.t[:4].tolist() == [3, 1, -2, 0]
+    assert (choice.errors, np.flatnonzero(choice.selected).tolist()) == (errors, expected)

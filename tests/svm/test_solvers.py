@@ -1,0 +1,149 @@
+import cvxopt
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from numpy.testing import assert_allclose
+from sklearn.svm import SVC
+
+from s3vm_ref.kernels import linear_kernel
+from s3vm_ref.svm import Solution, smo, solve_qp, solve_smo, train_svm
+from s3vm_ref.svm.newton import newton_steps
+from s3vm_ref.svm.warm_start import warm_start
+from s3vm_ref.testing.machines import DUAL, dual_cases
+from s3vm_ref.testing.strategies import signs
+
+from ..helpers import column, gaussian, real_rows
+
+both_solvers = pytest.mark.parametrize("solve", [solve_qp, solve_smo])
+
+
+@both_solvers
+@pytest.mark.parametrize(
+    ("x", "y", "C", "bias", "objective"),
+    [
+        ((0, 2), [-1, 1], 10, -1, 0.5),
+        ((0, 1), [-1, 1], 0.1, -0.05, 0.195),  # no free support vector: the interval's midpoint
+        ((0, 1, 3, 4, -2), [-1, -1, 1, 1, 1], 1, 1, 4),  # bounded vectors have no say in the bias
+    ],
+)
+def test_cases_worked_on_paper(solve, x, y, C, bias, objective):
+    solution = solve(linear_kernel(column(*x)), y, C)
+    assert solution.bias == pytest.approx(bias, abs=1e-5)
+    assert (solution.primal, solution.dual) == pytest.approx((objective, objective))
+
+
+def test_the_certificate_of_a_point_that_is_not_optimal():
+    y, C, scores = np.array([-1, 1]), np.array([2.0, 2.0]), np.array([-0.25, 0.75])
+    poor = Solution(y, C, np.array([0.25, 0.25]), -0.25, scores)  # x = 0, 2, so w = 0.5
+    assert (poor.primal, poor.dual, poor.gap, poor.kkt_violation) == (2.125, 0.375, 1.75, 0.75)
+    assert Solution(y, C, np.array([0.0, 1.0]), 0, y * 1.0).kkt_violation == 0.25
+    assert Solution(y, C, C, 0, y * 3.0).kkt_violation == 1
+
+
+@given(dual_cases(extreme_scales=True))
+def test_both_solvers_are_feasible_optimal_and_agree(case):
+    plain, fast = solve_qp(**case), solve_smo(**case)
+    for solution in (plain, fast):
+        DUAL.verify(case, (solution.alpha, solution.bias), tolerance=1e-7)
+        assert np.all((solution.alpha >= 0) & (solution.alpha <= case["C"]))
+        assert solution.kkt_violation < 1e-4
+    assert fast.dual == pytest.approx(plain.dual, rel=1e-7)
+    assert_allclose(fast.scores, plain.scores, atol=1e-3)
+
+
+@given(dual_cases(), st.data())
+def test_a_warm_start_is_feasible_and_leads_to_the_same_optimum(case, data):
+    K, m = case["K"], len(case["y"])
+    start = solve_smo(**case)
+    y = case["y"] * np.append([1, 1], data.draw(signs(m - 2)))
+    C = case["C"] * np.append(1, np.full(m - 1, data.draw(st.sampled_from([1, 2, 0.3]))))
+    beta, g = warm_start(K, y, C, start)
+    assert_allclose(g, y - K @ beta, atol=1e-9)
+    warm = solve_smo(K, y, C, start=start)
+    DUAL.verify({"K": K, "y": y, "C": C}, (warm.alpha, warm.bias), tolerance=1e-7)
+
+
+def test_a_warm_start_keeps_bounds_and_empties_the_widest_margin_first():
+    y, ones = np.array([1, 1, -1, -1]), np.ones(4)
+    start = Solution(y, ones, ones, 0.0, np.array([0.2, 0.9, -0.5, -0.5]))
+    assert warm_start(np.eye(4), y, 2 * ones, start)[0].tolist() == [2, 2, -2, -2]
+    assert warm_start(np.eye(4), y, np.array([1.5, 1.5, 1, 1]), start)[0].tolist() == [1.5, 0.5, -1, -1]
+
+
+@pytest.mark.parametrize("rank", [3, 20])
+def test_newton_steps_end_at_the_optimum_of_the_rows_that_stay_free(rank):
+    rng = np.random.default_rng(rank)
+    K, y = linear_kernel(rng.normal(size=(16, rank))), np.tile([1, -1], 8)
+    low, high, beta = np.minimum(0, y), np.maximum(0, y), y / 2
+    g, before = y - K @ beta, y @ beta - beta @ K @ beta / 2
+    newton_steps(K, beta, g, low, high, np.arange(16))
+    free = (low < beta) & (beta < high)
+    assert 1 < free.sum() < 16
+    assert np.ptp(g[free]) < 1e-4
+    assert_allclose(g, y - K @ beta, atol=1e-9)
+    assert beta.sum() == pytest.approx(0, abs=1e-9)
+    assert y @ beta - beta @ K @ beta / 2 > before
+
+
+def test_smo_does_not_crawl_on_a_low_rank_kernel_with_a_large_cost(monkeypatch):
+    X, y, _ = real_rows("heart-statlog", 100, u=0)
+    monkeypatch.setattr(smo, "MAX_STEPS_PER_ROW", 15)
+    assert solve_smo(linear_kernel(X), y, 100).kkt_violation < 1e-8
+    monkeypatch.setattr(smo, "MOST_FREE_ROWS", 0)
+    with pytest.raises(ValueError, match="Scale the features"):
+        solve_smo(linear_kernel(X), y, 100)
+
+
+@both_solvers
+@pytest.mark.parametrize("kernel", [linear_kernel, gaussian])
+@pytest.mark.parametrize("C", [0.01, 10])
+def test_scores_match_scikit_learn(solve, kernel, C):
+    X, y, _ = real_rows("ionosphere", 100)
+    K = kernel(X)
+    theirs = SVC(C=C, kernel="precomputed", tol=1e-9).fit(K[:100, :100], y)
+    ours = train_svm(K, y, C, solver=solve)
+    assert_allclose(ours.scores, theirs.decision_function(K[100:, :100]), atol=1e-3)
+    assert ours.labels.tolist() == theirs.predict(K[100:, :100]).tolist()
+
+
+@both_solvers
+def test_a_badly_scaled_problem_is_solved_well_or_refused(solve):
+    x, y = column(1, 2, 3, 4), [-1, 1, -1, 1]
+    assert solve(linear_kernel(1e5 * x), y, 1).primal == pytest.approx(8 / 3, rel=1e-5)
+    for scale in (1e8, 1e100):
+        with pytest.raises(ValueError, match="Scale the features"):
+            solve(linear_kernel(scale * x), y, 1)
+
+
+@both_solvers
+@pytest.mark.parametrize(
+    ("K", "y", "C", "message"),
+    [
+        ([[1, 5], [5, 1]], [1, -1], 1, "not positive semidefinite"),
+        ([[1, 0], [0.5, 1]], [1, -1], 1, r"not symmetric: K\[0, 1\]"),
+        ([[1, np.nan], [np.nan, 1]], [1, -1], 1, r"K\[0, 1\] = nan is not finite"),
+        (np.eye(2), [1, -1], [1, np.inf], "C must be positive and finite.*row 1"),
+        (np.eye(2), [1, -1], 0, "C must be positive"),
+        (np.eye(2), [1, 1], 1, "both classes"),
+        (np.eye(2), [1, 0], 1, "entry 1 is 0"),
+        (np.eye(3), [1, -1], 1, "must match"),
+        (np.ones((2, 3)), [1, -1], 1, "square"),
+    ],
+)
+def test_bad_problems_are_refused(solve, K, y, C, message):
+    with pytest.raises(ValueError, match=message):
+        solve(K, y, C)
+
+
+def test_smo_refuses_a_bad_start_or_tolerance():
+    with pytest.raises(ValueError, match="start solves a problem of 2 rows"):
+        solve_smo(np.eye(3), [1, -1, 1], 1, start=solve_smo(np.eye(2), [1, -1], 1))
+    with pytest.raises(ValueError, match="tolerance"):
+        solve_smo(np.eye(2), [1, -1], 1, tolerance=0)
+
+
+def test_cvxopt_stays_silent_and_its_global_options_alone(capfd):
+    solve_qp(np.eye(2, dtype=np.float32), np.array([1, -1], dtype=np.int8), 1)
+    assert capfd.readouterr() == ("", "")
+    assert cvxopt.solvers.options == {}

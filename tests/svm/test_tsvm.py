@@ -1,0 +1,147 @@
+from itertools import pairwise
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from numpy.testing import assert_allclose
+
+from s3vm_ref import ConvergenceWarning
+from s3vm_ref.kernels import linear_kernel
+from s3vm_ref.svm import find_separators, solve_qp, solve_smo, train_svm, train_tsvm
+from s3vm_ref.svm.tsvm import misranked_pairs, top_positive
+from s3vm_ref.testing import exact_s3vm
+from s3vm_ref.testing.machines import TSVM, tsvm_cases
+
+from ..helpers import column, gaussian, real_rows
+
+
+def train(case, **options):
+    ratio = round(case["C_negative"] / (case["C_positive"] + case["C_negative"]) * 60) / 60
+    return train_tsvm(case["K"], case["y"], case["C"], C_unlabeled=case["C_negative"], ratio=ratio, **options)
+
+
+def real_problem(u):
+    X, y, _ = real_rows("heart-statlog", u=u)
+    return gaussian(X), y
+
+
+def recording(calls):
+    def solver(K, y, C, **options):
+        calls.append((np.array(y), C, options))
+        return solve_smo(K, y, C, **options)
+
+    return solver
+
+
+@given(tsvm_cases())
+def test_counts_hold_and_every_switch_lowers_the_objective(case):
+    calls = []
+    tsvm = train(case, tolerance=1e-10, solver=recording(calls))
+    TSVM.verify(case, (tsvm.assigned, tsvm.solution.alpha, tsvm.solution.bias), tolerance=1e-7)
+    assert {np.sum(y[len(case["y"]) :] > 0) for y, _, _ in calls[1:]} == {case["positives"]}
+    for before, after in pairwise(tsvm.trace):
+        assert (before.scale == after.scale) == (before.switched > 0)
+        assert not before.switched or after.objective < before.objective
+
+
+@settings(max_examples=20)
+@given(tsvm_cases(max_unlabeled=6))
+def test_the_global_optimum_bounds_the_objective(case):
+    best = exact_s3vm(**case)
+    TSVM.verify(case, (best.y[len(case["y"]) :], best.alpha, best.bias))
+    assert best.primal <= train(case).solution.primal * (1 + 1e-7)
+
+
+def test_the_boundary_moves_into_the_gap():
+    K, y = linear_kernel(column(0, 10, 1, 2, 8.5, 7, 6, 9)), [-1, 1]
+    tsvm = train_tsvm(K, y, 100, ratio=2 / 3, tolerance=1e-9)
+    assert tsvm.labels.tolist() == tsvm.assigned.tolist() == [-1, -1, 1, 1, 1, 1]
+    assert_allclose(tsvm.solution.score(linear_kernel(column(4, 0), K[1:2].T / 10)), [0, -2], atol=1e-6)
+
+
+def test_the_schedule_and_the_costs():
+    calls, done = [], []
+    K, y = linear_kernel(column(0, 1, 2, 9, 3, 4, 5, 8, 7, 6)), [-1, -1, -1, 1]
+    tsvm = train_tsvm(K, y, 2, solver=recording(calls), progress=done.append)
+    assert_allclose(sorted({step.scale for step in tsvm.trace}), [*1e-5 * 2.0 ** np.arange(17), 1])
+    assert tsvm.assigned.tolist() == [-1, -1, -1, 1, 1, -1]  # 6 / 4 + 0.5 rounds down to 2
+    assert tsvm.solution.C.tolist() == [2, 2, 2, 2, 2, 2, 2, 6, 6, 2]
+    assert_allclose(calls[1][1][4:], 1e-5 * tsvm.solution.C[4:])
+    assert [calls[i][2]["tolerance"] for i in (1, -1)] == [1e-2, 1e-3]
+    assert calls[2][2]["start"] is not None
+    assert_allclose(done, np.arange(1, 19) / 18)
+
+
+def test_it_starts_from_the_ranking_when_the_svm_sees_one_class():
+    K, y = linear_kernel(column(0, 1, 2, 3, 4, 5)), [-1, 1]
+    assert train_svm(K, y, 1).labels.tolist() == [1, 1, 1, 1]
+    assert train_tsvm(K, y, 1).assigned.tolist() == [-1, -1, 1, 1]
+
+
+def test_ranking_and_pairing():
+    assert top_positive(np.zeros(40), 2).tolist() == [1, 1] + [-1] * 38
+    assigned, scores = np.array([1, 1, 1, -1, -1, -1]), np.array([1, 0, 2, 3, 5, 2.00005])
+    assert misranked_pairs(assigned, scores).tolist() == [[1, 4], [0, 3]]
+    assert misranked_pairs(np.array([1, -1]), np.array([0, 1.5e-4])).tolist() == [[0, 1]]
+
+
+def test_the_textbook_form_agrees_with_the_fast_one():
+    K, y = real_problem(50)
+    textbook = train_tsvm(K, y, 10, solver=solve_qp, max_pairs=1)
+    assert max(step.switched for step in textbook.trace) == 1
+    fast = train_tsvm(K, y, 10, max_pairs=1, tolerance=1e-10)
+    assert fast.assigned.tolist() == textbook.assigned.tolist()
+    assert_allclose(fast.scores, textbook.scores, atol=1e-4)
+
+
+def test_a_cap_warns_and_leaves_a_consistent_result():
+    K, y = real_problem(150)
+    with pytest.warns(ConvergenceWarning, match="max_solves=1"):
+        tsvm = train_tsvm(K, y, 10, max_solves=1)
+    assert len(tsvm.trace) == 18
+    assert tsvm.assigned.tolist() == tsvm.solution.y[10:].tolist()
+
+
+def test_loose_solves_on_a_flat_problem_are_tightened_and_end():
+    calls, X = [], np.random.default_rng(0).normal(size=(200, 2))
+    X[:8] = [[1, 1], [1, -1], [-1, -1], [-1, 1]] * 2
+    tsvm = train_tsvm(linear_kernel(X), [1, -1] * 4, 1, tolerance=0.1, solver=recording(calls))
+    assert min(options["tolerance"] for _, _, options in calls[1:]) < 0.1
+    assert len(misranked_pairs(tsvm.assigned, tsvm.scores)) == 0
+
+
+@pytest.mark.parametrize(
+    "bad",
+    [{"ratio": 0}, {"ratio": 1}, {"C_unlabeled": 0}, {"max_pairs": 0}, {"max_solves": 0}, {"tolerance": -1}],
+)
+def test_bad_arguments_are_named(bad):
+    with pytest.raises(ValueError, match=next(iter(bad))):
+        train_tsvm(np.eye(3), [1, -1], 1, solver=solve_qp, **bad)
+
+
+def test_the_exact_s3vm_refuses_too_many_rows():
+    with pytest.raises(ValueError, match="number of unlabeled rows"):
+        exact_s3vm(np.eye(30), [1, -1], 1, 1, 1, 3)
+
+
+def test_separators_are_distinct_balanced_local_optima_in_order():
+    K, y = real_problem(40)
+    y_svm, done = train_svm(K, y, 10).labels, []
+    found = find_separators(K, y, y_svm, starts=20, count=4, progress=done.append)
+    assert len(np.unique(found.labelings, axis=0)) == len(found.labelings) == 4
+    assert np.all(abs(found.labelings.mean(axis=1) - y.mean()) <= 0.1 + 1e-12)
+    assert np.all(np.diff(found.objectives) >= 0)
+    assert_allclose(done, np.arange(1, 22) / 21)
+    for labeling, scores, objective in zip(found.labelings, found.scores, found.objectives):
+        assert len(misranked_pairs(labeling, scores)) == 0
+        exact = solve_qp(K, np.append(y, labeling), [100] * 10 + [0.1] * 40)
+        assert objective == pytest.approx(exact.primal, rel=0.1)
+        assert_allclose(scores, exact.scores[10:], atol=0.05)
+
+
+@pytest.mark.parametrize(("low", "slack", "positives"), [(2, 0.2, 6), (8, 0.2, 4), (2, 1, 8)])
+def test_separators_follow_the_gap_as_far_as_the_slack_allows(low, slack, positives):
+    x = [0, 10, *np.linspace(1, 2, low), *np.linspace(8, 9, 10 - low)]
+    K = linear_kernel(column(*x))
+    found = find_separators(K, [-1, 1], [1] * 10, starts=5, slack=slack)
+    assert found.labelings[0].tolist() == [-1] * (10 - positives) + [1] * positives

@@ -1,0 +1,88 @@
+import pickle
+
+import numpy as np
+import pandas as pd
+import pytest
+from numpy.testing import assert_array_equal
+from sklearn.model_selection import GridSearchCV
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import MinMaxScaler
+from sklearn.utils.estimator_checks import parametrize_with_checks
+
+from s3vm_ref import transduce
+from s3vm_ref.estimators import S3VMC, S3VMP, S3VMUS, S4VM, TSVM, Consensus, LabelPropagation
+
+from .helpers import column, real_rows
+
+X = column(0, 10, 1, 9)
+ESTIMATORS = [TSVM, S3VMC, S3VMP, S3VMUS, S4VM, Consensus, LabelPropagation]
+
+
+@parametrize_with_checks(
+    [estimator() for estimator in ESTIMATORS],
+    expected_failed_checks=lambda _: {"check_classifiers_classes": "it uses the marker -1 as a class"},
+)
+def test_scikit_learns_contract(estimator, check):
+    check(estimator)
+
+
+@pytest.mark.parametrize("estimator", ESTIMATORS)
+def test_training_rows_get_their_transduction_and_new_rows_a_model_of_it(estimator):
+    rows, y, truth = real_rows("breastw", u=150)
+    seen, new = rows[:50], rows[50:]
+    model = pickle.loads(pickle.dumps(estimator(unlabeled=0).fit(seen, np.r_[y, [0] * 40])))
+    assert_array_equal(model.transduction_, np.r_[y, transduce(seen[:10], y, seen[10:], model._method).labels])
+    assert_array_equal(model.predict(seen), model.transduction_)
+    assert model.score(new, truth[40:]) > 0.8
+
+
+def test_a_label_that_the_model_would_overrule_is_kept():
+    rows, y = column(0, 1, 2, 3, 10, 11), [0, 0, 1, 0, 1, -1]
+    model = TSVM(kernel="linear").fit(rows, y)
+    assert model.predict(column(2, 2.001)).tolist() == [1, 0]
+
+
+@pytest.mark.parametrize(
+    "y",
+    [
+        ["a", "b", None, None],
+        ["a", "b", -1, -1],
+        ["a", "b", np.nan, np.nan],
+        pd.Series(["a", "b", None, None], dtype="string"),
+        pd.Series(["a", "b", None, None], dtype="category"),
+        [3, 4, None, -1],
+        [3.0, 4.0, np.nan, -1.0],
+    ],
+)
+def test_every_way_to_leave_a_label_out(y):
+    model = S3VMUS().fit(X, y)
+    assert model.classes_.tolist() == [y[0], y[1]]
+    assert model.transduction_.tolist() == [y[0], y[1]] * 2
+    assert model.score(X, y) == 1
+
+
+def test_a_marker_that_swallows_a_class_is_named():
+    with pytest.raises(ValueError, match="marker -1; if that marker is a class"):
+        S3VMUS().fit(X, [-1, 1, -1, -1])
+    assert S3VMUS(unlabeled=0).fit(X, [-1, 1, 0, 0]).transduction_.tolist() == [-1, 1, -1, 1]
+
+
+def test_score_counts_known_labels_only():
+    model = S3VMUS().fit(X, [0, 1, -1, -1])
+    assert model.score(X, [0, -1, 1, -1], sample_weight=[3, 9, 1, 9]) == 0.75
+    with pytest.raises(ValueError, match="no known label"):
+        model.score(X, [-1] * 4)
+
+
+def test_a_far_row_gets_the_nearer_class():
+    model = LabelPropagation().fit(column(0, 1, 0.4), [0, 1, -1])
+    assert model.predict(column(500, -500)).tolist() == [1, 0]
+
+
+def test_a_grid_search_over_a_pipeline_on_a_data_frame():
+    rows, y, truth = real_rows("breastw", 30, u=60)
+    frame = pd.DataFrame(rows, columns=list("abcdefghi"))
+    search = GridSearchCV(make_pipeline(MinMaxScaler(), S3VMUS()), {"s3vmus__C": [1e-4, 10]}, cv=2)
+    search.fit(frame, np.r_[y > 0, [-1] * 60])
+    assert search.best_params_ == {"s3vmus__C": 10}
+    assert search.score(frame[30:], truth > 0) > 0.9

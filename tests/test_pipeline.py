@@ -1,0 +1,177 @@
+import ast
+import sys
+import tracemalloc
+
+import numpy as np
+import pandas as pd
+import pytest
+from numpy.testing import assert_array_equal
+from scipy import sparse
+from sklearn.datasets import load_iris
+
+from s3vm_ref import transduce, two_class
+from s3vm_ref.arrays import sign
+from s3vm_ref.kernels import distances, gaussian_kernel, linear_kernel, mean_distance
+from s3vm_ref.methods import METHODS
+from s3vm_ref.multiclass import best_class, combine
+from s3vm_ref.pipeline import compare
+from s3vm_ref.selection import consensus, plausible_ratios, s3vm_c, s3vm_p, s3vm_us, s4vm
+from s3vm_ref.selection.choice import Choice
+from s3vm_ref.settings import Settings
+from s3vm_ref.structure import kmeans, propagate, single_linkage
+from s3vm_ref.svm import find_separators, solve_qp, train_svm, train_tsvm
+
+from .helpers import ROOT, column, gaussian, real_rows
+
+L, U = column(0, 10), column(1, 9, 2, 8)
+
+
+def test_each_method_is_its_parts_put_together():
+    X, y, _ = real_rows("ionosphere", u=60)
+    options = {"C": 1, "k": 6, "eta": 0.7, "epsilon": 0.05, "seed": 3}
+    results = compare(X[:10], y, X[10:], list(METHODS), Settings(**options))
+    D, K = distances(X), gaussian(X)
+    tree, spread = single_linkage(D), propagate(gaussian_kernel(D, mean_distance(D) / 4), y)
+    svm, tsvm = train_svm(K, y, 1).labels, train_tsvm(K, y, 1).labels
+    five = np.array([sign(train_tsvm(K, y, 1, ratio=r).solution.scores) for r in [None, *plausible_ratios(y)]])
+    separators, agreed = find_separators(K, y, svm, seed=3).labelings, consensus(svm, five, y, tree, 0.05)
+    for name, proposal, choice in [
+        ("s3vm-c", tsvm, s3vm_c(svm, tsvm, y, kmeans(X, 6, seed=3, restarts=1).clusters)),
+        ("s3vm-p", tsvm, s3vm_p(svm, tsvm, spread, 0.7)),
+        ("s3vm-us", tsvm, s3vm_us(svm, tsvm, y, tree, 0.05)),
+        ("s4vm", separators[0], s4vm(svm, separators)),
+        ("consensus", np.where(agreed.S, -svm, svm), agreed),
+        ("tsvm", tsvm, Choice(tsvm, np.full(60, True))),
+        ("svm", None, Choice(svm, np.full(60, False))),
+        ("propagation", None, Choice(spread.labels, spread.reached)),
+    ]:
+        found = results[name]
+        for actual, expected in zip(
+            (found.labels, found.selected, found.svm_labels, found.s3vm_labels),
+            (choice.labels, choice.selected, svm, proposal),
+        ):
+            assert_array_equal(actual, expected, name)
+    assert np.any(svm != tsvm)
+    assert_array_equal(transduce(X[:10], y, X[10:], "s3vm-c", **options).labels, results["s3vm-c"].labels)
+
+
+def test_the_kernel_width_and_solver_reach_the_machines():
+    X, y, _ = real_rows("wdbc", u=40)
+    for K, options in [
+        (linear_kernel(X), {"kernel": "linear"}),
+        (gaussian_kernel(distances(X), 0.2), {"width": 0.2}),
+    ]:
+        found = transduce(X[:10] + 1e6, y, X[10:] + 1e6, "tsvm", solver="cvxopt", **options)
+        assert_array_equal(found.labels, train_tsvm(K, y, 10, solver=solve_qp).labels)
+
+
+def test_many_labels_are_not_sent_to_cvxopt(monkeypatch):
+    monkeypatch.setattr(two_class, "MOST_LABELS_FOR_CVXOPT", 1)
+    monkeypatch.setitem(two_class.SOLVERS, "cvxopt", None)
+    assert transduce(L, [0, 1], U).labels.tolist() == [0, 1, 0, 1]
+
+
+@pytest.mark.parametrize("y", [["b", "a"], [1, -1], [0, 1], [True, False], [2.5, -1.0], ["-1", "None"]])
+def test_labels_come_back_as_the_callers_own(y):
+    result = transduce(L, pd.Series(y), U)
+    assert result.labels.tolist() == result.svm_labels.tolist() == result.s3vm_labels.tolist() == y * 2
+    assert list(result.choices) == [max(y)]
+
+
+@pytest.mark.parametrize("kind", [np.uint8, np.float32, pd.DataFrame, sparse.csc_matrix, np.ndarray.tolist])
+@pytest.mark.parametrize("kernel", ["linear", "gaussian"])
+def test_any_kind_of_array_gives_the_same_labels(kind, kernel):
+    for X_labeled in (L, kind(L)):
+        assert transduce(X_labeled, [0, 1], kind(U), kernel=kernel).labels.tolist() == [0, 1, 0, 1]
+    assert transduce(L > 5, [0, 1], U > 5, kernel=kernel).labels.tolist() == [0, 1, 0, 1]
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_degenerate_problems_get_an_answer(method):
+    done = []
+    assert transduce(L, ["a", "b"], U[:0], method).labels.tolist() == []
+    assert len(set(transduce(0 * L, ["a", "b"], 0 * U[:1], method, progress=done.append).labels)) == 1
+    assert done == sorted(done)
+    assert done[-1] == 1
+
+
+def test_an_unreached_row_gets_the_svms_label():
+    result = transduce(L, ["a", "b"], column(1, 500), "propagation", kernel="linear", width=1)
+    assert (result.labels.tolist(), result.selected.tolist()) == (["a", "b"], [True, False])
+
+
+def test_three_classes_in_every_method():
+    X, y = (part[::3] for part in load_iris(return_X_y=True))
+    given = np.arange(50) % 8 == 0
+    results = compare(X[given], y[given], X[~given], list(METHODS), Settings(C=1))
+    for name, result in results.items():
+        assert np.mean(result.labels == y[~given]) > 0.6, name
+        if result.s3vm_labels is not None:
+            expected = np.where(result.selected, result.s3vm_labels, result.svm_labels)
+            assert_array_equal(result.labels, expected)
+    us = results["s3vm-us"]
+    assert list(us.choices) == [0, 1, 2]
+    assert not np.any(us.selected & (us.svm_labels == us.s3vm_labels))
+
+
+def test_a_row_moves_only_if_both_of_its_classes_agree():
+    chosen = np.array([[1, 1, 0, 0], [1, 0, 1, 0], [0, 1, 1, 1]], dtype=bool)
+    labels, selected = combine([Choice(None, row) for row in chosen], np.array([0, 0, 0, 2]), np.array([1, 1, 1, 2]))
+    assert (labels.tolist(), selected.tolist()) == ([1, 0, 0, 2], [True, False, False, True])
+    assert best_class([np.array([0.0, -0.5, 0.5])]).tolist() == [1, 0, 1]
+
+
+@pytest.mark.parametrize(
+    ("bad", "message"),
+    [
+        ({"X_unlabeled": column(1, np.nan)}, "X_unlabeled holds nan at row 1, column 0"),
+        ({"X_labeled": sparse.csr_array(column(0, np.inf))}, "X_labeled holds inf at row 1, column 0"),
+        ({"X_labeled": column(0, 1e200)}, "below 1e"),
+        ({"X_labeled": [0, 10]}, "X_labeled must have 2 dimension"),
+        ({"X_labeled": [["a"], ["b"]]}, "X_labeled must be an array of real numbers"),
+        ({"X_labeled": L * 1j}, "complex"),
+        ({"X_labeled": L[:, :0]}, "no columns"),
+        ({"X_unlabeled": np.ones((2, 2))}, "1 columns, but X_unlabeled has 2"),
+        ({"y_labeled": [0, 1, 1]}, "2 rows, but y_labeled has 3"),
+        ({"y_labeled": [1, 1]}, "two classes"),
+        ({"y_labeled": ["a", None]}, "no label at row 1"),
+        ({"y_labeled": ["a", np.nan]}, "no label at row 1"),
+        ({"y_labeled": ["a", 1]}, "labels of one kind"),
+        ({"y_labeled": [[0], [1]]}, "1 dimension"),
+        *[({name: "x"}, f"{name} must be one of") for name in ("method", "kernel", "solver")],
+        *[
+            ({name: value}, f"{name} must be")
+            for name in ("C", "width", "graph_width", "k", "eta", "epsilon", "seed", "max_rows")
+            for value in (-1, np.nan, np.inf)
+        ],
+    ],
+)
+def test_bad_input_is_named(bad, message):
+    with pytest.raises(ValueError, match=message):
+        transduce(**{"X_labeled": L, "y_labeled": [0, 1], "X_unlabeled": U} | bad)
+
+
+def test_too_many_rows_are_refused_before_allocating():
+    tracemalloc.start()
+    with pytest.raises(ValueError, match="100,000 rows would take about 80 GB"):
+        transduce(L, [0, 1], np.zeros((99_998, 1)))
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 1e7
+    with pytest.raises(ValueError, match="max_rows is 5"):
+        transduce(L, [0, 1], U, max_rows=5)
+    assert len(transduce(L, [0, 1], U, max_rows=6).labels) == 4
+
+
+def test_the_core_imports_only_numpy_cvxopt_and_itself():
+    outer = {"cli", "experiments", "testing", "estimators", "plots", "__main__"}
+    package = ROOT / "s3vm_ref"
+    core = [p for p in package.rglob("*.py") if p.relative_to(package).parts[0].removesuffix(".py") not in outer]
+    assert package / "svm" / "smo.py" in core
+    for path in core:
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+            if isinstance(node, ast.ImportFrom) and node.level:
+                assert node.module.split(".")[0] not in outer, path
+            elif isinstance(node, (ast.Import, ast.ImportFrom)):
+                name = getattr(node, "module", node.names[0].name).split(".")[0]
+                assert name in {*sys.stdlib_module_names, "numpy", "cvxopt"}, path
