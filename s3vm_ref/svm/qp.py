@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 from .dual import BADLY_SCALED, Solution, as_dual, check_kernel, with_best_bias
 
 # cvxopt replaces its global options by these, so they must be complete.
-OPTIONS = {"show_progress": False, "abstol": 0.0, "reltol": 1e-11, "feastol": 1e-9, "maxiters": 100}
+OPTIONS = {"show_progress": False, "abstol": 0.0, "reltol": 1e-12, "feastol": 1e-9, "maxiters": 100}
 LARGEST_RELATIVE_GAP = 1e-5
 
 
