@@ -12,7 +12,13 @@ from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.metrics import accuracy_score
 from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import check_consistent_length, check_is_fitted, column_or_1d, validate_data
+from sklearn.utils.validation import (
+    assert_all_finite,
+    check_consistent_length,
+    check_is_fitted,
+    column_or_1d,
+    validate_data,
+)
 
 from .arrays import Array, Mask, Rows
 from .induction import Inducer, induce
@@ -29,12 +35,15 @@ class _Transducer(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     unlabeled: object
 
     def fit(self, X: Rows, y: ArrayLike) -> "_Transducer":
-        """Rows whose y is the marker `unlabeled` are labeled; so are those with None or NaN."""
+        """Find labels for the rows whose y is the marker `unlabeled`, None or NaN."""
         if y is None:
-            raise ValueError(f"{type(self).__name__} requires y to be passed, but the target y is None")
+            raise ValueError(
+                f"{type(self).__name__} requires y to be passed, but the target y is None"
+            )
         X = validate_data(self, X, accept_sparse="csr", dtype=np.float64)
         given, labels = self._known(y)
         check_consistent_length(X, given)
+        assert_all_finite(labels, input_name="y")
         check_classification_targets(labels)
         self.classes_, codes = np.unique(labels, return_inverse=True)
         if len(self.classes_) < 2:
@@ -96,7 +105,16 @@ class TSVM(_Transducer):
 
     _method = "tsvm"
 
-    def __init__(self, *, kernel: str = Settings.kernel, C: float = Settings.C, width: float | None = None, solver: str = Settings.solver, max_rows: int = Settings.max_rows, unlabeled: object = -1) -> None:
+    def __init__(
+        self,
+        *,
+        kernel: str = Settings.kernel,
+        C: float = Settings.C,
+        width: float | None = None,
+        solver: str = Settings.solver,
+        max_rows: int = Settings.max_rows,
+        unlabeled: object = -1,
+    ) -> None:
         self.kernel, self.C, self.width = kernel, C, width
         self.solver, self.max_rows, self.unlabeled = solver, max_rows, unlabeled
 
@@ -106,9 +124,25 @@ class S3VMC(_Transducer):
 
     _method = "s3vm-c"
 
-    def __init__(self, *, kernel: str = Settings.kernel, C: float = Settings.C, width: float | None = None, k: int = Settings.k, random_state: int = Settings.seed, solver: str = Settings.solver, max_rows: int = Settings.max_rows, unlabeled: object = -1) -> None:
+    def __init__(
+        self,
+        *,
+        kernel: str = Settings.kernel,
+        C: float = Settings.C,
+        width: float | None = None,
+        k: int = Settings.k,
+        random_state: int = Settings.seed,
+        solver: str = Settings.solver,
+        max_rows: int = Settings.max_rows,
+        unlabeled: object = -1,
+    ) -> None:
         self.kernel, self.C, self.width, self.k = kernel, C, width, k
-        self.random_state, self.solver, self.max_rows, self.unlabeled = random_state, solver, max_rows, unlabeled
+        self.random_state, self.solver, self.max_rows, self.unlabeled = (
+            random_state,
+            solver,
+            max_rows,
+            unlabeled,
+        )
 
 
 class S3VMP(_Transducer):
@@ -116,9 +150,25 @@ class S3VMP(_Transducer):
 
     _method = "s3vm-p"
 
-    def __init__(self, *, kernel: str = Settings.kernel, C: float = Settings.C, width: float | None = None, eta: float = Settings.eta, graph_width: float | None = None, solver: str = Settings.solver, max_rows: int = Settings.max_rows, unlabeled: object = -1) -> None:
+    def __init__(
+        self,
+        *,
+        kernel: str = Settings.kernel,
+        C: float = Settings.C,
+        width: float | None = None,
+        eta: float = Settings.eta,
+        graph_width: float | None = None,
+        solver: str = Settings.solver,
+        max_rows: int = Settings.max_rows,
+        unlabeled: object = -1,
+    ) -> None:
         self.kernel, self.C, self.width, self.eta = kernel, C, width, eta
-        self.graph_width, self.solver, self.max_rows, self.unlabeled = graph_width, solver, max_rows, unlabeled
+        self.graph_width, self.solver, self.max_rows, self.unlabeled = (
+            graph_width,
+            solver,
+            max_rows,
+            unlabeled,
+        )
 
 
 class S3VMUS(_Transducer):
@@ -126,7 +176,17 @@ class S3VMUS(_Transducer):
 
     _method = "s3vm-us"
 
-    def __init__(self, *, kernel: str = Settings.kernel, C: float = Settings.C, width: float | None = None, epsilon: float = Settings.epsilon, solver: str = Settings.solver, max_rows: int = Settings.max_rows, unlabeled: object = -1) -> None:
+    def __init__(
+        self,
+        *,
+        kernel: str = Settings.kernel,
+        C: float = Settings.C,
+        width: float | None = None,
+        epsilon: float = Settings.epsilon,
+        solver: str = Settings.solver,
+        max_rows: int = Settings.max_rows,
+        unlabeled: object = -1,
+    ) -> None:
         self.kernel, self.C, self.width, self.epsilon = kernel, C, width, epsilon
         self.solver, self.max_rows, self.unlabeled = solver, max_rows, unlabeled
 
@@ -142,7 +202,17 @@ class S4VM(_Transducer):
 
     _method = "s4vm"
 
-    def __init__(self, *, kernel: str = Settings.kernel, C: float = Settings.C, width: float | None = None, random_state: int = Settings.seed, solver: str = Settings.solver, max_rows: int = Settings.max_rows, unlabeled: object = -1) -> None:
+    def __init__(
+        self,
+        *,
+        kernel: str = Settings.kernel,
+        C: float = Settings.C,
+        width: float | None = None,
+        random_state: int = Settings.seed,
+        solver: str = Settings.solver,
+        max_rows: int = Settings.max_rows,
+        unlabeled: object = -1,
+    ) -> None:
         self.kernel, self.C, self.width, self.random_state = kernel, C, width, random_state
         self.solver, self.max_rows, self.unlabeled = solver, max_rows, unlabeled
 
@@ -152,7 +222,13 @@ class LabelPropagation(_Transducer):
 
     _method = "propagation"
 
-    def __init__(self, *, width: float | None = None, max_rows: int = Settings.max_rows, unlabeled: object = -1) -> None:
+    def __init__(
+        self,
+        *,
+        width: float | None = None,
+        max_rows: int = Settings.max_rows,
+        unlabeled: object = -1,
+    ) -> None:
         self.width, self.max_rows = width, max_rows
         self.unlabeled = unlabeled
 

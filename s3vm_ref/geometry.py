@@ -7,8 +7,8 @@ from .arrays import Floats, Ints, Rows
 from .kernels import centred, distances, gaussian_kernel, linear_kernel, mean_distance
 from .settings import Settings
 from .structure.dendrogram import Dendrogram
-from .structure.lloyd import kmeans
 from .structure.linkage import single_linkage
+from .structure.lloyd import kmeans
 
 GRAPH_WIDTH = 0.25  # times delta
 

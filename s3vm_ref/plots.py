@@ -47,7 +47,9 @@ def plot_labels(
         ax.scatter(*given, s=90, c=colour, marker=shape, edgecolors="black", zorder=3, label=label)
     if changed is not None and np.any(changed):
         ringed = U[np.asarray(changed)].T
-        ax.scatter(*ringed, s=42, facecolors="none", edgecolors="0.2", lw=0.5, label="not the SVM's")
+        ax.scatter(
+            *ringed, s=42, facecolors="none", edgecolors="0.2", lw=0.5, label="not the SVM's"
+        )
     if X.shape[1] > 2:
         ax.set(xlabel="principal component 1", ylabel="principal component 2")
     ax.legend(fontsize="small")
@@ -103,10 +105,23 @@ def plot_dendrogram(
         path = path_nodes(tree, y, row, label)
         line = [x[node] for node in path], [step[node] for node in path]
         look = f"{name} = {length[row]}"
-        ax.plot(*line, "--" if i else "-", color=COLOURS[i], lw=4 - i, drawstyle="steps-pre", label=look)
+        ax.plot(
+            *line, "--" if i else "-", color=COLOURS[i], lw=4 - i, drawstyle="steps-pre", label=look
+        )
         given = [x[leaf] for leaf in np.flatnonzero(y == label)]
-        ax.scatter(given, [0] * len(given), 80, COLOURS[i], marker=SHAPES[i], zorder=3, label=f"labeled {label:+d}")
-    ax.set_xticks(x[:m] if m <= 40 else [], [*map(str, range(m) if names is None else names)] if m <= 40 else [])
+        ax.scatter(
+            given,
+            [0] * len(given),
+            80,
+            COLOURS[i],
+            marker=SHAPES[i],
+            zorder=3,
+            label=f"labeled {label:+d}",
+        )
+    ax.set_xticks(
+        x[:m] if m <= 40 else [],
+        [*map(str, range(m) if names is None else names)] if m <= 40 else [],
+    )
     ax.set_ylabel("merge step")
     ax.legend(fontsize="small")
     return ax

@@ -7,10 +7,13 @@ from numpy.testing import assert_array_equal
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import MinMaxScaler
+from sklearn.svm import SVC
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from s3vm_ref import transduce
+from s3vm_ref.arrays import sign
 from s3vm_ref.estimators import S3VMC, S3VMP, S3VMUS, S4VM, TSVM, Consensus, LabelPropagation
+from s3vm_ref.kernels import distances, gaussian_kernel, mean_distance
 
 from .helpers import column, real_rows
 
@@ -20,7 +23,9 @@ ESTIMATORS = [TSVM, S3VMC, S3VMP, S3VMUS, S4VM, Consensus, LabelPropagation]
 
 @parametrize_with_checks(
     [estimator() for estimator in ESTIMATORS],
-    expected_failed_checks=lambda _: {"check_classifiers_classes": "it uses the marker -1 as a class"},
+    expected_failed_checks=lambda _: {
+        "check_classifiers_classes": "it uses the marker -1 as a class"
+    },
 )
 def test_scikit_learns_contract(estimator, check):
     check(estimator)
@@ -28,12 +33,22 @@ def test_scikit_learns_contract(estimator, check):
 
 @pytest.mark.parametrize("estimator", ESTIMATORS)
 def test_training_rows_get_their_transduction_and_new_rows_a_model_of_it(estimator):
-    rows, y, truth = real_rows("breastw", u=150)
+    rows, y, _ = real_rows("breastw", u=150)
     seen, new = rows[:50], rows[50:]
     model = pickle.loads(pickle.dumps(estimator(unlabeled=0).fit(seen, np.r_[y, [0] * 40])))
-    assert_array_equal(model.transduction_, np.r_[y, transduce(seen[:10], y, seen[10:], model._method).labels])
+    assert_array_equal(
+        model.transduction_, np.r_[y, transduce(seen[:10], y, seen[10:], model._method).labels]
+    )
     assert_array_equal(model.predict(seen), model.transduction_)
-    assert model.score(new, truth[40:]) > 0.8
+    if estimator is LabelPropagation:
+        width = mean_distance(distances(seen)) / 4
+        scores = np.r_[y, model.result_.propagation.F @ [-1, 1]]
+        expected = sign(gaussian_kernel(distances(new, seen), width) @ scores)
+    else:
+        svc = SVC(C=10, gamma=mean_distance(distances(seen)) ** -2)
+        expected = svc.fit(seen, model.transduction_).predict(new)
+    unseen = distances(new, seen).min(axis=1) > 0
+    assert_array_equal(model.predict(new)[unseen], expected[unseen])
 
 
 def test_a_label_that_the_model_would_overrule_is_kept():
@@ -85,4 +100,6 @@ def test_a_grid_search_over_a_pipeline_on_a_data_frame():
     search = GridSearchCV(make_pipeline(MinMaxScaler(), S3VMUS()), {"s3vmus__C": [1e-4, 10]}, cv=2)
     search.fit(frame, np.r_[y > 0, [-1] * 60])
     assert search.best_params_ == {"s3vmus__C": 10}
-    assert search.score(frame[30:], truth > 0) > 0.9
+    scaled = MinMaxScaler().fit_transform(rows)
+    direct = transduce(scaled[:30], y, scaled[30:])
+    assert search.score(frame[30:], truth > 0) == np.mean(direct.labels == truth)

@@ -33,8 +33,13 @@ def test_each_method_is_its_parts_put_together():
     D, K = distances(X), gaussian(X)
     tree, spread = single_linkage(D), propagate(gaussian_kernel(D, mean_distance(D) / 4), y)
     svm, tsvm = train_svm(K, y, 1).labels, train_tsvm(K, y, 1).labels
-    five = np.array([sign(train_tsvm(K, y, 1, ratio=r).solution.scores) for r in [None, *plausible_ratios(y)]])
-    separators, agreed = find_separators(K, y, svm, seed=3).labelings, consensus(svm, five, y, tree, 0.05)
+    five = np.array(
+        [sign(train_tsvm(K, y, 1, ratio=r).solution.scores) for r in [None, *plausible_ratios(y)]]
+    )
+    separators, agreed = (
+        find_separators(K, y, svm, seed=3).labelings,
+        consensus(svm, five, y, tree, 0.05),
+    )
     for name, proposal, choice in [
         ("s3vm-c", tsvm, s3vm_c(svm, tsvm, y, kmeans(X, 6, seed=3, restarts=1).clusters)),
         ("s3vm-p", tsvm, s3vm_p(svm, tsvm, spread, 0.7)),
@@ -52,7 +57,9 @@ def test_each_method_is_its_parts_put_together():
         ):
             assert_array_equal(actual, expected, name)
     assert np.any(svm != tsvm)
-    assert_array_equal(transduce(X[:10], y, X[10:], "s3vm-c", **options).labels, results["s3vm-c"].labels)
+    assert_array_equal(
+        transduce(X[:10], y, X[10:], "s3vm-c", **options).labels, results["s3vm-c"].labels
+    )
 
 
 def test_the_kernel_width_and_solver_reach_the_machines():
@@ -71,14 +78,20 @@ def test_many_labels_are_not_sent_to_cvxopt(monkeypatch):
     assert transduce(L, [0, 1], U).labels.tolist() == [0, 1, 0, 1]
 
 
-@pytest.mark.parametrize("y", [["b", "a"], [1, -1], [0, 1], [True, False], [2.5, -1.0], ["-1", "None"]])
+@pytest.mark.parametrize(
+    "y", [["b", "a"], [1, -1], [0, 1], [True, False], [2.5, -1.0], ["-1", "None"]]
+)
 def test_labels_come_back_as_the_callers_own(y):
     result = transduce(L, pd.Series(y), U)
-    assert result.labels.tolist() == result.svm_labels.tolist() == result.s3vm_labels.tolist() == y * 2
+    assert (
+        result.labels.tolist() == result.svm_labels.tolist() == result.s3vm_labels.tolist() == y * 2
+    )
     assert list(result.choices) == [max(y)]
 
 
-@pytest.mark.parametrize("kind", [np.uint8, np.float32, pd.DataFrame, sparse.csc_matrix, np.ndarray.tolist])
+@pytest.mark.parametrize(
+    "kind", [np.uint8, np.float32, pd.DataFrame, sparse.csc_matrix, np.ndarray.tolist]
+)
 @pytest.mark.parametrize("kernel", ["linear", "gaussian"])
 def test_any_kind_of_array_gives_the_same_labels(kind, kernel):
     for X_labeled in (L, kind(L)):
@@ -90,7 +103,9 @@ def test_any_kind_of_array_gives_the_same_labels(kind, kernel):
 def test_degenerate_problems_get_an_answer(method):
     done = []
     assert transduce(L, ["a", "b"], U[:0], method).labels.tolist() == []
-    assert len(set(transduce(0 * L, ["a", "b"], 0 * U[:1], method, progress=done.append).labels)) == 1
+    assert (
+        len(set(transduce(0 * L, ["a", "b"], 0 * U[:1], method, progress=done.append).labels)) == 1
+    )
     assert done == sorted(done)
     assert done[-1] == 1
 
@@ -116,7 +131,9 @@ def test_three_classes_in_every_method():
 
 def test_a_row_moves_only_if_both_of_its_classes_agree():
     chosen = np.array([[1, 1, 0, 0], [1, 0, 1, 0], [0, 1, 1, 1]], dtype=bool)
-    labels, selected = combine([Choice(None, row) for row in chosen], np.array([0, 0, 0, 2]), np.array([1, 1, 1, 2]))
+    labels, selected = combine(
+        [Choice(None, row) for row in chosen], np.array([0, 0, 0, 2]), np.array([1, 1, 1, 2])
+    )
     assert (labels.tolist(), selected.tolist()) == ([1, 0, 0, 2], [True, False, False, True])
     assert best_class([np.array([0.0, -0.5, 0.5])]).tolist() == [1, 0, 1]
 
@@ -125,7 +142,10 @@ def test_a_row_moves_only_if_both_of_its_classes_agree():
     ("bad", "message"),
     [
         ({"X_unlabeled": column(1, np.nan)}, "X_unlabeled holds nan at row 1, column 0"),
-        ({"X_labeled": sparse.csr_array(column(0, np.inf))}, "X_labeled holds inf at row 1, column 0"),
+        (
+            {"X_labeled": sparse.csr_array(column(0, np.inf))},
+            "X_labeled holds inf at row 1, column 0",
+        ),
         ({"X_labeled": column(0, 1e200)}, "below 1e"),
         ({"X_labeled": [0, 10]}, "X_labeled must have 2 dimension"),
         ({"X_labeled": [["a"], ["b"]]}, "X_labeled must be an array of real numbers"),
@@ -166,7 +186,11 @@ def test_too_many_rows_are_refused_before_allocating():
 def test_the_core_imports_only_numpy_cvxopt_and_itself():
     outer = {"cli", "experiments", "testing", "estimators", "plots", "__main__"}
     package = ROOT / "s3vm_ref"
-    core = [p for p in package.rglob("*.py") if p.relative_to(package).parts[0].removesuffix(".py") not in outer]
+    core = [
+        p
+        for p in package.rglob("*.py")
+        if p.relative_to(package).parts[0].removesuffix(".py") not in outer
+    ]
     assert package / "svm" / "smo.py" in core
     for path in core:
         for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):

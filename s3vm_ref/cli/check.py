@@ -116,7 +116,11 @@ def _timing(component: Component, child: Child, tolerance: float | None) -> str:
         start = time.perf_counter()
         component.reference(**case)
         ours.append(time.perf_counter() - start)
-    caveat = "" if child.timed_itself else ' That includes its JSON: reply with "seconds" to leave it out.'
+    caveat = (
+        ""
+        if child.timed_itself
+        else ' That includes its JSON: reply with "seconds" to leave it out.'
+    )
     return (
         f"On {REAL_SET} ({len(problem.X)} rows) it takes {min(theirs) / min(ours):.3g} times the "
         f"reference's time ({1000 * min(theirs):.3g} ms against {1000 * min(ours):.3g} ms).{caveat}"

@@ -32,8 +32,12 @@ def run(args: Namespace) -> int:
                 tallies[method].append([100 * right.mean(), *counts])
             progress((split + 1) / args.splits)
 
-    print(f"{data.name}: {X.shape[0]} rows of {X.shape[1]} features, all but {LABELS} labels hidden.")
-    print(f"Means over {args.splits} random splits; 'worst' is the least gain over the SVM in any.\n")
+    print(
+        f"{data.name}: {X.shape[0]} rows of {X.shape[1]} features, all but {LABELS} labels hidden."
+    )
+    print(
+        f"Means over {args.splits} random splits; 'worst' is the least gain over the SVM in any.\n"
+    )
     print(f"{'method':12}{'accuracy':>9}{'changed':>9}{'fixed':>8}{'broke':>8}{'worst':>8}")
     for method, tally in tallies.items():
         accuracy, changed, fixed, broke = np.mean(tally, axis=0)

@@ -41,7 +41,9 @@ def summary(method: str, result: Transduction, names: Array) -> str:
         problem = f"{names[positive]} against the rest: " if len(result.choices) > 1 else ""
         lines.append(problem + _words(choice))
     counts = ", ".join(f"{name} ({np.sum(result.labels == c)})" for c, name in enumerate(names))
-    return "\n".join([*lines, f"{method} changed {changed} of the SVM's labels. Predicted: {counts}."])
+    return "\n".join(
+        [*lines, f"{method} changed {changed} of the SVM's labels. Predicted: {counts}."]
+    )
 
 
 def _values(choice: Choice) -> dict[str, Array]:
@@ -90,5 +92,7 @@ def _words(choice: Choice) -> str:
             return f"The five TSVMs {case}: {taken} of {choice.S.sum()} passed."
         case WorstCaseChoice():
             outcome = "stands" if choice.worst_gain >= 0 else "was refused"
-            return f"The safest answer gains {choice.worst_gain:g} in the worst case, and {outcome}."
+            return (
+                f"The safest answer gains {choice.worst_gain:g} in the worst case, and {outcome}."
+            )
     raise TypeError(choice)

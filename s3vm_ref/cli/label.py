@@ -39,20 +39,34 @@ def run(args: Namespace) -> int:
     def column(unlabeled: Array, labeled: Array | str = "") -> list[str]:
         cells = np.empty(len(codes), dtype=object)
         cells[L], cells[U] = labeled, unlabeled
-        return [f"{c:.4g}".replace(".", document.features.decimal) if isinstance(c, float) else str(c) for c in cells]
+        return [
+            f"{c:.4g}".replace(".", document.features.decimal) if isinstance(c, float) else str(c)
+            for c in cells
+        ]
 
     if result.propagation:
         source = np.where(result.selected, "propagation", "svm")
     else:
         source = np.where(result.labels != result.svm_labels, "s3vm", "svm")
-    added = {"predicted": column(names[result.labels], names[codes[L]]), "source": column(source, "given")}
+    added = {
+        "predicted": column(names[result.labels], names[codes[L]]),
+        "source": column(source, "given"),
+    }
     if args.explain:
         added |= {name: column(values) for name, values in deciding_values(result, names).items()}
 
     _write(args.out, document.with_columns(added))
     say(summary(args.method, result, names))
     if args.plot:
-        _plot(args.plot, X[L], names[codes[L]], X[U], names[result.labels], names[result.svm_labels], args.method)
+        _plot(
+            args.plot,
+            X[L],
+            names[codes[L]],
+            X[U],
+            names[result.labels],
+            names[result.svm_labels],
+            args.method,
+        )
     return 0
 
 
@@ -61,7 +75,9 @@ def _check_outputs(args: Namespace) -> None:
     source = os.fstat(sys.stdin.fileno()) if args.file == "-" else os.stat(args.file)
     for path in filter(None, (args.out, args.plot)):
         if path.is_file() and os.path.samestat(path.stat(), source):
-            raise ValueError(f"{path} is the input, which is never overwritten: choose another name")
+            raise ValueError(
+                f"{path} is the input, which is never overwritten: choose another name"
+            )
         if path.is_dir() or not path.resolve().parent.is_dir():
             raise ValueError(f"cannot write {path}: it must be a file in a folder that exists")
     if args.plot:
@@ -80,7 +96,9 @@ def _write(path: Path | None, data: bytes) -> None:
         sys.stdout.flush()
 
 
-def _plot(path: Path, X_labeled: Rows, y: Array, X_unlabeled: Rows, labels: Array, svm: Array, title: str) -> None:
+def _plot(
+    path: Path, X_labeled: Rows, y: Array, X_unlabeled: Rows, labels: Array, svm: Array, title: str
+) -> None:
     from matplotlib import rc_context
     from matplotlib.figure import Figure
 
@@ -88,6 +106,8 @@ def _plot(path: Path, X_labeled: Rows, y: Array, X_unlabeled: Rows, labels: Arra
 
     with rc_context({"text.parse_math": False}):  # A class named "$5-$9" is no formula.
         figure = Figure(figsize=(7, 5), layout="constrained")
-        ax = plot_labels(X_labeled, y, X_unlabeled, labels, changed=labels != svm, ax=figure.subplots())
+        ax = plot_labels(
+            X_labeled, y, X_unlabeled, labels, changed=labels != svm, ax=figure.subplots()
+        )
         ax.set_title(title)
         save(figure, path)

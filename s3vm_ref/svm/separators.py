@@ -71,10 +71,11 @@ def find_separators(
     near = starts // 5
     labelings = [rng.choice([-1, 1], u) for _ in range(starts - near)]
     labelings += [np.where(rng.random(u) < A_FIFTH, -y_svm, y_svm) for _ in range(near)] + [y_svm]
+    distinct = {labeling.tobytes(): labeling for labeling in labelings}  # Few rows have few.
     found = []
-    for labeling in labelings:
+    for labeling in distinct.values():
         found.append(descend(labeling))
-        progress(len(found) / len(labelings))
+        progress(len(found) / len(distinct))
 
     # Step 3: group similar labelings, and keep the best of each group.
     found.sort(key=lambda solution: solution.primal)

@@ -9,7 +9,21 @@ from .search import Check, CheckFailure, Report
 from .structures import KMEANS, LINKAGE, PATHS, PROPAGATION
 
 __all__ = [
-    "FLOAT32", "CheckFailure", "Invariant", "Report", "check_dual", "check_kmeans", "check_linkage", "check_paths", "check_propagation", "check_s3vm_c", "check_s3vm_p", "check_s3vm_us", "check_tsvm", "exact_s3vm", "strategies",
+    "FLOAT32",
+    "CheckFailure",
+    "Invariant",
+    "Report",
+    "check_dual",
+    "check_kmeans",
+    "check_linkage",
+    "check_paths",
+    "check_propagation",
+    "check_s3vm_c",
+    "check_s3vm_p",
+    "check_s3vm_us",
+    "check_tsvm",
+    "exact_s3vm",
+    "strategies",
 ]
 
 FLOAT32 = 1e-3  # the tolerance for a candidate that computes in single precision

@@ -50,7 +50,9 @@ class Component:
         for name, shape in zip(self.outputs, self.shapes(**case)):
             expected = f"{name}: finite numbers of shape {shape}"
             try:
-                answer[name] = value = np.asarray(named[name]).astype(np.float64, casting="same_kind")
+                answer[name] = value = np.asarray(named[name]).astype(
+                    np.float64, casting="same_kind"
+                )
             except (KeyError, TypeError, ValueError):
                 raise Violation(Invariant.WELL_FORMED, expected, named) from None
             Invariant.WELL_FORMED.require(value.shape == shape, expected, f"shape {value.shape}")
@@ -70,5 +72,3 @@ def real_problem() -> Problem:
 def real_kernel(problem: Problem) -> Floats:
     D = distances(problem.X)
     return gaussian_kernel(D, default_width(D))
-
-

@@ -16,16 +16,34 @@ class Invariant(Enum):
     FIXED_POINT = "Every row is nearest to its own cluster's mean", "Algorithm 1, step 1"
     DESCENT = "The objective is no higher than at the starting centres", "Algorithm 1, step 1"
     TREE = "The merges form one tree, with ascending heights and true sizes", "Algorithm 3, step 2"
-    COPHENETIC = "Two rows join at the least longest hop of any chain between them", "Algorithm 3, step 2"
-    PATH_LENGTH = "p and n are the merge steps at which a row meets each class", "Algorithm 3, step 3"
+    COPHENETIC = (
+        "Two rows join at the least longest hop of any chain between them",
+        "Algorithm 3, step 2",
+    )
+    PATH_LENGTH = (
+        "p and n are the merge steps at which a row meets each class",
+        "Algorithm 3, step 3",
+    )
     HARMONIC = "A reached row's scores are the weighted mean of its neighbours'", "equation 1"
     UNREACHED = "A row that no label reaches scores 0", "equation 1, where it is singular"
     AGREEMENT = "Each label is the SVM's or the S3VM's", "Algorithms 1 to 3, last step"
-    CLUSTER_RULE = "The S3VM labels just the clusters with equal lb and greater cf", "Algorithm 1, step 3"
+    CLUSTER_RULE = (
+        "The S3VM labels just the clusters with equal lb and greater cf",
+        "Algorithm 1, step 3",
+    )
     SUPPORTED = "A row is taken only if it is reached and h >= 0", "Algorithm 2, step 2"
-    MOST_CONFIDENT = "The rows taken are the top min(eta u, c), ties in any order", "Algorithm 2, step 3"
-    ONLY_B = "A row outside B, where |t| < epsilon m, keeps the SVM's label", "Algorithm 3, steps 4 and 6"
-    ONE_VOTE = "All of B, where |t| >= epsilon m, goes to the winner of one vote", "Algorithm 3, steps 4 and 5"
+    MOST_CONFIDENT = (
+        "The rows taken are the top min(eta u, c), ties in any order",
+        "Algorithm 2, step 3",
+    )
+    ONLY_B = (
+        "A row outside B, where |t| < epsilon m, keeps the SVM's label",
+        "Algorithm 3, steps 4 and 6",
+    )
+    ONE_VOTE = (
+        "All of B, where |t| >= epsilon m, goes to the winner of one vote",
+        "Algorithm 3, steps 4 and 5",
+    )
 
     def require(self, holds: object, expected: object, actual: object) -> None:
         if not holds:

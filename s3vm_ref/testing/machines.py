@@ -43,7 +43,9 @@ def _dual(K: Floats, y: Ints, C: Floats) -> tuple[Floats, float]:
     return solution.alpha, solution.bias
 
 
-def certify(K: Floats, y: Ints, C: Floats, alpha: Floats, bias: Floats, tolerance: float) -> Solution:
+def certify(
+    K: Floats, y: Ints, C: Floats, alpha: Floats, bias: Floats, tolerance: float
+) -> Solution:
     inside = (-tolerance * C <= alpha) & (alpha <= (1 + tolerance) * C)
     Invariant.FEASIBLE.require(inside.all(), "alpha between 0 and C", alpha)
     balanced = abs(y @ alpha) <= tolerance * (abs(alpha).sum() + tolerance * C.sum())
@@ -56,7 +58,9 @@ def certify(K: Floats, y: Ints, C: Floats, alpha: Floats, bias: Floats, toleranc
     return solution
 
 
-def _judge_dual(K: Floats, y: Ints, C: Floats, alpha: Floats, bias: Floats, tolerance: float) -> bool:
+def _judge_dual(
+    K: Floats, y: Ints, C: Floats, alpha: Floats, bias: Floats, tolerance: float
+) -> bool:
     certify(K, y, C, alpha, bias, tolerance)
     return bool(np.any((alpha > 0.01 * C) & (alpha < 0.99 * C)))
 
@@ -111,7 +115,9 @@ def _judge_tsvm(
     tolerance: float,
 ) -> bool:
     Invariant.WELL_FORMED.require(np.all(abs(assigned) == 1), "labels of -1 and +1", assigned)
-    Invariant.CLASS_COUNT.require(np.sum(assigned > 0) == positives, positives, np.sum(assigned > 0))
+    Invariant.CLASS_COUNT.require(
+        np.sum(assigned > 0) == positives, positives, np.sum(assigned > 0)
+    )
     row_costs = final_costs(len(y), assigned, C, C_positive, C_negative)
     f = certify(K, np.append(y, assigned), row_costs, alpha, bias, tolerance).scores[len(y) :]
     lowest, highest = f[assigned > 0].min(initial=np.inf), f[assigned < 0].max(initial=-np.inf)

@@ -24,7 +24,9 @@ STARTUP_SECONDS = 60  # for a Python module's imports
 class Child:
     """Callable like a Python candidate. It is started again after a crash; `stop` ends it."""
 
-    def __init__(self, component: Component, argv: Sequence[str], timeout: float, *, greets: bool) -> None:
+    def __init__(
+        self, component: Component, argv: Sequence[str], timeout: float, *, greets: bool
+    ) -> None:
         self.component, self.argv, self.timeout, self.greets = component, argv, timeout, greets
         self.reply: dict[str, Any] = {}  # the last one
         self.seconds = 0.0  # that it took
@@ -91,9 +93,15 @@ class Child:
             with suppress(subprocess.TimeoutExpired):
                 process.wait(1)
             words, status = self.stop(), process.returncode
-            how = f"signal {-status} ({signal.strsignal(-status)})" if status < 0 else f"status {status}"
+            how = (
+                f"signal {-status} ({signal.strsignal(-status)})"
+                if status < 0
+                else f"status {status}"
+            )
             ending = f"the candidate ended with {how}\n{words}".strip()
-            raise (Violation if in_time else Hang)(Invariant.ANSWERS, "an answer to each line", ending)
+            raise (Violation if in_time else Hang)(
+                Invariant.ANSWERS, "an answer to each line", ending
+            )
         with suppress(ValueError, RecursionError):
             if isinstance(reply := json.loads(text), dict):
                 return reply

@@ -63,7 +63,10 @@ def _judge_s3vm_c(
 @st.composite
 def s3vm_p_cases(draw: st.DrawFn, extreme_scales: bool = False) -> Case:
     problem = draw(problems(extreme_scales=extreme_scales))
-    graph = {"W": draw(graphs(problem.X)), "eta": draw(shares(problem.u) | st.sampled_from([0.5, 0.8, 1.0]))}
+    graph = {
+        "W": draw(graphs(problem.X)),
+        "eta": draw(shares(problem.u) | st.sampled_from([0.5, 0.8, 1.0])),
+    }
     return _drawn_labels(draw, problem) | graph
 
 
@@ -82,7 +85,9 @@ def _judge_s3vm_p(
     # and a supported row is skipped only if rows at least as confident fill the quota.
     best = h[skipped].max(initial=-np.inf)
     filled = best <= tolerance or np.sum(~skipped & (h >= best - 2 * tolerance)) >= quota
-    Invariant.MOST_CONFIDENT.require(fits and filled, f"the top {quota} of h = {h.round(6)}", actual)
+    Invariant.MOST_CONFIDENT.require(
+        fits and filled, f"the top {quota} of h = {h.round(6)}", actual
+    )
     return bool(taken.any())
 
 

@@ -14,7 +14,9 @@ from s3vm_ref.testing.structures import PROPAGATION, propagation_cases
 from ..helpers import column
 
 # The tutorial's nine points and printed matrices. Its 3rd, 5th and 9th rows are labeled.
-POINTS = np.array([[5.4, 4.8, 5.1, 5.7, 5.7, 5.9, 6.9, 6.4, 6.7], [3.9, 3.0, 3.3, 2.8, 3.0, 3.2, 3.2, 2.7, 3.0]]).T
+POINTS = np.array(
+    [[5.4, 4.8, 5.1, 5.7, 5.7, 5.9, 6.9, 6.4, 6.7], [3.9, 3.0, 3.3, 2.8, 3.0, 3.2, 3.2, 2.7, 3.0]]
+).T
 LABELED_FIRST = [2, 4, 8, 0, 1, 3, 5, 6, 7]
 TUTORIAL_W = [
     [100, 0, 6, 0, 0, 1, 0, 0, 0],
@@ -49,7 +51,8 @@ def test_the_tutorials_weights():
 
 
 @pytest.mark.parametrize(
-    ("normalise", "steps", "printed"), [("columns", 1, ONE_COLUMN_STEP), ("rows", 10, TEN_ROW_STEPS)]
+    ("normalise", "steps", "printed"),
+    [("columns", 1, ONE_COLUMN_STEP), ("rows", 10, TEN_ROW_STEPS)],
 )
 def test_the_tutorials_iterates(normalise, steps, printed):
     Y = iterate(steps, W, [1, 2, 3], normalise=normalise, start=[0.33, 0.33, 0.34])
@@ -112,7 +115,9 @@ def test_bad_graphs_are_refused(run, W, y, message):
         run(W, y)
 
 
-@pytest.mark.parametrize("bad", [{"start": [1]}, {"start": [1, 1]}, {"start": [2, -1]}, {"normalise": "both"}])
+@pytest.mark.parametrize(
+    "bad", [{"start": [1]}, {"start": [1, 1]}, {"start": [2, -1]}, {"normalise": "both"}]
+)
 def test_bad_options_are_refused(bad):
     with pytest.raises(ValueError, match=next(iter(bad))):
         propagation_steps(W, [1, 2], **bad)

@@ -68,7 +68,12 @@ def test_a_warm_start_keeps_bounds_and_empties_the_widest_margin_first():
     y, ones = np.array([1, 1, -1, -1]), np.ones(4)
     start = Solution(y, ones, ones, 0.0, np.array([0.2, 0.9, -0.5, -0.5]))
     assert warm_start(np.eye(4), y, 2 * ones, start)[0].tolist() == [2, 2, -2, -2]
-    assert warm_start(np.eye(4), y, np.array([1.5, 1.5, 1, 1]), start)[0].tolist() == [1.5, 0.5, -1, -1]
+    assert warm_start(np.eye(4), y, np.array([1.5, 1.5, 1, 1]), start)[0].tolist() == [
+        1.5,
+        0.5,
+        -1,
+        -1,
+    ]
 
 
 @pytest.mark.parametrize("rank", [3, 20])

@@ -7,7 +7,7 @@ from numpy.testing import assert_allclose
 
 from s3vm_ref import ConvergenceWarning
 from s3vm_ref.kernels import linear_kernel
-from s3vm_ref.svm import find_separators, solve_qp, solve_smo, train_svm, train_tsvm
+from s3vm_ref.svm import solve_qp, solve_smo, train_svm, train_tsvm
 from s3vm_ref.svm.tsvm import misranked_pairs, top_positive
 from s3vm_ref.testing import exact_s3vm
 from s3vm_ref.testing.machines import TSVM, tsvm_cases
@@ -17,7 +17,9 @@ from ..helpers import column, gaussian, real_rows
 
 def train(case, **options):
     ratio = round(case["C_negative"] / (case["C_positive"] + case["C_negative"]) * 60) / 60
-    return train_tsvm(case["K"], case["y"], case["C"], C_unlabeled=case["C_negative"], ratio=ratio, **options)
+    return train_tsvm(
+        case["K"], case["y"], case["C"], C_unlabeled=case["C_negative"], ratio=ratio, **options
+    )
 
 
 def real_problem(u):
@@ -56,7 +58,9 @@ def test_the_boundary_moves_into_the_gap():
     K, y = linear_kernel(column(0, 10, 1, 2, 8.5, 7, 6, 9)), [-1, 1]
     tsvm = train_tsvm(K, y, 100, ratio=2 / 3, tolerance=1e-9)
     assert tsvm.labels.tolist() == tsvm.assigned.tolist() == [-1, -1, 1, 1, 1, 1]
-    assert_allclose(tsvm.solution.score(linear_kernel(column(4, 0), K[1:2].T / 10)), [0, -2], atol=1e-6)
+    assert_allclose(
+        tsvm.solution.score(linear_kernel(column(4, 0), K[1:2].T / 10)), [0, -2], atol=1e-6
+    )
 
 
 def test_the_schedule_and_the_costs():
@@ -102,17 +106,30 @@ def test_a_cap_warns_and_leaves_a_consistent_result():
     assert tsvm.assigned.tolist() == tsvm.solution.y[10:].tolist()
 
 
-def test_loose_solves_on_a_flat_problem_are_tightened_and_end():
+def test_a_solve_that_fails_to_lower_the_objective_tightens_the_next():
     calls, X = [], np.random.default_rng(0).normal(size=(200, 2))
-    X[:8] = [[1, 1], [1, -1], [-1, -1], [-1, 1]] * 2
+    X[:8] = [[1, 1], [1, -1], [-1, -1], [-1, 1]] * 2  # No line separates these, so f is flat.
     tsvm = train_tsvm(linear_kernel(X), [1, -1] * 4, 1, tolerance=0.1, solver=recording(calls))
-    assert min(options["tolerance"] for _, _, options in calls[1:]) < 0.1
+    tolerances, stalls = [options["tolerance"] for _, _, options in calls[1:]], 0
+    for i, (first, second) in enumerate(pairwise(tsvm.trace), 1):
+        if first.scale == second.scale and second.switched:
+            stalled = second.objective >= first.objective
+            assert tolerances[i + 1] == tolerances[i] / (10 if stalled else 1)
+            stalls += stalled
+    assert stalls > 0
     assert len(misranked_pairs(tsvm.assigned, tsvm.scores)) == 0
 
 
 @pytest.mark.parametrize(
     "bad",
-    [{"ratio": 0}, {"ratio": 1}, {"C_unlabeled": 0}, {"max_pairs": 0}, {"max_solves": 0}, {"tolerance": -1}],
+    [
+        {"ratio": 0},
+        {"ratio": 1},
+        {"C_unlabeled": 0},
+        {"max_pairs": 0},
+        {"max_solves": 0},
+        {"tolerance": -1},
+    ],
 )
 def test_bad_arguments_are_named(bad):
     with pytest.raises(ValueError, match=next(iter(bad))):
@@ -122,26 +139,3 @@ def test_bad_arguments_are_named(bad):
 def test_the_exact_s3vm_refuses_too_many_rows():
     with pytest.raises(ValueError, match="number of unlabeled rows"):
         exact_s3vm(np.eye(30), [1, -1], 1, 1, 1, 3)
-
-
-def test_separators_are_distinct_balanced_local_optima_in_order():
-    K, y = real_problem(40)
-    y_svm, done = train_svm(K, y, 10).labels, []
-    found = find_separators(K, y, y_svm, starts=20, count=4, progress=done.append)
-    assert len(np.unique(found.labelings, axis=0)) == len(found.labelings) == 4
-    assert np.all(abs(found.labelings.mean(axis=1) - y.mean()) <= 0.1 + 1e-12)
-    assert np.all(np.diff(found.objectives) >= 0)
-    assert_allclose(done, np.arange(1, 22) / 21)
-    for labeling, scores, objective in zip(found.labelings, found.scores, found.objectives):
-        assert len(misranked_pairs(labeling, scores)) == 0
-        exact = solve_qp(K, np.append(y, labeling), [100] * 10 + [0.1] * 40)
-        assert objective == pytest.approx(exact.primal, rel=0.1)
-        assert_allclose(scores, exact.scores[10:], atol=0.05)
-
-
-@pytest.mark.parametrize(("low", "slack", "positives"), [(2, 0.2, 6), (8, 0.2, 4), (2, 1, 8)])
-def test_separators_follow_the_gap_as_far_as_the_slack_allows(low, slack, positives):
-    x = [0, 10, *np.linspace(1, 2, low), *np.linspace(8, 9, 10 - low)]
-    K = linear_kernel(column(*x))
-    found = find_separators(K, [-1, 1], [1] * 10, starts=5, slack=slack)
-    assert found.labelings[0].tolist() == [-1] * (10 - positives) + [1] * positives

@@ -1,0 +1,31 @@
+from types import SimpleNamespace
+
+import pytest
+
+from s3vm_ref.cli.main import main
+
+
+@pytest.fixture
+def cli(capsysbinary, tmp_path, monkeypatch):
+    """Run a command in an empty folder."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(*argv):
+        status = main([str(argument) for argument in argv])
+        out, err = capsysbinary.readouterr()
+        return SimpleNamespace(
+            status=status, raw=out, out=out.decode("utf-8-sig"), err=err.decode()
+        )
+
+    return run
+
+
+@pytest.fixture
+def label(cli, tmp_path):
+    """Run `label` on a file with this text or these bytes."""
+
+    def run(content, *flags):
+        (tmp_path / "in.csv").write_bytes(content.encode() if isinstance(content, str) else content)
+        return cli("label", "in.csv", *flags)
+
+    return run

@@ -1,0 +1,33 @@
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+
+from s3vm_ref.kernels import linear_kernel
+from s3vm_ref.svm import find_separators, solve_qp, train_svm
+from s3vm_ref.svm.tsvm import misranked_pairs
+
+from ..helpers import column
+from .test_tsvm import real_problem
+
+
+def test_separators_are_distinct_balanced_local_optima_in_order():
+    K, y = real_problem(40)
+    y_svm, done = train_svm(K, y, 10).labels, []
+    found = find_separators(K, y, y_svm, starts=20, count=4, progress=done.append)
+    assert len(np.unique(found.labelings, axis=0)) == len(found.labelings) == 4
+    assert np.all(abs(found.labelings.mean(axis=1) - y.mean()) <= 0.1 + 1e-12)
+    assert np.all(np.diff(found.objectives) >= 0)
+    assert_allclose(done, np.arange(1, 22) / 21)
+    for labeling, scores, objective in zip(found.labelings, found.scores, found.objectives):
+        assert len(misranked_pairs(labeling, scores)) == 0
+        exact = solve_qp(K, np.append(y, labeling), [100] * 10 + [0.1] * 40)
+        assert objective == pytest.approx(exact.primal, rel=0.1)
+        assert_allclose(scores, exact.scores[10:], atol=0.05)
+
+
+@pytest.mark.parametrize(("low", "slack", "positives"), [(2, 0.2, 6), (8, 0.2, 4), (2, 1, 8)])
+def test_separators_follow_the_gap_as_far_as_the_slack_allows(low, slack, positives):
+    x = [0, 10, *np.linspace(1, 2, low), *np.linspace(8, 9, 10 - low)]
+    K = linear_kernel(column(*x))
+    found = find_separators(K, [-1, 1], [1] * 10, starts=5, slack=slack)
+    assert found.labelings[0].tolist() == [-1] * (10 - positives) + [1] * positives

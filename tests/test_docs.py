@@ -1,0 +1,102 @@
+"""Every example in the README and the docs.
+
+A `pycon` block is a doctest, a `console` block is run and its output compared, and a `python` block
+is a test file. An `sh` block installs or runs for minutes, so only its flags and files are checked.
+"""
+
+import doctest
+import os
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+
+import pytest
+from matplotlib import pyplot
+
+from s3vm_ref.cli.arguments import build_parser
+from s3vm_ref.testing import COMPONENTS, Invariant
+
+from .helpers import ROOT
+
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")), ROOT / "datasets" / "README.md"]
+FLAGS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```$", page.read_text(encoding="utf-8"), re.M | re.S)
+
+
+def pages_with(language):
+    pages = [page for page in PAGES if blocks(page, language)]
+    return pytest.mark.parametrize("page", pages, ids=lambda page: page.name)
+
+
+@pytest.fixture(autouse=True)
+def scratch_folder(tmp_path, monkeypatch):
+    shutil.copytree(ROOT / "docs" / "examples", tmp_path / "docs" / "examples")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("PATH", os.path.dirname(sys.executable), prepend=os.pathsep)
+
+
+@pages_with("pycon")
+def test_python_sessions(page):
+    test = doctest.DocTestParser().get_doctest(
+        "\n".join(blocks(page, "pycon")), {}, page.name, None, 0
+    )
+    failed, attempted = doctest.DocTestRunner(verbose=False, optionflags=FLAGS).run(test)
+    pyplot.close("all")
+    assert failed == 0 < attempted
+
+
+@pages_with("python")
+def test_test_files(page):
+    for block in blocks(page, "python"):
+        names = {}
+        exec(block, names)
+        (test,) = (value for name, value in names.items() if name.startswith("test_"))
+        test()
+
+
+@pages_with("console")
+def test_shell_sessions(page):
+    session = "".join(blocks(page, "console"))
+    if "$ cc " in session and not shutil.which("cc"):
+        pytest.skip("needs a C compiler")
+    for command, expected in re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", session, re.M):
+        done = subprocess.run(
+            command, shell=True, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
+        )
+        assert doctest.OutputChecker().check_output(expected, done.stdout, FLAGS), done.stdout
+        assert done.returncode == expected.startswith("FAILED")
+
+
+@pages_with("sh")
+def test_long_commands_have_real_flags_and_files(page):
+    for command in re.split(r"\n|&&", "".join(blocks(page, "sh"))):
+        words = shlex.split(command, comments=True)
+        if words[:1] == ["s3vm-ref"]:
+            build_parser().parse_args(words[1:])
+        assert all((ROOT / word).exists() for word in words if word.startswith("tests/"))
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for name, target in re.findall(
+        r"\[([^]]*)\]\((?!https?:)([^)#]+)", page.read_text(encoding="utf-8")
+    ):
+        assert (page.parent / target).exists(), target
+        if target.endswith(".py") and re.fullmatch(r"`\w+`", name):
+            assert re.search(
+                rf"(def|class) {name[1:-1]}\b", (page.parent / target).read_text("utf-8")
+            ), name
+
+
+def test_every_invariant_and_signature_is_documented():
+    page = (ROOT / "docs" / "checking.md").read_text(encoding="utf-8")
+    for invariant in Invariant:
+        statement, source = (text.replace("|", r"\|") for text in invariant.value)
+        assert f"| `{invariant.name}` | {statement} | {source} |" in page
+    for c in COMPONENTS.values():
+        assert f"| `{c.name}` | `{', '.join(c.inputs)}` | `{', '.join(c.outputs)}` |" in page

@@ -1,0 +1,39 @@
+"""What a release has stored must open in every later one. Never regenerate a file in stored/."""
+
+import json
+import shutil
+
+import pytest
+
+from s3vm_ref.experiments import runner
+from s3vm_ref.experiments.data import load
+from s3vm_ref.testing import COMPONENTS
+from s3vm_ref.testing.search import try_case
+from s3vm_ref.testing.wire import read_cases
+
+from .helpers import ROOT
+
+STORED = ROOT / "tests" / "stored"
+
+
+@pytest.mark.parametrize(
+    ("name", "file"),
+    [*((name, f"vectors-1/{name}.jsonl") for name in COMPONENTS), ("s3vm-us", "failure-1.jsonl")],
+)
+def test_vectors_and_failures_of_format_1(name, file):
+    component, lines = COMPONENTS[name], (STORED / file).read_text().splitlines()
+    cases = read_cases(component, STORED / file)
+    assert len(cases) == len(lines) > 0
+    for (case, tolerance), line in zip(cases, lines):
+        component.verify(case, json.loads(line)["expected"])
+        try_case(component, component.reference, case, tolerance)
+
+
+def test_a_reproduce_folder_of_format_1(tmp_path, monkeypatch):
+    monkeypatch.setattr(runner, "draw_figures", lambda *_: None)
+    out, totals = shutil.copytree(STORED / "reproduce-1", tmp_path / "out"), []
+    runner.reproduce(
+        [load("bci")], out, labels=[10], progress=lambda _, total: totals.append(total)
+    )
+    assert totals == [0]
+    assert (out / "results.csv").read_text() == (STORED / "reproduce-1" / "results.csv").read_text()
