@@ -23,7 +23,8 @@ def _tsvm(problem: TwoClassProblem) -> Floats:
 
 def _best_separator(problem: TwoClassProblem) -> Floats:
     """Scores with the signs of its labeling, which the balance can hold against the sign of f."""
-    return problem.separators.labelings[0] * (1 + abs(problem.separators.scores[0]))
+    scores: Floats = problem.separators.labelings[0] * (1 + abs(problem.separators.scores[0]))
+    return scores
 
 
 def _unanimous(problem: TwoClassProblem) -> Floats:

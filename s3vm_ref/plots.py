@@ -41,18 +41,17 @@ def plot_labels(
     ax, y, labels = _axes(ax), np.asarray(y_labeled), np.asarray(labels)
     X = stack(as_rows("X_labeled", X_labeled), as_rows("X_unlabeled", X_unlabeled))
     L, U = np.split(_plane(X), [len(y)])
-    for label, colour, shape in zip(np.unique(y), cycle(COLOURS), cycle(SHAPES)):
-        ax.scatter(*U[labels == label].T, s=12, c=colour, marker=shape, linewidths=0)
-        given = L[y == label].T
-        ax.scatter(*given, s=90, c=colour, marker=shape, edgecolors="black", zorder=3, label=label)
+    classes, marks = np.unique([*y, *labels]), []
+    for label, colour, shape in zip(classes, cycle(COLOURS), cycle(SHAPES)):
+        ax.plot(*U[labels == label].T, shape, color=colour, ms=4, mew=0)
+        marks += ax.plot(*L[y == label].T, shape, color=colour, ms=9, mec="black", zorder=3)
+    names = [*map(str, classes)]
     if changed is not None and np.any(changed):
-        ringed = U[np.asarray(changed)].T
-        ax.scatter(
-            *ringed, s=42, facecolors="none", edgecolors="0.2", lw=0.5, label="not the SVM's"
-        )
+        marks += ax.plot(*U[np.asarray(changed)].T, "o", ms=7, mfc="none", mec="0.2", mew=0.5)
+        names.append("not the SVM's")
     if X.shape[1] > 2:
         ax.set(xlabel="principal component 1", ylabel="principal component 2")
-    ax.legend(fontsize="small")
+    ax.legend(marks, names, fontsize="small", loc="upper left", bbox_to_anchor=(1, 1))
     return ax
 
 
@@ -75,7 +74,7 @@ def plot_methods(
         changed = result.labels != result.svm_labels
         plot_labels(X_labeled, y_labeled, X_unlabeled, result.labels, changed=changed, ax=panel)
         panel.set(title=title, xticks=[], yticks=[], xlabel="", ylabel="")
-        panel.legend().remove()
+        panel.legend([], []).remove()
     return ax
 
 

@@ -21,12 +21,13 @@ X = column(0, 10, 1, 9)
 ESTIMATORS = [TSVM, S3VMC, S3VMP, S3VMUS, S4VM, Consensus, LabelPropagation]
 
 
-@parametrize_with_checks(
-    [estimator() for estimator in ESTIMATORS],
-    expected_failed_checks=lambda _: {
-        "check_classifiers_classes": "it uses the marker -1 as a class"
-    },
-)
+def expected_failures(estimator):
+    if isinstance(estimator, LabelPropagation):  # scikit-learn spares a class of this name.
+        return {}
+    return {"check_classifiers_classes": "it uses the marker -1 as a class"}
+
+
+@parametrize_with_checks([e() for e in ESTIMATORS], expected_failed_checks=expected_failures)
 def test_scikit_learns_contract(estimator, check):
     check(estimator)
 

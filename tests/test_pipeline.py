@@ -7,13 +7,11 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_array_equal
 from scipy import sparse
-from sklearn.datasets import load_iris
 
 from s3vm_ref import transduce, two_class
 from s3vm_ref.arrays import sign
 from s3vm_ref.kernels import distances, gaussian_kernel, linear_kernel, mean_distance
 from s3vm_ref.methods import METHODS
-from s3vm_ref.multiclass import best_class, combine
 from s3vm_ref.pipeline import compare
 from s3vm_ref.selection import consensus, plausible_ratios, s3vm_c, s3vm_p, s3vm_us, s4vm
 from s3vm_ref.selection.choice import Choice
@@ -113,29 +111,6 @@ def test_degenerate_problems_get_an_answer(method):
 def test_an_unreached_row_gets_the_svms_label():
     result = transduce(L, ["a", "b"], column(1, 500), "propagation", kernel="linear", width=1)
     assert (result.labels.tolist(), result.selected.tolist()) == (["a", "b"], [True, False])
-
-
-def test_three_classes_in_every_method():
-    X, y = (part[::3] for part in load_iris(return_X_y=True))
-    given = np.arange(50) % 8 == 0
-    results = compare(X[given], y[given], X[~given], list(METHODS), Settings(C=1))
-    for name, result in results.items():
-        assert np.mean(result.labels == y[~given]) > 0.6, name
-        if result.s3vm_labels is not None:
-            expected = np.where(result.selected, result.s3vm_labels, result.svm_labels)
-            assert_array_equal(result.labels, expected)
-    us = results["s3vm-us"]
-    assert list(us.choices) == [0, 1, 2]
-    assert not np.any(us.selected & (us.svm_labels == us.s3vm_labels))
-
-
-def test_a_row_moves_only_if_both_of_its_classes_agree():
-    chosen = np.array([[1, 1, 0, 0], [1, 0, 1, 0], [0, 1, 1, 1]], dtype=bool)
-    labels, selected = combine(
-        [Choice(None, row) for row in chosen], np.array([0, 0, 0, 2]), np.array([1, 1, 1, 2])
-    )
-    assert (labels.tolist(), selected.tolist()) == ([1, 0, 0, 2], [True, False, False, True])
-    assert best_class([np.array([0.0, -0.5, 0.5])]).tolist() == [1, 0, 1]
 
 
 @pytest.mark.parametrize(

@@ -25,7 +25,13 @@ def test_many_features_are_drawn_on_principal_components(ax, shape, kind):
     X = np.random.default_rng(0).normal(3, np.r_[9, 5, np.ones(shape[1] - 2)], shape)
     assert plot_labels(kind(X[:2]), ["a", "b"], kind(X[2:]), ["a"] * (len(X) - 2), ax=ax) is ax
     expected = PCA(2, svd_solver="full").fit_transform(X)[2:]
-    assert_allclose(abs(ax.collections[0].get_offsets()), abs(expected), atol=1e-6)
+    assert_allclose(abs(ax.lines[0].get_xydata()), abs(expected), atol=1e-6)
+
+
+def test_a_class_without_a_given_label_is_drawn_too(ax):
+    plot_labels(column(0), ["_a"], column(1, 2), ["_a", "b"], ax=ax)
+    assert sum(len(line.get_xdata()) for line in ax.lines) == 3
+    assert ax.get_legend().get_texts()[-1].get_text() == "b"
 
 
 def test_methods_stand_side_by_side(ax):

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 
@@ -62,9 +63,7 @@ def read_classes(cells: Sequence[str], markers: Sequence[str], source: str) -> C
             f"{source} has {len(classes)} different values, too many to be classes: "
             "name the right column with --label-column"
         )
-    spellings = [
-        Counter(cells[i].strip() for i in np.flatnonzero(codes == c)) for c in position.values()
-    ]
+    spellings = [Counter(map(str.strip, compress(cells, codes == c))) for c in position.values()]
     names = [spelling.most_common(1)[0][0] for spelling in spellings]
     if len(names) < 2:
         found = f"only the class {names[0]!r}" if names else "no label"

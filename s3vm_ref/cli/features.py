@@ -36,8 +36,8 @@ def read_features(table: Table, columns: Sequence[int], decimal: str | None) -> 
             if len(table.rows) == len(values) > 4 and np.all(np.diff(np.sort(values[:, 0])) == 1):
                 notes.append(f"warning: column {name!r} only numbers the rows; {_ignore(name)}")
         else:
-            values = _one_hot(table, j, cells)
-            notes.append(f"Column {name!r} was one-hot encoded ({values.shape[1]} values).")
+            values, categories = _one_hot(table, j, cells)
+            notes.append(f"Column {name!r} was one-hot encoded: {', '.join(categories)}.")
         part = np.tile(values.mean(axis=0), (len(table.rows), 1))
         part[list(cells)] = values
         if missing := len(table.rows) - len(cells):
@@ -70,7 +70,7 @@ def _numbers(table: Table, j: int, cells: dict[int, str], mark: str | None) -> F
     return np.array(values)
 
 
-def _one_hot(table: Table, j: int, cells: dict[int, str]) -> Floats:
+def _one_hot(table: Table, j: int, cells: dict[int, str]) -> tuple[Floats, list[str]]:
     categories, codes = np.unique([key(cell) for cell in cells.values()], return_inverse=True)
     if len(categories) > min(MOST_CATEGORIES, max(2, len(cells) / 2)):
         i, example = next(iter(cells.items()))
@@ -78,7 +78,7 @@ def _one_hot(table: Table, j: int, cells: dict[int, str]) -> Floats:
             f"{table.where(i, j)}: {example!r} is one of {len(categories)} different texts, "
             f"too many to be categories; {_ignore(table.name(j))}"
         )
-    return np.asarray(np.eye(len(categories))[codes])
+    return np.eye(len(categories))[codes], categories.tolist()
 
 
 def _ignore(name: str) -> str:

@@ -5,6 +5,8 @@ import io
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from statistics import mode
+from unicodedata import normalize
 
 from charset_normalizer import from_bytes
 
@@ -13,8 +15,8 @@ SEPARATORS = "\t;|,"
 
 
 def key(text: str) -> str:
-    """What is left of a name or a label when spaces and letter case do not count."""
-    return " ".join(text.split()).casefold()
+    """What is left of a name or a label when spaces, letter case and glyph form do not count."""
+    return " ".join(normalize("NFKC", text).split()).casefold()
 
 
 @dataclass(frozen=True)
@@ -73,11 +75,14 @@ def read_table(data: bytes) -> Table:
     rows = {line: row for line, row in records.items() if line > header_line}
     if not rows:
         raise ValueError(f"there are no rows below the header on line {header_line}")
+    # Every row may end in a spare separator. In one row alone, it may have shifted the cells.
+    width = max(len(header), mode(map(len, rows.values())))
     for line, row in rows.items():
-        if len(row) < len(header) or any(map(str.strip, row[len(header) :])):
+        if len(row) != width or any(map(str.strip, row[len(header) :])):
+            expected = len(header) if len(row) == width else width
             raise ValueError(
-                f"line {line} has {len(row)} cell(s), but the header on line {header_line} has "
-                f"{len(header)}: keep the {separator!r} before an empty cell, "
+                f"line {line} has {len(row)} cell(s), but the table that starts on line "
+                f"{header_line} has {expected}: keep the {separator!r} before an empty cell, "
                 f"and quote a cell that contains {separator!r}"
             )
     return Table(
@@ -117,8 +122,7 @@ def _regularity(text: str, separator: str) -> int:
 def _header_line(records: dict[int, list[str]]) -> int:
     """The first row that is about as full as a usual one. Those above it are a title."""
     filled = {line: sum(bool(cell.strip()) for cell in row) for line, row in records.items()}
-    usual = Counter(filled.values()).most_common(1)[0][0]
-    width = Counter(map(len, records.values())).most_common(1)[0][0]
+    usual, width = mode(filled.values()), mode(map(len, records.values()))
     for line, row in records.items():
         # A header may leave the column of row names blank, or lack the rows' trailing separator.
         if filled[line] >= max(2, usual - (not row[0].strip())) and len(row) >= width - 1:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from matplotlib import rc_context
@@ -45,7 +46,7 @@ def gain_by_set(results: Results, methods: Sequence[str]) -> Figure:
             heights = [names.index(name) + 0.6 * ((i + 0.5) / len(methods) - 0.5) for name in sets]
             gain = [gains(accuracies, method).mean() for accuracies in sets.values()]
             label = f"ε = {EPSILONS[method]}" if methods == list(EPSILONS) else method
-            ax.scatter(gain, heights, 22, *_look(method, i), label=label, zorder=3)
+            ax.plot(gain, heights, ms=4.5, label=label, **_look(method, i))
         ax.axvline(0, color="0.3", lw=0.8)
         ax.grid(axis="y", color="0.92")
         ax.set_title("{} labels, {}".format(*panel))
@@ -62,7 +63,7 @@ def gain_against_loss(results: Results, methods: Sequence[str]) -> Figure:
     ax = figure.subplots()
     for i, method in enumerate(methods):
         gain = [gains(accuracies, method).mean() for accuracies in results.values()]
-        ax.scatter(min(gain), np.mean(gain), 90, *_look(method, i), label=method, zorder=3)
+        ax.plot(min(gain), np.mean(gain), ms=9, label=method, **_look(method, i))
     ax.axhline(0, color="0.3", lw=0.8)
     ax.axvline(0, color="0.3", lw=0.8)
     ax.set(xlabel="gain in the worst setting", ylabel="mean gain")
@@ -71,7 +72,7 @@ def gain_against_loss(results: Results, methods: Sequence[str]) -> Figure:
     return figure
 
 
-def _look(method: str, position: int) -> tuple[str, str]:
+def _look(method: str, position: int) -> dict[str, Any]:
     """A method has the same colour and shape in every picture."""
     i = list(METHODS).index(method) - 1 if method in METHODS else position - 1
-    return COLOURS[i], SHAPES[i]
+    return {"color": COLOURS[i], "marker": SHAPES[i], "linestyle": "", "zorder": 3}

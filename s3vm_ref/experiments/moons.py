@@ -39,9 +39,9 @@ class Moons:
 
 
 # TSVM mends some of the SVM's labels and breaks others; S3VM-us keeps most of the good.
-THREE_MOONS = Moons(3, (5, 55, 60, 115, 125), Settings(width=1.0, k=12, eta=0.3))
+THREE_MOONS = Moons(3, (45, 60, 75, 110, 120), Settings(width=1.0, k=12, eta=0.5))
 # TSVM does harm, and S3VM-c and S3VM-p inherit some of it.
-TWO_MOONS = Moons(2, (55, 70, 75), Settings(width=1.5, k=6, eta=0.7))
+TWO_MOONS = Moons(2, (30, 45, 85), Settings(width=1.5, graph_width=0.7, k=8, eta=0.7))
 
 
 def draw_moons(moons: Moons) -> Figure:

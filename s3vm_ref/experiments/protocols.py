@@ -15,7 +15,7 @@ FOLDS = 5
 
 @dataclass(frozen=True)
 class Grid:
-    """The candidates; cross-validation chooses if there are several, and a tie goes to the first."""
+    """The candidates; cross-validation chooses among several, and a tie goes to the first."""
 
     costs: tuple[float, ...] | None  # None stands for m / (the sum of the squared norms)
     widths: tuple[float, ...] = (1,)  # as multiples of delta

@@ -19,7 +19,7 @@ def single_linkage(D: ArrayLike) -> Dendrogram:
     # For a position at either end of a run: that run's node, and the position of its other end.
     nodes, other_end = visits, list(range(m))
     order = np.argsort(gaps, kind="stable")
-    children = []
+    children: list[int] = []
     for node, gap in enumerate(order.tolist(), m):
         children += (nodes[gap], nodes[gap + 1])
         first, last = other_end[gap], other_end[gap + 1]

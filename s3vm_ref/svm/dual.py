@@ -93,7 +93,7 @@ def with_best_bias(y: Ints, C: Floats, alpha: Floats, outputs: Floats) -> Soluti
 def as_dual(K: ArrayLike, y: ArrayLike, C: ArrayLike) -> tuple[Floats, Ints, Floats]:
     """The three arrays of a dual problem, with one cost for each row."""
     K, y = as_square("K", K), as_both_signs("y", y)
-    costs = as_floats("C", [C] * len(y) if np.ndim(C) == 0 else C, 1)
+    costs = as_floats("C", np.full(len(y), C) if np.ndim(C) == 0 else C, 1)
     if not len(K) == len(y) == len(costs):
         raise ValueError(f"K, y and C must match, but have {len(K)}, {len(y)}, {len(costs)} rows")
     for i in np.flatnonzero(~((costs > 0) & (costs < np.inf)))[:1]:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from fractions import Fraction
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -49,7 +50,7 @@ def find_separators(
     check_range("slack", slack, 0, 2)
     rng = np.random.default_rng(seed)
     costs = np.append(np.full(l, C), np.full(u, C_unlabeled))
-    expected, leeway = exact(np.mean(y > 0)) * u, exact(slack) * u / 2
+    expected, leeway = Fraction(int(np.sum(y > 0)), l) * u, exact(slack) * u / 2
     # Few rows may leave no whole number within the slack: the nearest one is always allowed.
     fewest = min(math.ceil(expected - leeway), round(expected))
     most = max(math.floor(expected + leeway), round(expected))

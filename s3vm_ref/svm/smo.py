@@ -33,11 +33,11 @@ def solve_smo(
     """
     K, y, C = as_dual(K, y, C)
     check_positive("tolerance", tolerance)
-    if start is None:
+    if start:
+        beta, g = warm_start(K, y, C, start)
+    else:
         check_kernel(K, sample=100)
         beta, g = np.zeros(len(y)), y.astype(np.float64)
-    else:
-        beta, g = warm_start(K, y, C, start)
     low, high = np.minimum(0, y * C), np.maximum(0, y * C)
 
     idle = 0  # pair steps since the last Newton steps

@@ -11,7 +11,7 @@ def warm_start(K: Floats, y: Ints, C: Floats, start: Solution) -> tuple[Floats, 
     if len(start.y) != len(y):
         raise ValueError(f"start solves a problem of {len(start.y)} rows, but y has {len(y)}")
     # Each row keeps its share of its box, so that a row on a bound stays on it.
-    alpha = np.where(start.C == C, start.alpha, start.alpha / start.C * C)
+    alpha: Floats = np.where(start.C == C, start.alpha, start.alpha / start.C * C)
 
     # Restore y' alpha = 0 by emptying the heavier class's rows, the widest margin first.
     excess = y @ alpha

@@ -106,7 +106,8 @@ def _judge_s3vm_us(
     B = (y_svm != y_s3vm) & np.array([abs(gap) >= threshold for gap in t.tolist()])
     vote = np.sum((y_s3vm - y_svm)[B] * t[B])
     expected = np.where(B & (vote >= 0), y_s3vm, y_svm)
-    why = f"{expected}, as t = {t}, epsilon m = {float(threshold):g} and B is rows {np.flatnonzero(B)}"
+    rows = np.flatnonzero(B)
+    why = f"{expected}, as t = {t}, epsilon m = {float(threshold):g} and B is rows {rows}"
     Invariant.ONLY_B.require(not np.any(taken & ~B), why, labels)
     Invariant.ONE_VOTE.require(np.array_equal(labels, expected), why, labels)
     return bool(taken.any())

@@ -62,6 +62,4 @@ if __name__ == "__main__":
     with threadpool_limits(1):
         for m in (1_500, 3_000, 6_000):
             ours, scipy = selection(m)
-            print(
-                f"selection, {m} rows: {1e3 * ours:.1f} ms, {ours / scipy:.2f} times SciPy's linkage"
-            )
+            print(f"selection, {m} rows: {1e3 * ours:.1f} ms, {ours / scipy:.2f} times SciPy's")

@@ -18,21 +18,24 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
-TESTS = {
-    "kernels.py": "test_kernels.py",
-    "multiclass.py": "test_pipeline.py",
-    "svm/dual.py svm/qp.py svm/smo.py svm/newton.py svm/warm_start.py": "svm/test_solvers.py",
-    "svm/inductive.py svm/tsvm.py": "svm/test_tsvm.py",
-    "svm/separators.py": "svm/test_separators.py",
-    "structure/lloyd.py": "structure/test_kmeans.py",
-    "structure/dendrogram.py structure/linkage.py structure/linkage_naive.py structure/paths.py": "structure/test_trees.py",
-    "structure/propagation.py": "structure/test_propagation.py",
-    "selection/by_clusters.py selection/by_hierarchy.py selection/by_propagation.py": "selection/test_paper_rules.py",
-    "selection/by_consensus.py selection/by_worst_case.py": "selection/test_safe_rules.py",
+TESTS = {  # for each test file, the modules that it must guard
+    "test_kernels.py": "kernels",
+    "test_multiclass.py": "multiclass",
+    "svm/test_solvers.py": "dual qp smo newton warm_start inductive",
+    "svm/test_tsvm.py": "tsvm",
+    "svm/test_separators.py": "separators",
+    "structure/test_kmeans.py": "lloyd",
+    "structure/test_trees.py": "dendrogram linkage linkage_naive paths",
+    "structure/test_propagation.py": "propagation",
+    "selection/test_paper_rules.py": "by_clusters by_hierarchy by_propagation",
+    "selection/test_safe_rules.py": "by_consensus by_worst_case",
 }
-PAIRS = "Add Sub, Mult Div, BitAnd BitOr, And Or, Lt LtE, Gt GtE, Eq NotEq, min max, argmin argmax, minimum maximum, floor ceil, any all"
+PAIRS = (
+    "Add Sub, Mult Div, BitAnd BitOr, And Or, Lt LtE, Gt GtE, Eq NotEq, "
+    "min max, argmin argmax, minimum maximum, floor ceil, any all"
+)
 SWAPS = {a: b for pair in map(str.split, PAIRS.split(",")) for a, b in (pair, pair[::-1])}
-SECONDS = 40
+SECONDS = 20  # of processor time, after which a mutant counts as killed
 
 
 def replacements(node):
@@ -57,7 +60,7 @@ def replacements(node):
 
 
 def mutations(node):
-    """Changes the tree in place, yields the line number and the changed code, and changes it back."""
+    """Change the tree in place, yield the line number and the new code, and change it back."""
     for field, value in ast.iter_fields(node):
         if field in ("decorator_list", "annotation", "returns") or isinstance(node, ast.Raise):
             continue
@@ -91,8 +94,8 @@ def survives(task):
     for stream in (1, 2):
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream)
     resource.setrlimit(resource.RLIMIT_AS, (6 * 2**30,) * 2)
-    signal.signal(signal.SIGALRM, signal.default_int_handler)
-    signal.alarm(SECONDS)
+    signal.signal(signal.SIGPROF, signal.default_int_handler)
+    signal.setitimer(signal.ITIMER_PROF, SECONDS)
     try:
         import_module("s3vm_ref.testing.search").SHRINK_SECONDS = 0
         flags = "-x --tb=no -p no:cacheprovider --hypothesis-profile unshrunk"
@@ -100,7 +103,7 @@ def survives(task):
     except BaseException:
         return False
     finally:
-        signal.alarm(0)
+        signal.setitimer(signal.ITIMER_PROF, 0)
 
 
 def main(only):
@@ -117,9 +120,9 @@ def main(only):
     sys.path.insert(0, str(ROOT))
     killed = total = 0
     with Pool(maxtasksperchild=1) as pool:
-        for modules, tests in TESTS.items():
+        for tests, modules in TESTS.items():
             for module in (module for module in modules.split() if not only or module in only):
-                path = ROOT / "s3vm_ref" / module
+                path = ROOT / "s3vm_ref" / Path(tests).with_name(f"{module}.py")
                 tree = ast.parse(path.read_text(encoding="utf-8"))
                 tasks = [(str(path), tree, tests, None)]
                 tasks += [
@@ -137,5 +140,5 @@ def main(only):
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("modules", nargs="*", help="such as svm/smo.py; by default, all")
+    parser.add_argument("modules", nargs="*", help="such as smo; by default, all")
     main(parser.parse_args().modules)

@@ -75,7 +75,10 @@ def test_a_broken_program_is_reported_and_its_input_saved(cli, code, report, mon
 
 @pytest.mark.skipif(not shutil.which("ps"), reason="needs ps")
 def test_a_hang_ends_the_program_and_its_children(cli):
-    code = "child = subprocess.Popen(['sleep', '99'])\nopen('pids', 'w').write(f'{os.getpid()} {child.pid}')\ntime.sleep(99)"
+    code = (
+        "child = subprocess.Popen(['sleep', '99'])\n"
+        "open('pids', 'w').write(f'{os.getpid()} {child.pid}')\ntime.sleep(99)"
+    )
     done = cli("check", "linkage", "--command", program(code), "--timeout", 1.5)
     assert done.status == 1
     assert "none within 1.5 s" in done.out

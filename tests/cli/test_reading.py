@@ -29,9 +29,11 @@ SAVED = {
     "padded title": "Harvest 2026,,\n,,\n" + CLEAN,
     "spaces": CLEAN.replace(",", " , "),
     "letter case": CLEAN.replace("label", "LABEL").replace("2,10,café", "2,10,CAFÉ"),
+    "decomposed accents": CLEAN.replace("2,10,café", "2,10,cafe\u0301"),
     "question marks": CLEAN.replace(",\n", ",?\n"),
     "NA": CLEAN.replace(",\n", ",NA\n"),
     "trailing separators": CLEAN.replace("\n", ",\n"),
+    "but not in the header": CLEAN.replace("\n", ",\n").replace("label,", "label"),
     "gzip": gzip.compress(CLEAN.encode(), mtime=0),
 }
 
@@ -53,7 +55,8 @@ def test_a_file_as_people_save_it_gives_the_clean_result(label, form):
 def test_cells_come_back_as_they_were(label):
     text = 'id;x;label\r\n007; 1,50 ;A\r\n"a;\r\nb";9,0;b\r\n=1+1;2e0;?\r\n'
     assert label(text, "--ignore", "ID").out == (
-        'id;x;label;predicted;source\r\n007; 1,50 ;A;A;given\r\n"a;\r\nb";9,0;b;b;given\r\n=1+1;2e0;?;A;svm\r\n'
+        "id;x;label;predicted;source\r\n007; 1,50 ;A;A;given\r\n"
+        '"a;\r\nb";9,0;b;b;given\r\n=1+1;2e0;?;A;svm\r\n'
     )
 
 
@@ -63,7 +66,7 @@ def test_categories_and_gaps_are_encoded_and_reported():
         document.features.X, [[1, 0, 1], [5, 0, 1], [5, 1, 0], [6, 0.25, 0.75], [8, 0, 1]]
     )
     notes = " ".join(document.notes)
-    for said in ("used: x, colour.", "'colour' was one-hot", "'x': 1 missing", "'void' is empty"):
+    for said in ("used: x, colour.", "encoded: blue, red.", "'x': 1 missing", "'void' is empty"):
         assert said in notes
 
 

@@ -1,5 +1,7 @@
 """No false alarm on implementations that are known to be right."""
 
+from functools import partial
+
 import fastcluster
 import numpy as np
 import pytest
@@ -10,7 +12,8 @@ from sklearn.semi_supervised import LabelPropagation
 from sklearn.svm import SVC
 
 from s3vm_ref import testing
-from s3vm_ref.testing import COMPONENTS, FLOAT32, Check
+from s3vm_ref.testing import COMPONENTS, FLOAT32, Check, CheckFailure
+from s3vm_ref.testing.search import try_case
 
 
 def test_scikit_learns_svc():
@@ -38,14 +41,24 @@ def test_single_linkage(library):
     assert report.non_trivial > 100
 
 
-def label_propagation(W, y):
-    model = LabelPropagation(kernel=lambda *_: W.copy(), tol=1e-9, max_iter=10**6)
+def label_propagation(W, y, steps=10**6):
+    model = LabelPropagation(kernel=lambda *_: W.copy(), tol=1e-9, max_iter=steps)
     model.fit(np.zeros((len(W), 1)), np.r_[y, [-1] * (len(W) - len(y))])
     return model.label_distributions_[len(y) :]
 
 
 def test_scikit_learns_label_propagation():
-    assert testing.check_propagation(label_propagation).non_trivial > 100
+    def with_loops(W, y):  # A row's weight to itself does not change the harmonic solution.
+        return label_propagation(W + np.eye(len(W)), y)
+
+    assert testing.check_propagation(with_loops).non_trivial > 100
+
+
+@pytest.mark.filterwarnings("ignore")
+def test_label_propagation_really_fails_on_a_row_without_any_weight():
+    case = {"W": np.array([[0.0, 1, 0], [1, 0, 0], [0, 0, 0]]), "y": np.array([1, 0])}
+    with pytest.raises(CheckFailure, match="nan"):
+        try_case(COMPONENTS["propagation"], partial(label_propagation, steps=9), case, None)
 
 
 @pytest.mark.parametrize("name", ["dual", "linkage", "propagation"])

@@ -61,7 +61,7 @@ BUGS = {
 
 @pytest.mark.parametrize("name", BUGS)
 def test_the_candidate_passes_without_its_bugs(name):
-    report = getattr(testing, f"check_{name}")(getattr(candidates, name))
+    report = getattr(testing, f"check_{name}")(getattr(candidates, name), cases=120)
     assert report.non_trivial > report.cases / 5
 
 
@@ -87,7 +87,7 @@ def test_a_failure_is_shrunk_and_explained():
 @pytest.mark.parametrize(
     ("check", "candidate", "invariant"),
     [
-        (testing.check_s3vm_c, lambda y_svm, *_: -y_svm, Invariant.AGREEMENT),
+        (testing.check_s3vm_c, lambda y_svm, *_: 0 * y_svm, Invariant.AGREEMENT),
         (testing.check_kmeans, lambda X, _: [0] * len(X), Invariant.DESCENT),
         (testing.check_linkage, lambda D: 1 / 0, Invariant.ANSWERS),
         (testing.check_linkage, lambda D: D[:1], Invariant.WELL_FORMED),
