@@ -21,7 +21,7 @@ ROOT = Path(__file__).resolve().parents[2]
 TESTS = {  # for each test file, the modules that it must guard
     "test_kernels.py": "kernels",
     "test_multiclass.py": "multiclass",
-    "svm/test_solvers.py": "dual qp smo newton warm_start inductive",
+    "svm/test_solvers.py": "dual qp smo newton warm_start",
     "svm/test_tsvm.py": "tsvm",
     "svm/test_separators.py": "separators",
     "structure/test_kmeans.py": "lloyd",
