@@ -23,20 +23,26 @@ class Features:
 
 def read_features(table: Table, columns: Sequence[int], decimal: str | None) -> Features:
     file_mark = decimal or evident_mark(cell for j in columns for cell in table.cells(j))
+    present = {
+        j: {i: cell for i, cell in enumerate(table.cells(j)) if key(cell) not in MISSING}
+        for j in columns
+    }
+    texts = {j: c for j, c in present.items() if 2 * sum(map(is_number, c.values())) < len(c)}
+    _refuse_free_text(table, texts)
     parts, used, notes = [], [], []
-    for j in columns:
+    for j, cells in present.items():
         name = table.name(j)
-        cells = {i: cell for i, cell in enumerate(table.cells(j)) if key(cell) not in MISSING}
         if not cells:
             notes.append(f"Column {name!r} is empty and was left out.")
             continue
-        if 2 * sum(map(is_number, cells.values())) >= len(cells):
+        if j not in texts:
             mark = decimal or evident_mark(cells.values()) or file_mark
             values = _numbers(table, j, cells, mark)
             if len(table.rows) == len(values) > 4 and np.all(np.diff(np.sort(values[:, 0])) == 1):
                 notes.append(f"warning: column {name!r} only numbers the rows; {_ignore(name)}")
         else:
-            values, categories = _one_hot(table, j, cells)
+            categories, codes = np.unique(list(map(key, cells.values())), return_inverse=True)
+            values = np.eye(len(categories))[codes]
             notes.append(f"Column {name!r} was one-hot encoded: {', '.join(categories)}.")
         part = np.tile(values.mean(axis=0), (len(table.rows), 1))
         part[list(cells)] = values
@@ -70,17 +76,19 @@ def _numbers(table: Table, j: int, cells: dict[int, str], mark: str | None) -> F
     return np.array(values)
 
 
-def _one_hot(table: Table, j: int, cells: dict[int, str]) -> tuple[Floats, list[str]]:
-    categories, codes = np.unique([key(cell) for cell in cells.values()], return_inverse=True)
-    if len(categories) > min(MOST_CATEGORIES, max(2, len(cells) / 2)):
-        i, example = next(iter(cells.items()))
-        raise ValueError(
-            f"{table.where(i, j)}: {example!r} is one of {len(categories)} different texts, "
-            f"too many to be categories; {_ignore(table.name(j))}"
-        )
-    return np.eye(len(categories))[codes], categories.tolist()
+def _refuse_free_text(table: Table, texts: dict[int, dict[int, str]]) -> None:
+    """Name every such column at once, so that one more run is enough."""
+    causes, names = [], []
+    for j, cells in texts.items():
+        count = len(set(map(key, cells.values())))
+        if count > min(MOST_CATEGORIES, max(2, len(cells) / 2)):
+            i, example = next(iter(cells.items()))
+            causes.append(f"{table.where(i, j)}: {example!r} is one of {count} different texts")
+            names.append(table.name(j))
+    if names:
+        raise ValueError(f"{', and '.join(causes)}, too many to be categories; {_ignore(*names)}")
 
 
-def _ignore(name: str) -> str:
-    quoted = name if name.isidentifier() else f'"{name}"'
-    return f"leave the column out with --ignore {quoted}"
+def _ignore(*names: str) -> str:
+    quoted = " ".join(name if name.isidentifier() else f'"{name}"' for name in names)
+    return f"leave {'them' if len(names) > 1 else 'the column'} out with --ignore {quoted}"

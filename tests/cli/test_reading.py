@@ -132,6 +132,7 @@ def test_warnings(label, text, warning):
             "line 2, column 'x': '1,250' could have decimals or thousands",
         ),
         ("day,x,label\n2026-01-01,1,a\n2026-01-02,2,b\n2026-01-03,3,\n", "--ignore day"),
+        ("id,x,full name,label\np,1,A,a\nq,2,B,b\nr,3,C,\n", '--ignore id "full name"'),
         (CLEAN.replace("thé", "Café"), "only the class 'café'"),
         ("label,x,class\na,1,c\nb,2,d\n", "could each hold the labels"),
         ("x,y\n" + "".join(f"1,{i}.5\n" for i in range(30)), "too many to be classes"),
