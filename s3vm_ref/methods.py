@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+import numpy as np
+
 from .arrays import Floats, Ints, sign
 from .selection import consensus, s3vm_c, s3vm_p, s3vm_us, s4vm
 from .selection.choice import Choice
@@ -27,10 +29,10 @@ def _best_separator(problem: TwoClassProblem) -> Floats:
     return scores
 
 
-def _unanimous(problem: TwoClassProblem) -> Floats:
-    """The SVM's score, drawn into the TSVMs' range: its sign changes only if all of them differ."""
-    scores = problem.ratio_scores[:, len(problem.y) :]
-    return problem.svm.scores.clip(scores.min(axis=0), scores.max(axis=0))
+def _four_of_five(problem: TwoClassProblem) -> Floats:
+    """The SVM's score, drawn into the middle three TSVMs' range: it takes four to turn its sign."""
+    scores = np.sort(problem.ratio_scores[:, len(problem.y) :], axis=0)
+    return problem.svm.scores.clip(scores[1], scores[-2])
 
 
 def _s3vm_c(problem: TwoClassProblem, y_svm: Ints, y_s3vm: Ints) -> Choice:
@@ -66,5 +68,5 @@ METHODS = {
     "s3vm-us": Method("tree", _tsvm, _s3vm_us),
     "propagation": Method("graph"),
     "s4vm": Method(None, _best_separator, _s4vm),
-    "consensus": Method("tree", _unanimous, _consensus),
+    "consensus": Method("tree", _four_of_five, _consensus),
 }

@@ -83,7 +83,9 @@ def _words(choice: Choice) -> str:
                 f"were taken; no label reached {np.sum(~choice.reached)} rows."
             )
         case ConsensusChoice():
-            weakness = "fit the given labels poorly" if choice.substantial else "disputed few rows"
+            weakness = (
+                "fit the given labels poorly" if choice.substantial else "agreed on few changes"
+            )
             case = (
                 "made a strong case, so the dendrogram only had to leave a row unopposed"
                 if choice.credible and choice.substantial

@@ -1,7 +1,7 @@
 """Consensus: this project's own rule, not the paper's. docs/consensus.md has the evidence.
 
 Much of TSVM's harm comes from fixing the class ratio from a handful of labels. So the candidates
-are TSVMs at every ratio that those labels leave plausible, and only what they all say counts.
+are TSVMs at every ratio that those labels leave plausible, and only their consensus counts.
 """
 
 import math
@@ -22,7 +22,7 @@ QUANTILES = (0.05, 0.25, 0.75, 0.95)
 @dataclass(frozen=True)
 class ConsensusChoice(Choice):
     against: Ints  # for each unlabeled row, the number of candidates that contradict the SVM
-    S: Mask  # all of them do
+    S: Mask  # at least four in five do
     t: Ints  # as in S3VM-us
     errors: float  # the candidates' mean number of errors on the labeled rows
     credible: bool
@@ -49,21 +49,21 @@ def consensus(
     paths = path_lengths(tree, y)
     y_svm, T = as_signs("y_svm", y_svm, m - l), as_candidates(candidates, m)
 
-    # Step 1: dispute a row only if the SVM is wrong about it at every class ratio.
+    # Step 1: dispute a row only if the SVM is wrong about it at nearly every class ratio.
     against = np.sum(T[:, l:] != y_svm, axis=0)
-    S = against == len(T)
+    S, unanimous = 5 * against >= 4 * len(T), against == len(T)
     # Step 2: the dendrogram is the second witness. Most often it has no opinion, and t is 0.
     t = (paths.n - paths.p)[l:]
     support = -y_svm * t
-    unopposed = S & (support >= 0)
     # Step 3: if the classes overlap, the gap that the candidates found is not between them. Then
     # they fail to halve the errors that always guessing the commoner class makes on the labels.
     errors = float(np.sum(T[:, :l] != y) / len(T))
     credible = bool(2 * errors + 1 <= min(np.sum(y > 0), np.sum(y < 0)))
     # Step 4: a dispute over fewer than sqrt(u) rows is the size of sampling noise.
-    substantial = bool(unopposed.sum() ** 2 >= m - l)
-    # Step 5: a strong case needs only no objection; any other needs the tree's confident support.
-    confident = unopposed & (support >= math.ceil(exact(epsilon) * m))
-    selected = unopposed if credible and substantial else confident
+    substantial = bool(np.sum(unanimous & (support >= 0)) ** 2 >= m - l)
+    # Step 5: only credible candidates may overrule a dissenter. A strong case then needs just no
+    # objection from the tree; any other needs its confident support.
+    needed = 0 if credible and substantial else math.ceil(exact(epsilon) * m)
+    selected = (S if credible else unanimous) & (support >= needed)
     labels = np.where(selected, -y_svm, y_svm)
     return ConsensusChoice(labels, selected, against, S, t, errors, credible, substantial)

@@ -69,14 +69,16 @@ def test_plausible_ratios_are_beta_quantiles(positives, negatives):
 
 
 @given(problems(), st.data())
-def test_consensus_changes_only_unanimous_rows_that_the_tree_does_not_oppose(problem, data):
+def test_consensus_changes_only_agreed_rows_that_the_tree_does_not_oppose(problem, data):
     m, y, tree = len(problem.X), problem.y, single_linkage(distances(problem.X))
     y_svm, epsilon = data.draw(signs(problem.u)), data.draw(shares(m))
-    candidates = np.append(y, -y_svm) * data.draw(st.lists(signs(m), min_size=1, max_size=3))
+    flips = data.draw(st.lists(signs(m), min_size=1, max_size=2))
+    candidates = np.append(y, -y_svm) * np.array(flips + [[1] * m] * data.draw(st.integers(0, 4)))
     choice = consensus(y_svm, candidates, y, tree, epsilon)
     assert_array_equal(choice.selected, choice.labels != y_svm)
     for row in np.flatnonzero(choice.selected):
-        assert set(candidates[:, problem.l + row]) == {choice.labels[row]}
+        share = np.mean(candidates[:, problem.l + row] == choice.labels[row])
+        assert share >= (0.8 if choice.credible else 1)
         assert choice.labels[row] * choice.t[row] >= 0
     assert_array_equal(consensus(-y_svm, -candidates, -y, tree, epsilon).labels, -choice.labels)
 
@@ -95,3 +97,23 @@ def test_consensus_asks_for_more_support_when_the_case_is_weak(errors, silent, e
     choice = consensus([-1] * 9, [candidate] * 2, y, tree, epsilon=3 / 16)
     assert choice.t[:4].tolist() == [3, 1, -2, 0]
     assert (choice.errors, np.flatnonzero(choice.selected).tolist()) == (errors, expected)
+
+
+@pytest.mark.parametrize(
+    ("errors", "against", "expected"),
+    [
+        (0, [4, 5, 5, 5, 4, 3], [0, 1, 2, 3, 4]),
+        (0, [4, 5, 5, 4, 4, 4], [0]),  # Only unanimous rows make a case substantial.
+        (0, [3, 5, 5, 4, 4, 4], []),
+        (1, [4, 5, 5, 5, 4, 4], []),
+        (1, [5, 5, 5, 5, 4, 4], [0]),
+    ],
+)
+def test_only_credible_candidates_overrule_one_dissenter(errors, against, expected):
+    # The tree supports row 0 confidently, and is silent on the rest.
+    tree = single_linkage(distances(column(0, 10, 1, *(100 * 2 ** np.arange(5)))))
+    votes = np.where(np.arange(5)[:, None] < against, 1, -1)
+    candidates = np.c_[np.tile([1, 1 if errors else -1], (5, 1)), votes]
+    choice = consensus([-1] * 6, candidates, [1, -1], tree)
+    assert choice.S.tolist() == [count >= 4 for count in against]
+    assert np.flatnonzero(choice.selected).tolist() == expected
