@@ -5,6 +5,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy import sparse
 from scipy.spatial.distance import cdist
 
+from s3vm_ref import kernels
 from s3vm_ref.arrays import exact, sign
 from s3vm_ref.kernels import distances, gaussian_kernel, linear_kernel, mean_distance
 from s3vm_ref.scaling import scale_columns
@@ -65,3 +66,18 @@ def test_scaling(how, expected):
     X = np.array([[2, 0.1], [8, 0.1]])
     assert_allclose(scale_columns(X, how), expected, atol=1e-15)
     assert_allclose(distances(scale_columns(sparse.csr_matrix(X), how)), distances(expected))
+
+
+@pytest.mark.parametrize("offset", [0, 1e6])
+def test_only_close_pairs_are_subtracted_directly(monkeypatch, offset):
+    X, rows = np.random.default_rng(0).normal(size=(150, 5)) + offset, []
+    squared_norms = kernels.squared_norms
+    monkeypatch.setattr(kernels, "squared_norms", lambda A: rows.append(len(A)) or squared_norms(A))
+    distances(X)
+    assert sum(rows) == 3 * 150  # the norms of both sides, and the diagonal
+
+
+def test_centring_ignores_an_outlier_and_needs_no_rows():
+    X, Z = kernels.centred(column(0), column(5, 6, 1e9))
+    assert (X.tolist(), Z.tolist()) == ([[-6]], [[-1], [0], [1e9 - 6]])
+    assert distances(column(0), column()).shape == (1, 0)

@@ -32,7 +32,7 @@ def test_s4vm_is_never_worse_than_the_svm_if_a_candidate_is_true(drawn, risk):
     assert choice.worst_gain < 0 or choice.selected[choice.against == len(candidates)].all()
 
 
-@given(labelings(), st.sampled_from([1, 3]))
+@given(labelings(), st.sampled_from([0.5, 1, 3]))
 def test_s4vm_solves_its_linear_program(drawn, risk):
     s, T = drawn
 
@@ -47,7 +47,7 @@ def test_s4vm_solves_its_linear_program(drawn, risk):
     assert np.min(c @ maximise_least(c, d) + d) == pytest.approx(best, abs=1e-6)
 
 
-def test_s4vm_on_small_cases():
+def test_s4vm_on_small_cases(capfd):
     alone = s4vm([1, 1, -1], [[1, -1, 1]])
     assert (alone.labels.tolist(), alone.worst_gain) == ([1, -1, 1], 2)
     split = s4vm([1, 1, 1], [[-1, -1, 1], [-1, 1, -1]])
@@ -56,13 +56,20 @@ def test_s4vm_on_small_cases():
     # Each row is contradicted by all candidates but one: 3 gains just outweigh a loss, 2 do not.
     assert s4vm([1] * 5, 2 * np.eye(5) - 1).worst_gain == 1
     assert not s4vm([1] * 3, 2 * np.eye(3) - 1).selected.any()
+    # With 3 gains for a loss every uniform answer is as good, and the 0 that is found is no change.
+    assert not s4vm([1] * 4, 2 * np.eye(4) - 1).selected.any()
+    even = s4vm([1] * 4, [[1, -1, -1, 1], [-1, -1, 1, -1], [1, -1, -1, 1]], risk=1)
+    assert (even.worst_gain, even.labels.tolist()) == (0, [1, -1, -1, 1])  # No loss, so it stands.
+    assert capfd.readouterr() == ("", "")
     with pytest.raises(ValueError, match="at least one labeling"):
         s4vm([1], np.ones((0, 1)))
     with pytest.raises(ValueError, match="risk"):
         s4vm([1], [[1]], -1)
 
 
-@pytest.mark.parametrize(("positives", "negatives"), [(1, 1), (1, 9), (60, 40), (3, 2000)])
+@pytest.mark.parametrize(
+    ("positives", "negatives"), [(1, 1), (1, 9), (60, 40), (3, 2000), (2000, 1), (1000, 1000)]
+)
 def test_plausible_ratios_are_beta_quantiles(positives, negatives):
     expected = beta.ppf([0.05, 0.25, 0.75, 0.95], positives + 1, negatives + 1)
     assert_allclose(plausible_ratios([1] * positives + [-1] * negatives), expected, atol=2e-6)
@@ -117,3 +124,11 @@ def test_only_credible_candidates_overrule_one_dissenter(errors, against, expect
     choice = consensus([-1] * 6, candidates, [1, -1], tree)
     assert choice.S.tolist() == [count >= 4 for count in against]
     assert np.flatnonzero(choice.selected).tolist() == expected
+
+
+def test_consensus_counts_shares_and_the_rarer_class():
+    y, tree = [1, -1, -1, -1, -1], single_linkage(distances(column(0, 9, 9, 9, 9, 1)))
+    assert not consensus([-1], [[*y, 1], [*y, 1], [*y, -1]], y, tree).S.any()
+    assert not consensus([-1], [[-1] * 6], y, tree).credible
+    with pytest.raises(ValueError, match="epsilon"):
+        consensus([-1], [[*y, 1]], y, tree, -1)

@@ -37,8 +37,19 @@ def test_a_centre_without_rows_is_dropped():
 
 def test_starts_are_drawn_by_squared_distance():
     rng = np.random.default_rng(0)
-    draws = np.array([spread_centres(column(0, 1, 3), 2, rng).ravel() for _ in range(600)])
-    assert np.mean(draws[draws[:, 0] == 0, 1] == 3) == pytest.approx(0.9, abs=0.07)
+    draws = np.array([spread_centres(column(0, 1, 3), 2, rng).ravel() for _ in range(1500)])
+    assert np.mean(draws[:, 0] == 0) == pytest.approx(1 / 3, abs=0.04)
+    assert np.mean(draws[draws[:, 0] == 0, 1] == 3) == pytest.approx(0.9, abs=0.04)
+
+
+def test_no_start_is_drawn_twice():
+    for seed in range(10):
+        centres = spread_centres(column(0, 1, 3, 30), 9, np.random.default_rng(seed))
+        assert sorted(centres.ravel()) == [0, 1, 3, 30]
+
+
+def test_a_centre_that_starts_with_every_row_still_moves():
+    assert lloyd(column(0, 2), column(99, 5), 10).centres.tolist() == [[1]]
 
 
 def test_seeds_restarts_and_sparse_rows():
@@ -57,3 +68,8 @@ def test_seeds_restarts_and_sparse_rows():
 def test_bad_arguments_are_named(bad):
     with pytest.raises(ValueError, match=f"{next(iter(bad))} must be a whole number"):
         kmeans(column(0, 1), **{"k": 2} | bad)
+
+
+def test_no_rows_are_refused():
+    with pytest.raises(ValueError, match="number of rows"):
+        kmeans(column(), 1)

@@ -95,6 +95,12 @@ def test_a_remote_cluster_is_solved_accurately(far):
     assert_allclose(propagate(W, ["a", "b"]).F, [exits / exits.sum()] * 2, rtol=1e-9)
 
 
+def test_one_label_all_labels_and_a_certain_start():
+    assert propagate(W, ["a"]).labels.tolist() == ["a"] * 8
+    assert propagate(W, [1, 2, 3] * 3).F.shape == (0, 3)
+    assert iterate(0, W, [1, 2], start=[0, 1])[-1].tolist() == [0, 1]
+
+
 def test_class_mass_normalisation():
     plain, scaled = (propagate(W, [1, 2, 2], class_mass=flag).F for flag in (False, True))
     assert_allclose(scaled, plain / plain.sum(axis=0) * [2 / 5, 3 / 5] * 6)

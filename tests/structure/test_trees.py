@@ -83,6 +83,10 @@ def test_paths_by_edge_count_are_shortest_paths(problem, label):
         assert all(hops[a, b] == 1 for a, b in pairwise(path))
 
 
+def test_every_row_may_be_labeled():
+    assert path_lengths(tree_of(0, 1), [1, -1]).p.tolist() == [0, 1]
+
+
 def test_a_deep_chain_needs_no_recursion():
     tree = tree_of(*np.arange(1500) ** 2)
     assert path_lengths(tree, [1, -1]).p[-1] == 1499

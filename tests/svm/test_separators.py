@@ -7,7 +7,7 @@ from s3vm_ref.svm import find_separators, solve_qp, train_svm
 from s3vm_ref.svm.tsvm import misranked_pairs
 
 from ..helpers import column
-from .test_tsvm import real_problem
+from .test_tsvm import real_problem, recording
 
 
 def test_separators_are_distinct_balanced_local_optima_in_order():
@@ -25,9 +25,26 @@ def test_separators_are_distinct_balanced_local_optima_in_order():
         assert_allclose(scores, exact.scores[10:], atol=0.05)
 
 
-@pytest.mark.parametrize(("low", "slack", "positives"), [(2, 0.2, 6), (8, 0.2, 4), (2, 1, 8)])
+@pytest.mark.parametrize(
+    ("low", "slack", "positives"), [(2, 0.2, 6), (8, 0.2, 4), (2, 0.3, 6), (8, 0.3, 4), (2, 1, 8)]
+)
 def test_separators_follow_the_gap_as_far_as_the_slack_allows(low, slack, positives):
     x = [0, 10, *np.linspace(1, 2, low), *np.linspace(8, 9, 10 - low)]
     K = linear_kernel(column(*x))
     found = find_separators(K, [-1, 1], [1] * 10, starts=5, slack=slack)
     assert found.labelings[0].tolist() == [-1] * (10 - positives) + [1] * positives
+
+
+def test_the_published_defaults():
+    calls, done = [], []  # With this kernel every balanced labeling is a local optimum.
+    found = find_separators(
+        np.eye(40), [1, -1] * 5, [1] * 30, solver=recording(calls), progress=done.append
+    )
+    assert calls[0][1].tolist() == [100] * 10 + [0.1] * 30
+    assert (len(done), len(found.labelings)) == (101, 10)
+
+
+@pytest.mark.parametrize("bad", [{"starts": 0}, {"slack": -0.1}, {"slack": 2.5}])
+def test_bad_arguments_are_named(bad):
+    with pytest.raises(ValueError, match=next(iter(bad))):
+        find_separators(np.eye(3), [1, -1], [1], **bad)

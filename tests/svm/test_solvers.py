@@ -8,6 +8,7 @@ from sklearn.svm import SVC
 
 from s3vm_ref.kernels import linear_kernel
 from s3vm_ref.svm import Solution, smo, solve_qp, solve_smo, train_svm
+from s3vm_ref.svm.dual import with_best_bias
 from s3vm_ref.svm.newton import newton_steps
 from s3vm_ref.svm.warm_start import warm_start
 from s3vm_ref.testing.machines import DUAL, dual_cases
@@ -39,6 +40,29 @@ def test_the_certificate_of_a_point_that_is_not_optimal():
     assert (poor.primal, poor.dual, poor.gap, poor.kkt_violation) == (2.125, 0.375, 1.75, 0.75)
     assert Solution(y, C, np.array([0.0, 1.0]), 0, y * 1.0).kkt_violation == 0.25
     assert Solution(y, C, C, 0, y * 3.0).kkt_violation == 1
+    infeasible = Solution(y, C, np.array([1.0, 0.0]), 0, y * 1.0)
+    assert infeasible.kkt_violation == 0.25
+    assert with_best_bias(y, C, np.array([0.0, 1.0]), np.array([0.0, 4.0])).squared_norm == 4
+
+
+def test_the_bias_heeds_a_class_whose_costs_are_tiny():
+    y, C = np.array([1, -1]), np.array([1e-13, 1])
+    assert with_best_bias(y, C, np.zeros(2), np.zeros(2)).bias == -1
+
+
+@pytest.mark.parametrize("shares", [(0.45, 0.45), (0.5001, 0.5), (0.5, 0.5001)])
+def test_a_poor_iterate_from_cvxopt_is_refused_whatever_its_status(monkeypatch, shares):
+    answer = {"x": cvxopt.matrix([0.5, 0.5]), "status": "unknown"}
+    monkeypatch.setattr(cvxopt.solvers, "qp", lambda *_, **__: answer)
+    assert solve_qp(np.eye(2), [1, -1], 2).gap == 0
+    answer |= {"x": cvxopt.matrix(shares), "status": "optimal"}
+    with pytest.raises(ValueError, match="could not be solved accurately"):
+        solve_qp(np.eye(2), [1, -1], 2)
+
+
+def test_cvxopts_step_beyond_a_bound_is_clipped(monkeypatch):
+    monkeypatch.setattr(cvxopt.solvers, "qp", lambda *_, **__: {"x": cvxopt.matrix([1.01, 1.01])})
+    assert solve_qp(np.eye(2), [1, -1], 0.5).alpha.tolist() == [0.5, 0.5]
 
 
 @given(dual_cases(extreme_scales=True))
@@ -76,6 +100,13 @@ def test_a_warm_start_keeps_bounds_and_empties_the_widest_margin_first():
     ]
 
 
+def test_a_warm_start_updates_the_gradient_when_few_rows_change():
+    K, y = linear_kernel(column(*range(1, 11))), np.repeat([-1, 1], 5)
+    beta, g = warm_start(K, y, np.full(10, 20.0), solve_smo(K, y, 10))
+    assert np.count_nonzero(beta) == 2
+    assert_allclose(g, y - K @ beta, atol=1e-9)
+
+
 @pytest.mark.parametrize("rank", [3, 20])
 def test_newton_steps_end_at_the_optimum_of_the_rows_that_stay_free(rank):
     rng = np.random.default_rng(rank)
@@ -89,6 +120,12 @@ def test_newton_steps_end_at_the_optimum_of_the_rows_that_stay_free(rank):
     assert_allclose(g, y - K @ beta, atol=1e-9)
     assert beta.sum() == pytest.approx(0, abs=1e-9)
     assert y @ beta - beta @ K @ beta / 2 > before
+
+
+def test_newton_steps_leave_an_optimum_alone():
+    y, beta, g = np.array([1, 1, -1, -1]), np.array([1.0, 1, -1, -1]), np.zeros(4)
+    newton_steps(np.eye(4), beta, g, np.minimum(0, 2 * y), np.maximum(0, 2 * y), np.arange(4))
+    assert (beta.tolist(), g.tolist()) == (y.tolist(), [0] * 4)
 
 
 def test_smo_does_not_crawl_on_a_low_rank_kernel_with_a_large_cost(monkeypatch):

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
@@ -87,6 +88,7 @@ def test_ranking_and_pairing():
     assigned, scores = np.array([1, 1, 1, -1, -1, -1]), np.array([1, 0, 2, 3, 5, 2.00005])
     assert misranked_pairs(assigned, scores).tolist() == [[1, 4], [0, 3]]
     assert misranked_pairs(np.array([1, -1]), np.array([0, 1.5e-4])).tolist() == [[0, 1]]
+    assert misranked_pairs(np.array([1, -1]), np.array([0, 1e-4])).tolist() == []
 
 
 def test_the_textbook_form_agrees_with_the_fast_one():
@@ -100,9 +102,10 @@ def test_the_textbook_form_agrees_with_the_fast_one():
 
 def test_a_cap_warns_and_leaves_a_consistent_result():
     K, y = real_problem(150)
-    with pytest.warns(ConvergenceWarning, match="max_solves=1"):
+    with pytest.warns(ConvergenceWarning, match="max_solves=1") as caught:
         tsvm = train_tsvm(K, y, 10, max_solves=1)
-    assert len(tsvm.trace) == 18
+    assert caught[0].filename == __file__
+    assert [step.switched for step in tsvm.trace] == [0] * 18
     assert tsvm.assigned.tolist() == tsvm.solution.y[10:].tolist()
 
 
@@ -123,6 +126,7 @@ def test_a_solve_that_fails_to_lower_the_objective_tightens_the_next():
 @pytest.mark.parametrize(
     "bad",
     [
+        {"C": 0},
         {"ratio": 0},
         {"ratio": 1},
         {"C_unlabeled": 0},
@@ -132,8 +136,19 @@ def test_a_solve_that_fails_to_lower_the_objective_tightens_the_next():
     ],
 )
 def test_bad_arguments_are_named(bad):
-    with pytest.raises(ValueError, match=next(iter(bad))):
-        train_tsvm(np.eye(3), [1, -1], 1, solver=solve_qp, **bad)
+    with pytest.raises(ValueError, match=f"^{next(iter(bad))} must"):
+        train_tsvm(np.eye(3), [1, -1], solver=solve_qp, **{"C": 1} | bad)
+
+
+def test_a_cycle_at_an_equal_objective_is_tightened_away():
+    def solver(K, y, C, *, start=None, tolerance=1e-9):
+        """Misranks the two unlabeled rows, whatever their labels, for as long as it is loose."""
+        solution = solve_smo(K, y, C)
+        return replace(solution, scores=-y * 1.0) if tolerance > 1e-5 else solution
+
+    tsvm = train_tsvm(np.eye(4), [1, -1], 1, solver=solver, max_solves=10)
+    assert tsvm.trace[0].objective == tsvm.trace[1].objective
+    assert tsvm.labels.tolist() == tsvm.assigned.tolist()
 
 
 def test_the_exact_s3vm_refuses_too_many_rows():
