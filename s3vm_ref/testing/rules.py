@@ -94,8 +94,13 @@ def _judge_s3vm_p(
 @st.composite
 def s3vm_us_cases(draw: st.DrawFn, extreme_scales: bool = False) -> Case:
     problem = draw(problems(extreme_scales=extreme_scales))
-    tree = {"D": distances(problem.X), "epsilon": draw(shares(len(problem.X)))}
-    return _drawn_labels(draw, problem) | tree
+    D = distances(problem.X)
+    p, n = meeting_steps(longest_hops(D), problem.y)
+    # Most cases should have a confident row: an epsilon above every |t| is drawn again, twice.
+    epsilons = [draw(shares(len(D))) for _ in range(3)]
+    widest = abs(n - p)[problem.l :].max()
+    epsilon = next((e for e in epsilons if e * len(D) <= widest), epsilons[0])
+    return _drawn_labels(draw, problem) | {"D": D, "epsilon": epsilon}
 
 
 def _judge_s3vm_us(
