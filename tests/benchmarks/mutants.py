@@ -18,10 +18,11 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
-TESTS = {  # for each test file, the modules that it must guard
+TESTS = {  # test files, and the modules that they must guard
     "test_kernels.py": "kernels",
     "test_multiclass.py": "multiclass",
-    "svm/test_solvers.py": "dual qp smo newton warm_start",
+    "svm/test_solvers.py": "dual qp newton warm_start",
+    "svm/test_smo.py svm/test_solvers.py": "smo",
     "svm/test_tsvm.py": "tsvm",
     "svm/test_separators.py": "separators",
     "structure/test_kmeans.py": "lloyd",
@@ -99,7 +100,8 @@ def survives(task):
     try:
         import_module("s3vm_ref.testing.search").SHRINK_SECONDS = 0
         flags = "-x --tb=no -p no:cacheprovider --hypothesis-profile unshrunk"
-        return pytest.main([*flags.split(), str(ROOT / "tests" / tests)]) == 0
+        files = [str(ROOT / "tests" / file) for file in tests.split()]
+        return pytest.main([*flags.split(), *files]) == 0
     except BaseException:
         return False
     finally:
@@ -122,7 +124,7 @@ def main(only):
     with Pool(maxtasksperchild=1) as pool:
         for tests, modules in TESTS.items():
             for module in (module for module in modules.split() if not only or module in only):
-                path = ROOT / "s3vm_ref" / Path(tests).with_name(f"{module}.py")
+                path = ROOT / "s3vm_ref" / Path(tests.split()[0]).with_name(f"{module}.py")
                 tree = ast.parse(path.read_text(encoding="utf-8"))
                 tasks = [(str(path), tree, tests, None)]
                 tasks += [
