@@ -96,10 +96,10 @@ def s3vm_us_cases(draw: st.DrawFn, extreme_scales: bool = False) -> Case:
     problem = draw(problems(extreme_scales=extreme_scales))
     D = distances(problem.X)
     p, n = meeting_steps(longest_hops(D), problem.y)
-    # Most cases should have a confident row: an epsilon above every |t| is drawn again, twice.
-    epsilons = [draw(shares(len(D))) for _ in range(3)]
-    widest = abs(n - p)[problem.l :].max()
-    epsilon = next((e for e in epsilons if e * len(D) <= widest), epsilons[0])
+    # Prefer a value that puts some row exactly on the threshold, then one that some row passes.
+    sizes = set(abs(n - p)[problem.l :].tolist())
+    drawn = draw(st.lists(shares(len(D)), min_size=4, max_size=4))
+    epsilon = max(drawn, key=lambda e: (e * len(D) in sizes - {0}, e * len(D) <= max(sizes)))
     return _drawn_labels(draw, problem) | {"D": D, "epsilon": epsilon}
 
 

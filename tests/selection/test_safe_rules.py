@@ -1,3 +1,4 @@
+import cvxopt
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -47,6 +48,12 @@ def test_s4vm_solves_its_linear_program(drawn, risk):
     assert np.min(c @ maximise_least(c, d) + d) == pytest.approx(best, abs=1e-6)
 
 
+def test_s4vm_clips_the_solvers_step_beyond_a_bound(monkeypatch):
+    answer = {"x": cvxopt.matrix([-1.01, 1.01, 0])}
+    monkeypatch.setattr(cvxopt.solvers, "lp", lambda *_, **__: answer)
+    assert s4vm([1, 1], [[-1, 1]]).relaxed.tolist() == [-1, 1]
+
+
 def test_s4vm_on_small_cases(capfd):
     alone = s4vm([1, 1, -1], [[1, -1, 1]])
     assert (alone.labels.tolist(), alone.worst_gain) == ([1, -1, 1], 2)
@@ -73,6 +80,11 @@ def test_s4vm_on_small_cases(capfd):
 def test_plausible_ratios_are_beta_quantiles(positives, negatives):
     expected = beta.ppf([0.05, 0.25, 0.75, 0.95], positives + 1, negatives + 1)
     assert_allclose(plausible_ratios([1] * positives + [-1] * negatives), expected, atol=2e-6)
+
+
+def test_plausible_ratios_stay_valid_for_a_very_rare_class():
+    ratios = plausible_ratios([1] + [-1] * 20_000)
+    assert np.all(np.diff([0, *ratios, 1]) > 0)
 
 
 @given(problems(), st.data())

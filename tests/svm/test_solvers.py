@@ -48,6 +48,8 @@ def test_the_certificate_of_a_point_that_is_not_optimal():
 def test_the_bias_heeds_a_class_whose_costs_are_tiny():
     y, C = np.array([1, -1]), np.array([1e-13, 1])
     assert with_best_bias(y, C, np.zeros(2), np.zeros(2)).bias == -1
+    y, C = np.array([1, 1, -1]), np.array([1e-13, 1e-13, 1])
+    assert with_best_bias(y, C, np.zeros(3), np.array([5.0, 0, 0])).bias == -1
 
 
 @pytest.mark.parametrize("shares", [(0.45, 0.45), (0.5001, 0.5), (0.5, 0.5001)])
@@ -58,6 +60,17 @@ def test_a_poor_iterate_from_cvxopt_is_refused_whatever_its_status(monkeypatch, 
     answer |= {"x": cvxopt.matrix(shares), "status": "optimal"}
     with pytest.raises(ValueError, match="could not be solved accurately"):
         solve_qp(np.eye(2), [1, -1], 2)
+
+
+@pytest.mark.parametrize(
+    ("x", "alpha"),
+    [((-1, 1), (0.6, 0.4)), ((100, 102), (0.5 + 1.02e-4, 0.5 + 1e-4))],
+    ids=["a gap of 0", "a negative gap"],
+)
+def test_an_infeasible_iterate_is_refused_though_its_gap_is_not_positive(monkeypatch, x, alpha):
+    monkeypatch.setattr(cvxopt.solvers, "qp", lambda *_, **__: {"x": cvxopt.matrix(alpha)})
+    with pytest.raises(ValueError, match="could not be solved accurately"):
+        solve_qp(linear_kernel(column(*x)), [-1, 1], 1)
 
 
 def test_cvxopts_step_beyond_a_bound_is_clipped(monkeypatch):
