@@ -16,6 +16,7 @@ GRAPH_WIDTH = 0.25  # times delta
 @dataclass(frozen=True)
 class Geometry:
     K: Floats
+    width: float  # of the Gaussian kernel
     tree: Dendrogram | None
     clusters: Ints | None
     W: Floats | None
@@ -31,10 +32,11 @@ def measure(X: Rows, needs: Collection[str | None], settings: Settings) -> Geome
     tree = single_linkage(D) if "tree" in needs else None
     graph_width = settings.graph_width or GRAPH_WIDTH * delta
     W = gaussian_kernel(D, graph_width) if "graph" in needs else None
+    width = settings.width or delta
     if settings.kernel == "gaussian":
-        return Geometry(gaussian_kernel(D, settings.width or delta, out=D), tree, clusters, W)
+        return Geometry(gaussian_kernel(D, width, out=D), width, tree, clusters, W)
     del D
-    return Geometry(kernel_between(X, X, "linear", delta), tree, clusters, W)
+    return Geometry(kernel_between(X, X, "linear", width), width, tree, clusters, W)
 
 
 def kernel_between(X: Rows, Z: Rows, kernel: str, width: float) -> Floats:

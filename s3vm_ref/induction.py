@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from .arrays import Floats, Ints, Rows
-from .geometry import GRAPH_WIDTH, default_width, kernel_between
-from .kernels import distances
+from .geometry import GRAPH_WIDTH, default_width, kernel_between, measure
+from .kernels import distances, gaussian_kernel
 from .multiclass import against_rest, best_class, positive_classes
 from .settings import Settings
 from .svm import Solution, solve_smo
@@ -30,7 +30,10 @@ class Inducer:
         D = distances(X_new, self.X)
         nearest, gap = D.argmin(axis=1), D.min(axis=1, keepdims=True)
         if self.machines:
-            K = kernel_between(X_new, self.X, self.kernel, self.width)
+            if self.kernel == "gaussian":
+                K = gaussian_kernel(D, self.width, out=D)
+            else:
+                K = kernel_between(X_new, self.X, self.kernel, self.width)
             found = best_class([machine.score(K) for machine in self.machines])
         else:  # Weights relative to the nearest row's cannot all vanish, however far the new row.
             found = (np.exp((gap**2 - D**2) / self.width**2) @ self.F).argmax(axis=1)
@@ -38,11 +41,10 @@ class Inducer:
 
 
 def induce(X: Rows, F: Floats, settings: Settings, *, by_neighbours: bool) -> Inducer:
-    delta = default_width(distances(X))
     if by_neighbours:
-        return Inducer(X.copy(), F, "gaussian", settings.graph_width or GRAPH_WIDTH * delta, [])
-    width = settings.width or delta
-    K = kernel_between(X, X, settings.kernel, width)
+        width = settings.graph_width or GRAPH_WIDTH * default_width(distances(X))
+        return Inducer(X.copy(), F, "gaussian", width, [])
+    geometry = measure(X, (), settings)
     problems = [against_rest(F.argmax(axis=1), c) for c in positive_classes(F.shape[1])]
-    machines = [solve_smo(K, y, settings.C, tolerance=1e-4) for y in problems]
-    return Inducer(X.copy(), F, settings.kernel, width, machines)
+    machines = [solve_smo(geometry.K, y, settings.C, tolerance=1e-4) for y in problems]
+    return Inducer(X.copy(), F, settings.kernel, geometry.width, machines)
