@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from s3vm_ref.cli import arguments
+from s3vm_ref.cli.flags import check as flags
 from s3vm_ref.testing import COMPONENTS, search
 
 from ..helpers import ROOT
@@ -27,7 +27,7 @@ def is_running(pid):
 
 
 def test_the_command_offers_every_component():
-    assert tuple(COMPONENTS) == arguments.COMPONENTS
+    assert tuple(COMPONENTS) == flags.COMPONENTS
 
 
 def test_a_python_candidate_in_the_current_folder_passes_though_it_prints(cli):

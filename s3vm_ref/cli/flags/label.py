@@ -1,0 +1,34 @@
+"""The flags of s3vm-ref label."""
+
+from argparse import ArgumentParser
+from pathlib import Path
+
+from ...methods import METHODS
+from ...scaling import SCALINGS
+from ...settings import KERNELS, Settings
+from . import DEFAULT
+
+PURPOSE = "fill in the missing labels of a table"
+
+
+def add_flags(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("file", metavar="FILE", help="a CSV or SVMlight file, gzipped or not; - is standard input")
+    add("-o", "--out", type=Path, help="write here instead of to standard output")
+    add("--label-column", metavar="NAME", help="default: label, class or target, else the last")
+    add("--ignore", nargs="+", action="extend", default=[], metavar="NAME", help="columns to skip")
+    add("--unlabeled", action="append", default=[], metavar="VALUE", help="also means no label")
+    add("--decimal", choices=("point", "comma"), help="needed only if the file leaves it open")
+    add("--method", choices=METHODS, default="s3vm-us", help=DEFAULT)
+    add("--kernel", choices=KERNELS, default=Settings.kernel, help=DEFAULT)
+    add("--C", type=float, default=Settings.C, help="the cost of a margin violation" + DEFAULT)
+    add("--width", type=float, metavar="W", help="after scaling (default: the mean distance)")
+    add("--scale", choices=SCALINGS, default="minmax", help="of each column" + DEFAULT)
+    add(
+        "--seed", type=int, default=Settings.seed, metavar="N", help="for s3vm-c and s4vm" + DEFAULT
+    )
+    add(
+        "--max-rows", type=int, default=Settings.max_rows, metavar="N", help="refuse more" + DEFAULT
+    )
+    add("--explain", action="store_true", help="add the values that decided each row")
+    add("--plot", type=Path, metavar="FILE", help="draw the result, as .png, .svg or .pdf")
