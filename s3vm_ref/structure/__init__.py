@@ -1,8 +1,7 @@
 """What the rules read from the unlabeled rows: clusters, a dendrogram, or propagated labels."""
 
 from .dendrogram import Dendrogram
-from .linkage import single_linkage
-from .linkage_naive import naive_single_linkage
+from .linkage import naive_single_linkage, single_linkage
 from .lloyd import kmeans
 from .paths import path_lengths, path_nodes
 from .propagation import propagate, propagation_steps

@@ -1,11 +1,18 @@
-"""Single linkage in O(m^2), from a minimum spanning tree."""
+"""Single linkage in O(m^2), from a minimum spanning tree, beside the textbook's O(m^3)."""
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arrays import Floats
+from ..textbook import linkage as textbook
 from ..validation import as_symmetric
 from .dendrogram import Dendrogram
+
+
+def naive_single_linkage(D: ArrayLike) -> Dendrogram:
+    """The dendrogram of an m x m distance matrix, by merging the two closest clusters in turn."""
+    Z = np.reshape(textbook.single_linkage(as_symmetric("D", D)), (-1, 4))
+    return Dendrogram(Z[:, :2].astype(np.int64), Z[:, 2])
 
 
 def single_linkage(D: ArrayLike) -> Dendrogram:

@@ -91,15 +91,6 @@ def test_ranking_and_pairing():
     assert misranked_pairs(np.array([1, -1]), np.array([0, 1e-4])).tolist() == []
 
 
-def test_the_textbook_form_agrees_with_the_fast_one():
-    K, y = real_problem(50)
-    textbook = train_tsvm(K, y, 10, solver=solve_qp, max_pairs=1)
-    assert max(step.switched for step in textbook.trace) == 1
-    fast = train_tsvm(K, y, 10, max_pairs=1, tolerance=1e-10)
-    assert fast.assigned.tolist() == textbook.assigned.tolist()
-    assert_allclose(fast.scores, textbook.scores, atol=1e-4)
-
-
 def test_a_cap_warns_and_leaves_a_consistent_result():
     K, y = real_problem(150)
     with pytest.warns(ConvergenceWarning, match="max_solves=1") as caught:

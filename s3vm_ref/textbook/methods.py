@@ -1,0 +1,41 @@
+"""The five methods of the paper's tables, from rows to labels."""
+
+import numpy as np
+
+from .kernels import distances, gaussian_kernel, mean_distance
+from .kmeans import kmeans, random_centres
+from .rules import s3vm_c, s3vm_p, s3vm_us
+from .svm import score, sign, svm
+from .tsvm import balance, tsvm
+
+C = 10.0  # the cost of a labeled row's slack
+
+
+def predict(
+    X_labeled: np.ndarray, y: np.ndarray, X_unlabeled: np.ndarray, method: str = "s3vm-us"
+) -> np.ndarray:
+    """-1 or +1 for each unlabeled row, by "svm", "tsvm", "s3vm-c", "s3vm-p" or "s3vm-us"."""
+    X, y = np.vstack([X_labeled, X_unlabeled], dtype=float), np.array(y)
+    l, u = len(y), len(X_unlabeled)
+    D = distances(X, X)
+    delta = mean_distance(D)
+    K = gaussian_kernel(D, delta)  # The paper's other kernel is linear_kernel(X).
+
+    alpha, b = svm(K[:l, :l], y, np.full(l, C))
+    y_svm = sign(score(K[l:, :l], y, alpha, b))
+    if method == "svm":
+        return y_svm
+
+    C_positive, C_negative, positives = balance(y, u, C)
+    assigned, alpha, b = tsvm(K, y, C, C_positive, C_negative, positives)
+    y_s3vm = sign(score(K[l:], np.append(y, assigned), alpha, b))
+    if method == "tsvm":
+        return y_s3vm
+    if method == "s3vm-c":
+        return s3vm_c(y_svm, y_s3vm, y, kmeans(X, random_centres(X, k=50, seed=0)))
+    if method == "s3vm-p":
+        W = gaussian_kernel(D, delta / 4)  # The paper gives no width for its graph.
+        return s3vm_p(y_svm, y_s3vm, y, W, eta=0.1)
+    if method == "s3vm-us":
+        return s3vm_us(y_svm, y_s3vm, y, D, epsilon=0.1)
+    raise ValueError(f"there is no method {method!r}")

@@ -1,0 +1,44 @@
+"""The paths of S3VM-us: climb from a leaf to the first node with a labeled row of a class under it.
+
+The paper does not say how long such a path is. Its tables are reproduced if a leaf is at step 0,
+the node of the k-th merge is at step k, and a path is as long as the steps that it climbs.
+"""
+
+import math
+
+import numpy as np
+
+from .linkage import Merge
+
+
+def path_lengths(merges: list[Merge], y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """For each of the m rows: p, its path's length to a labeled positive, and n, to a negative."""
+    m = len(merges) + 1
+    parent = {}
+    rows_under = {leaf: {leaf} for leaf in range(m)}
+    for node, (left, right, _, _) in enumerate(merges, start=m):
+        parent[left] = parent[right] = node
+        rows_under[node] = rows_under[left] | rows_under[right]
+    step = [0] * m + merge_steps(merges)
+
+    def length(leaf: int, targets: set[int]) -> int:
+        path = [leaf]
+        while targets.isdisjoint(rows_under[path[-1]]):
+            path.append(parent[path[-1]])
+        return step[path[-1]]
+
+    positives = {i for i, label in enumerate(y) if label > 0}
+    negatives = {i for i, label in enumerate(y) if label < 0}
+    p = np.array([length(leaf, positives) for leaf in range(m)])
+    n = np.array([length(leaf, negatives) for leaf in range(m)])
+    return p, n
+
+
+def merge_steps(merges: list[Merge]) -> list[int]:
+    """1, 2, 3 and so on. Merges of equal height could come in any order, so they share the last."""
+    heights = [height for _, _, height, _ in merges]
+    steps = list(range(1, len(merges) + 1))
+    for k in reversed(range(len(merges) - 1)):
+        if math.isclose(heights[k], heights[k + 1]):
+            steps[k] = steps[k + 1]
+    return steps

@@ -1,0 +1,67 @@
+"""Algorithms 1 to 3. Each takes two machines' labels for U, and picks one of them for each row."""
+
+from fractions import Fraction
+
+import numpy as np
+
+from .linkage import single_linkage
+from .paths import path_lengths
+from .propagation import harmonic
+
+
+def s3vm_c(
+    y_svm: np.ndarray, y_s3vm: np.ndarray, y: np.ndarray, clusters: np.ndarray
+) -> np.ndarray:
+    """Algorithm 1: trust the S3VM in a cluster where it says what the SVM says, only louder."""
+    svm, s3vm = np.append(y, y_svm), np.append(y, y_s3vm)  # Labeled rows count with their label.
+    labels = svm.copy()
+    # Step 1: k-means has given each of the m rows a cluster. C_i holds the rows of cluster i.
+    for i in np.unique(clusters):
+        C_i = np.flatnonzero(clusters == i)
+        # Step 2: each machine's label bias lb and confidence cf.
+        lb_svm, cf_svm = np.sign(svm[C_i].sum()), abs(svm[C_i].sum())
+        lb_s3vm, cf_s3vm = np.sign(s3vm[C_i].sum()), abs(s3vm[C_i].sum())
+        # Step 3: the same bias, with more confidence.
+        if lb_svm == lb_s3vm and cf_s3vm > cf_svm:
+            labels[C_i] = s3vm[C_i]
+    return labels[len(y) :]
+
+
+def s3vm_p(
+    y_svm: np.ndarray, y_s3vm: np.ndarray, y: np.ndarray, W: np.ndarray, eta: float
+) -> np.ndarray:
+    """Algorithm 2: trust the S3VM on the rows where propagation agrees with it most confidently."""
+    u = len(y_svm)
+    # Step 1: propagation's label y_lp and its confidence h.
+    F_u = harmonic(W, F_l=np.column_stack([(y + 1) / 2, (1 - y) / 2]))
+    y_lp, h = np.sign(F_u[:, 0] - F_u[:, 1]), abs(F_u[:, 0] - F_u[:, 1])
+    # Step 2: h turns negative where the S3VM disagrees.
+    h = y_s3vm * y_lp * h
+    h[F_u.sum(axis=1) == 0] = -1  # Not in the paper: a row that no label reaches is no evidence.
+    c = int(np.sum(h >= 0))
+    # Step 3: the S3VM labels the top min(eta u, c) rows, and the SVM the others.
+    eta_u = int(Fraction(str(eta)) * u)  # In floating point, 0.58 * 50 falls short of 29.
+    top = np.argsort(-h, kind="stable")[: min(eta_u, c)]
+    labels = y_svm.copy()
+    labels[top] = y_s3vm[top]
+    return labels
+
+
+def s3vm_us(
+    y_svm: np.ndarray, y_s3vm: np.ndarray, y: np.ndarray, D: np.ndarray, epsilon: float
+) -> np.ndarray:
+    """Algorithm 3: the rows on which the dendrogram is confident vote for one machine."""
+    l, u = len(y), len(y_svm)
+    # Step 1: the rows on which the two machines disagree.
+    S = [i for i in range(u) if y_svm[i] != y_s3vm[i]]
+    # Step 2: cluster all m rows, by their distances D.
+    merges = single_linkage(D)
+    # Step 3: t is positive where a labeled positive is nearer in the tree than a labeled negative.
+    p, n = path_lengths(merges, y)
+    t = n[l:] - p[l:]
+    # Step 4: the rows of S on which the tree is confident. The Fraction is exact, as above.
+    B = [i for i in S if abs(t[i]) >= Fraction(str(epsilon)) * (l + u)]
+    # Step 5: the machine that agrees more with t labels all of B.
+    winner = y_s3vm if y_s3vm[B] @ t[B] >= y_svm[B] @ t[B] else y_svm
+    # Step 6: the SVM labels the rest.
+    return np.array([winner[i] if i in B else y_svm[i] for i in range(u)])
