@@ -5,7 +5,8 @@ The paper labels only the rows that it is given. For `predict`, a row that was i
 width and C, or for label propagation the weighted mean of its neighbours' scores.
 """
 
-from typing import Any
+from dataclasses import dataclass
+from typing import Any, ClassVar
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -22,17 +23,20 @@ from sklearn.utils.validation import (
 
 from .arrays import Array, Mask, Rows
 from .induction import Inducer, induce
-from .pipeline import compare
-from .settings import Settings
+from .pipeline import Settings, compare
 
 __all__ = ["S3VMC", "S3VMP", "S3VMUS", "S4VM", "TSVM", "Consensus", "LabelPropagation"]
 
 
+# The fields become the keyword parameters of `__init__`, where scikit-learn looks for them.
+@dataclass(kw_only=True, repr=False, eq=False)
 class _Transducer(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     """After `fit`: `classes_`, `transduction_` for every row, and `transduce`'s `result_`."""
 
-    _method: str
-    unlabeled: object
+    _method: ClassVar[str]
+    width: float | None = None
+    max_rows: int = Settings.max_rows
+    unlabeled: object = -1
 
     def fit(self, X: Rows, y: ArrayLike) -> "_Transducer":
         """Find labels for the rows whose y is the marker `unlabeled`, None or NaN."""
@@ -100,95 +104,43 @@ class _Transducer(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return tags
 
 
-class TSVM(_Transducer):
+@dataclass(kw_only=True, repr=False, eq=False)
+class _Machine(_Transducer):
+    kernel: str = Settings.kernel
+    C: float = Settings.C
+    solver: str = Settings.solver
+
+
+class TSVM(_Machine):
     """Joachims' transductive SVM. `transduce` explains the parameters."""
 
     _method = "tsvm"
 
-    def __init__(
-        self,
-        *,
-        kernel: str = Settings.kernel,
-        C: float = Settings.C,
-        width: float | None = None,
-        solver: str = Settings.solver,
-        max_rows: int = Settings.max_rows,
-        unlabeled: object = -1,
-    ) -> None:
-        self.kernel, self.C, self.width = kernel, C, width
-        self.solver, self.max_rows, self.unlabeled = solver, max_rows, unlabeled
 
-
-class S3VMC(_Transducer):
+@dataclass(kw_only=True, repr=False, eq=False)
+class S3VMC(_Machine):
     """TSVM, guarded by k-means clusters (Algorithm 1)."""
 
     _method = "s3vm-c"
-
-    def __init__(
-        self,
-        *,
-        kernel: str = Settings.kernel,
-        C: float = Settings.C,
-        width: float | None = None,
-        k: int = Settings.k,
-        random_state: int = Settings.seed,
-        solver: str = Settings.solver,
-        max_rows: int = Settings.max_rows,
-        unlabeled: object = -1,
-    ) -> None:
-        self.kernel, self.C, self.width, self.k = kernel, C, width, k
-        self.random_state, self.solver, self.max_rows, self.unlabeled = (
-            random_state,
-            solver,
-            max_rows,
-            unlabeled,
-        )
+    k: int = Settings.k
+    random_state: int = Settings.seed
 
 
-class S3VMP(_Transducer):
+@dataclass(kw_only=True, repr=False, eq=False)
+class S3VMP(_Machine):
     """TSVM, guarded by label propagation (Algorithm 2)."""
 
     _method = "s3vm-p"
-
-    def __init__(
-        self,
-        *,
-        kernel: str = Settings.kernel,
-        C: float = Settings.C,
-        width: float | None = None,
-        eta: float = Settings.eta,
-        graph_width: float | None = None,
-        solver: str = Settings.solver,
-        max_rows: int = Settings.max_rows,
-        unlabeled: object = -1,
-    ) -> None:
-        self.kernel, self.C, self.width, self.eta = kernel, C, width, eta
-        self.graph_width, self.solver, self.max_rows, self.unlabeled = (
-            graph_width,
-            solver,
-            max_rows,
-            unlabeled,
-        )
+    eta: float = Settings.eta
+    graph_width: float | None = None
 
 
-class S3VMUS(_Transducer):
+@dataclass(kw_only=True, repr=False, eq=False)
+class S3VMUS(_Machine):
     """TSVM, guarded by a dendrogram (Algorithm 3)."""
 
     _method = "s3vm-us"
-
-    def __init__(
-        self,
-        *,
-        kernel: str = Settings.kernel,
-        C: float = Settings.C,
-        width: float | None = None,
-        epsilon: float = Settings.epsilon,
-        solver: str = Settings.solver,
-        max_rows: int = Settings.max_rows,
-        unlabeled: object = -1,
-    ) -> None:
-        self.kernel, self.C, self.width, self.epsilon = kernel, C, width, epsilon
-        self.solver, self.max_rows, self.unlabeled = solver, max_rows, unlabeled
+    epsilon: float = Settings.epsilon
 
 
 class Consensus(S3VMUS):
@@ -197,40 +149,18 @@ class Consensus(S3VMUS):
     _method = "consensus"
 
 
-class S4VM(_Transducer):
+@dataclass(kw_only=True, repr=False, eq=False)
+class S4VM(_Machine):
     """The labeling that gains most over the SVM in the worst of several separators."""
 
     _method = "s4vm"
-
-    def __init__(
-        self,
-        *,
-        kernel: str = Settings.kernel,
-        C: float = Settings.C,
-        width: float | None = None,
-        random_state: int = Settings.seed,
-        solver: str = Settings.solver,
-        max_rows: int = Settings.max_rows,
-        unlabeled: object = -1,
-    ) -> None:
-        self.kernel, self.C, self.width, self.random_state = kernel, C, width, random_state
-        self.solver, self.max_rows, self.unlabeled = solver, max_rows, unlabeled
+    random_state: int = Settings.seed
 
 
 class LabelPropagation(_Transducer):
     """The harmonic solution on a Gaussian graph of this width (by default delta / 4)."""
 
     _method = "propagation"
-
-    def __init__(
-        self,
-        *,
-        width: float | None = None,
-        max_rows: int = Settings.max_rows,
-        unlabeled: object = -1,
-    ) -> None:
-        self.width, self.max_rows = width, max_rows
-        self.unlabeled = unlabeled
 
     def _settings(self) -> Settings:
         return Settings(width=self.width, graph_width=self.width, max_rows=self.max_rows)

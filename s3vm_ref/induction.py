@@ -5,11 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from .arrays import Floats, Ints, Rows
-from .geometry import GRAPH_WIDTH, default_width, kernel_between, measure
-from .kernels import distances, gaussian_kernel
-from .multiclass import against_rest, best_class, positive_classes
-from .settings import Settings
-from .svm import Solution, solve_smo
+from .kernels import euclidean
+from .pipeline.geometry import Geometry
+from .pipeline.kernel import KERNELS
+from .pipeline.multiclass import against_rest, class_scores, positive_classes
+from .pipeline.settings import Settings
+from .progress import Meter
+from .svm.dual import Solution
+from .svm.smo import smo
 
 BATCH = 1000  # new rows at a time, which bounds the memory
 
@@ -27,24 +30,20 @@ class Inducer:
         return np.concatenate([self._classes(X_new[first : first + BATCH]) for first in starts])
 
     def _classes(self, X_new: Rows) -> Ints:
-        D = distances(X_new, self.X)
+        D = euclidean(X_new, self.X)
         nearest, gap = D.argmin(axis=1), D.min(axis=1, keepdims=True)
         if self.machines:
-            if self.kernel == "gaussian":
-                K = gaussian_kernel(D, self.width, out=D)
-            else:
-                K = kernel_between(X_new, self.X, self.kernel, self.width)
-            found = best_class([machine.score(K) for machine in self.machines])
+            K = KERNELS[self.kernel](self.width).between(X_new, self.X)
+            found = class_scores([machine.score(K) for machine in self.machines]).argmax(axis=1)
         else:  # Weights relative to the nearest row's cannot all vanish, however far the new row.
             found = (np.exp((gap**2 - D**2) / self.width**2) @ self.F).argmax(axis=1)
-        return np.where(gap[:, 0] == 0, self.F[nearest].argmax(axis=1), found)
+        return np.asarray(np.where(gap[:, 0] == 0, self.F[nearest].argmax(axis=1), found))
 
 
 def induce(X: Rows, F: Floats, settings: Settings, *, by_neighbours: bool) -> Inducer:
+    geometry = Geometry(X.copy(), settings, Meter(None))
     if by_neighbours:
-        width = settings.graph_width or GRAPH_WIDTH * default_width(distances(X))
-        return Inducer(X.copy(), F, "gaussian", width, [])
-    geometry = measure(X, (), settings)
+        return Inducer(geometry.X, F, "gaussian", geometry.graph_width, [])
     problems = [against_rest(F.argmax(axis=1), c) for c in positive_classes(F.shape[1])]
-    machines = [solve_smo(geometry.K, y, settings.C, tolerance=1e-4) for y in problems]
-    return Inducer(X.copy(), F, settings.kernel, geometry.width, machines)
+    machines = [smo(geometry.K, y, np.full(len(y), settings.C), tolerance=1e-4) for y in problems]
+    return Inducer(geometry.X, F, settings.kernel, geometry.kernel.width, machines)

@@ -3,6 +3,7 @@
 import numpy as np
 
 from .arrays import Floats, Rows, blocks, dense, is_sparse
+from .progress import Progress, unreported
 from .validation import as_rows, check_positive
 
 __all__ = ["distances", "gaussian_kernel", "linear_kernel", "mean_distance"]
@@ -10,26 +11,42 @@ __all__ = ["distances", "gaussian_kernel", "linear_kernel", "mean_distance"]
 
 def linear_kernel(X: Rows, Z: Rows | None = None) -> Floats:
     """K_ij = x_i . z_j, where Z is X unless it is given."""
-    return _products(*_pair(X, Z))
+    return products(*_as_pair(X, Z))
 
 
 def gaussian_kernel(D: Floats, width: float, *, out: Floats | None = None) -> Floats:
     """K_ij = exp(-D_ij^2 / width^2), with no factor 2. `out=D` turns distances into K in place."""
     check_positive("width", width)
-    D = np.asarray(D)
-    K = np.empty(D.shape) if out is None else out
-    with np.errstate(over="ignore"):  # exp(-infinity) is the right answer
-        for rows in blocks(*D.shape):
-            np.exp(-np.square(D[rows] / width), out=K[rows])
-    return K
+    return gaussian(np.asarray(D), width, np.empty(np.shape(D)) if out is None else out)
 
 
 def distances(X: Rows, Z: Rows | None = None) -> Floats:
     """D_ij = |x_i - z_j| to about 11 digits, however close the rows or far from the origin."""
-    X, Z = _pair(X, Z)
+    return euclidean(*_as_pair(X, Z))
+
+
+def mean_distance(D: Floats) -> float:
+    """The paper's delta: the mean of D_ij over all pairs i < j."""
+    m = len(D)
+    return float(np.sum(D) / max(1, m * (m - 1)))
+
+
+def default_width(D: Floats) -> float:
+    return mean_distance(D) or 1.0  # If all rows are the same, so are all widths.
+
+
+def gaussian(D: Floats, width: float, out: Floats) -> Floats:
+    with np.errstate(over="ignore"):  # exp(-infinity) is the right answer
+        for rows in blocks(*D.shape):
+            np.exp(-np.square(D[rows] / width), out=out[rows])
+    return out
+
+
+def euclidean(X: Rows, Z: Rows, progress: Progress = unreported) -> Floats:
+    X, Z = _both_sparse_or_dense(X, Z)
     A, B = centred(X, Z)
     a, b = squared_norms(A), squared_norms(B)
-    D = _products(A, B)
+    D = products(A, B)
     for rows in blocks(*D.shape):
         # |x - z|^2 = |x|^2 + |z|^2 - 2 x.z
         norms = a[rows, None] + b
@@ -41,13 +58,18 @@ def distances(X: Rows, Z: Rows | None = None) -> Floats:
         for pairs in blocks(len(i), 1 if is_sparse(X) else X.shape[1]):
             D[i[pairs], j[pairs]] = squared_norms(X[i[pairs]] - Z[j[pairs]])
         np.sqrt(D[rows], out=D[rows])
+        progress(rows.start / len(D))
     return D
 
 
-def mean_distance(D: Floats) -> float:
-    """The paper's delta: the mean of D_ij over all pairs i < j."""
-    m = len(D)
-    return float(np.sum(D) / max(1, m * (m - 1)))
+def products(X: Rows, Z: Rows, out: Floats | None = None) -> Floats:
+    X, Z = _both_sparse_or_dense(X, Z)
+    if not is_sparse(X):
+        return np.asarray(np.matmul(X, Z.T, out=out))
+    found, columns = np.empty((X.shape[0], Z.shape[0])) if out is None else out, Z.T.tocsr()
+    for rows in blocks(*found.shape):
+        found[rows] = dense(X[rows] @ columns)
+    return found
 
 
 def squared_norms(X: Rows) -> Floats:
@@ -65,21 +87,14 @@ def centred(X: Rows, Z: Rows) -> tuple[Rows, Rows]:
     return (moved if X is Z else dense(X) - centre), moved
 
 
-def _pair(X: Rows, Z: Rows | None) -> tuple[Rows, Rows]:
-    if Z is None or Z is X:
-        X = as_rows("X", X)
-        return X, X
-    X, Z = as_rows("X", X), as_rows("Z", Z)
+def _as_pair(X: Rows, Z: Rows | None) -> tuple[Rows, Rows]:
+    same, X = Z is None or Z is X, as_rows("X", X)
+    Z = X if same else as_rows("Z", Z)
     if X.shape[1] != Z.shape[1]:
         raise ValueError(f"X has {X.shape[1]} columns, but Z has {Z.shape[1]}")
-    sparse = type(X) if is_sparse(X) else type(Z) if is_sparse(Z) else np.asarray
-    return sparse(X), sparse(Z)
+    return X, Z
 
 
-def _products(X: Rows, Z: Rows) -> Floats:
-    if not is_sparse(X):
-        return np.asarray(X @ Z.T)
-    products, columns = np.empty((X.shape[0], Z.shape[0])), Z.T.tocsr()
-    for rows in blocks(*products.shape):
-        products[rows] = dense(X[rows] @ columns)
-    return products
+def _both_sparse_or_dense(X: Rows, Z: Rows) -> tuple[Rows, Rows]:
+    kind = type(X) if is_sparse(X) else type(Z) if is_sparse(Z) else np.asarray
+    return (X, Z) if type(X) is type(Z) else (kind(X), kind(Z))

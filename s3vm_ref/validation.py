@@ -1,5 +1,7 @@
 """Checks at the boundary. Each converts once, or raises a ValueError that names the argument."""
 
+import inspect
+import warnings
 from collections.abc import Collection
 from numbers import Integral, Real
 
@@ -13,6 +15,14 @@ LARGEST_FEATURE = 1e140  # Sums of squares must not overflow.
 
 class ConvergenceWarning(UserWarning):
     """An iteration stopped at its cap, so its result is not final."""
+
+
+def warn(message: str, category: type[Warning]) -> None:
+    """Warn at the caller's own line, however deep in this package the cause was found."""
+    frame, level = inspect.currentframe(), 1
+    while frame and frame.f_globals.get("__name__", "").startswith("s3vm_ref."):
+        frame, level = frame.f_back, level + 1
+    warnings.warn(message, category, stacklevel=level)
 
 
 def as_floats(name: str, values: ArrayLike, ndim: int) -> Floats:
@@ -83,6 +93,13 @@ def as_square(name: str, M: ArrayLike) -> Floats:
     if matrix.shape[0] != matrix.shape[1] or matrix.size == 0:
         raise ValueError(f"{name} must be square and not empty, but its shape is {matrix.shape}")
     return matrix
+
+
+def as_labeled_kernel(K: ArrayLike, y: ArrayLike) -> tuple[Floats, Ints]:
+    K, y = as_square("K", K), as_both_signs("y", y)
+    if len(y) > len(K):
+        raise ValueError(f"y has {len(y)} labels, but K has only {len(K)} rows")
+    return K, y
 
 
 def as_symmetric(name: str, M: ArrayLike, *, signed: bool = False) -> Floats:

@@ -5,10 +5,8 @@ from argparse import Namespace
 import numpy as np
 
 from ..experiments.data import load
-from ..methods import METHODS
-from ..pipeline import compare
+from ..pipeline import METHODS, Settings, compare
 from ..scaling import scale_columns
-from ..settings import Settings
 from ..validation import check_count
 from .terminal import progress_bar
 

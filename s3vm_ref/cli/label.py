@@ -14,7 +14,7 @@ from ..files import write_whole
 from ..pipeline import check_size, transduce
 from ..scaling import scale_columns
 from .documents import read_bytes, read_document
-from .explain import deciding_values, summary
+from .explain import deciding_values, sources, summary
 from .extras import require
 from .terminal import progress_bar, say
 
@@ -44,16 +44,15 @@ def run(args: Namespace) -> int:
             for c in cells
         ]
 
-    if result.propagation:
-        source = np.where(result.selected, "propagation", "svm")
-    else:
-        source = np.where(result.labels != result.svm_labels, "s3vm", "svm")
     added = {
         "predicted": column(names[result.labels], names[codes[L]]),
-        "source": column(source, "given"),
+        "source": column(sources(args.method, result, names), "given"),
     }
     if args.explain:
-        added |= {name: column(values) for name, values in deciding_values(result, names).items()}
+        added |= {
+            name: column(values)
+            for name, values in deciding_values(args.method, result, names).items()
+        }
 
     _write(args.out, document.with_columns(added))
     say(summary(args.method, result, names))

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 from tqdm import tqdm
 
-from ..two_class import Progress
+from ..progress import Progress
 
 
 def say(message: str) -> None:

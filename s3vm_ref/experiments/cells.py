@@ -7,11 +7,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Array, is_sparse
-from ..geometry import GRAPH_WIDTH, default_width
-from ..kernels import distances
-from ..pipeline import check_size, compare
+from ..kernels import default_width, distances
+from ..pipeline import Settings, check_size, compare
+from ..pipeline.geometry import GRAPH_WIDTH
+from ..pipeline.kernel import KERNELS
 from ..selection import s3vm_us
-from ..settings import KERNELS, Settings
 from ..structure import single_linkage
 from .data import Dataset
 from .protocols import PROTOCOLS, Grid, choose

@@ -8,7 +8,7 @@ import numpy as np
 from matplotlib import rc_context
 from matplotlib.figure import Figure
 
-from ..methods import METHODS
+from ..pipeline import METHODS
 from ..plots import COLOURS, SHAPES, save
 from .cells import EPSILONS
 from .moons import THREE_MOONS, TWO_MOONS, draw_moons

@@ -9,9 +9,8 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from ..arrays import Floats, Ints
-from ..pipeline import Transduction, compare
+from ..pipeline import Settings, Transduction, compare
 from ..plots import plot_methods
-from ..settings import Settings
 
 ROWS = 60  # in each moon
 SHOWN = ("svm", "tsvm", "s3vm-c", "s3vm-p", "s3vm-us")

@@ -7,8 +7,8 @@ import numpy as np
 
 from ..arrays import Floats, Ints, Mask, Rows, sign
 from ..kernels import distances, gaussian_kernel, linear_kernel, squared_norms
-from ..settings import Settings
-from ..svm.smo import solve_smo
+from ..pipeline import Settings
+from ..svm import solve_smo
 
 FOLDS = 5
 

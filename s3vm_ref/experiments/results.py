@@ -9,7 +9,7 @@ import numpy as np
 from scipy.stats import ttest_rel
 
 from ..arrays import Floats
-from ..methods import METHODS
+from ..pipeline import METHODS
 
 
 class Setting(NamedTuple):

@@ -7,7 +7,7 @@ import numpy as np
 from joblib import Parallel, delayed
 
 from ..files import write_whole
-from ..methods import METHODS
+from ..pipeline import METHODS
 from ..validation import check_choice, check_count
 from .cells import EPSILONS, Cell, cells_of
 from .data import Dataset

@@ -22,9 +22,11 @@ class ClusterChoice(Choice):
 def s3vm_c(y_svm: ArrayLike, y_s3vm: ArrayLike, y: ArrayLike, clusters: ArrayLike) -> ClusterChoice:
     """`clusters` is step 1's result: the cluster of each of the m rows, the labeled ones first."""
     y, clusters = as_signs("y", y), as_classes("clusters", clusters)[1]
-    l = len(y)
-    y_svm, y_s3vm = as_predictions(y_svm, y_s3vm, len(clusters) - l)
+    return by_clusters(*as_predictions(y_svm, y_s3vm, len(clusters) - len(y)), y, clusters)
 
+
+def by_clusters(y_svm: Ints, y_s3vm: Ints, y: Ints, clusters: Ints) -> ClusterChoice:
+    l = len(y)
     # Step 2: each cluster's label bias and confidence. Labeled rows count with their own label.
     sum_svm = np.bincount(clusters, np.append(y, y_svm)).astype(np.int64)
     sum_s3vm = np.bincount(clusters, np.append(y, y_s3vm)).astype(np.int64)

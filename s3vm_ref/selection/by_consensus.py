@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 
 from ..arrays import Ints, Mask, exact
 from ..structure.dendrogram import Dendrogram
-from ..structure.paths import path_lengths
+from ..structure.paths import as_leaf_labels, measure_paths
 from ..validation import as_both_signs, as_signs, check_range
 from .choice import Choice, as_candidates
 
@@ -22,7 +22,7 @@ QUANTILES = (0.05, 0.25, 0.75, 0.95)
 @dataclass(frozen=True)
 class ConsensusChoice(Choice):
     against: Ints  # for each unlabeled row, the number of candidates that contradict the SVM
-    S: Mask  # at least four in five do
+    S: Mask  # a quorum does
     t: Ints  # as in S3VM-us
     errors: float  # the candidates' mean number of errors on the labeled rows
     credible: bool
@@ -32,9 +32,13 @@ class ConsensusChoice(Choice):
 def plausible_ratios(y: ArrayLike) -> list[float]:
     """Quantiles of Beta(positives + 1, negatives + 1), the posterior of the positive share."""
     y = as_both_signs("y", y)
+    return ratio_quantiles(int(np.sum(y > 0)), int(np.sum(y < 0)))
+
+
+def ratio_quantiles(positives: float, negatives: float) -> list[float]:
     edges = np.linspace(0, 1, 20_001)
     r = (edges[:-1] + edges[1:]) / 2
-    log_density = np.sum(y > 0) * np.log(r) + np.sum(y < 0) * np.log(1 - r)
+    log_density = positives * np.log(r) + negatives * np.log(1 - r)
     below = np.append(0, np.cumsum(np.exp(log_density - log_density.max())))
     return [float(np.interp(q * below[-1], below, edges)) for q in QUANTILES]
 
@@ -44,14 +48,23 @@ def consensus(
 ) -> ConsensusChoice:
     """Each row of `candidates` is one S3VM's prediction for all m rows, the labeled ones first."""
     check_range("epsilon", epsilon, 0)
-    y = as_both_signs("y", y)
-    l, m = len(y), tree.m
-    paths = path_lengths(tree, y)
-    y_svm, T = as_signs("y_svm", y_svm, m - l), as_candidates(candidates, m)
+    y = as_leaf_labels(tree, y)
+    y_svm = as_signs("y_svm", y_svm, tree.m - len(y))
+    return by_consensus(y_svm, as_candidates(candidates, tree.m), y, tree, epsilon)
 
+
+def quorum(candidates: int) -> int:
+    """How many of the candidates it takes to dispute a row: four in five."""
+    return -(-4 * candidates // 5)
+
+
+def by_consensus(
+    y_svm: Ints, T: Ints, y: Ints, tree: Dendrogram, epsilon: float
+) -> ConsensusChoice:
+    l, m, paths = len(y), tree.m, measure_paths(tree, y)
     # Step 1: dispute a row only if the SVM is wrong about it at nearly every class ratio.
     against = np.sum(T[:, l:] != y_svm, axis=0)
-    S, unanimous = 5 * against >= 4 * len(T), against == len(T)
+    S, unanimous = against >= quorum(len(T)), against == len(T)
     # Step 2: the dendrogram is the second witness. Most often it has no opinion, and t is 0.
     t = (paths.n - paths.p)[l:]
     support = -y_svm * t

@@ -8,8 +8,8 @@ from numpy.typing import ArrayLike
 
 from ..arrays import Ints, Mask, exact
 from ..structure.dendrogram import Dendrogram
-from ..structure.paths import path_lengths
-from ..validation import as_both_signs, check_range
+from ..structure.paths import as_leaf_labels, measure_paths
+from ..validation import check_range
 from .choice import Choice, as_predictions
 
 
@@ -37,14 +37,18 @@ def s3vm_us(
 ) -> HierarchyChoice:
     """`tree` is step 2's result: the dendrogram of all m rows, the len(y) labeled ones first."""
     check_range("epsilon", epsilon, 0)
-    y = as_both_signs("y", y)
-    l, m = len(y), tree.m
-    y_svm, y_s3vm = as_predictions(y_svm, y_s3vm, m - l)
+    y = as_leaf_labels(tree, y, measure)
+    return by_hierarchy(*as_predictions(y_svm, y_s3vm, tree.m - len(y)), y, tree, epsilon, measure)
 
+
+def by_hierarchy(
+    y_svm: Ints, y_s3vm: Ints, y: Ints, tree: Dendrogram, epsilon: float, measure: str = "steps"
+) -> HierarchyChoice:
+    l, m = len(y), tree.m
     # Step 1: the disputed rows.
     S = y_svm != y_s3vm
     # Step 3: t is positive where a labeled positive is nearer in the tree than a labeled negative.
-    paths = path_lengths(tree, y, measure)
+    paths = measure_paths(tree, y, measure)
     p, n = paths.p[l:], paths.n[l:]
     t = n - p
     # Step 4: keep those with |t| >= epsilon (l + u), compared in whole numbers.

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arrays import Floats, Mask, exact
+from ..arrays import Floats, Ints, Mask, exact
 from ..structure.propagation import Propagation
 from ..validation import check_range
 from .choice import Choice, as_predictions
@@ -26,9 +26,13 @@ def s3vm_p(
     check_range("eta", eta, 0, 1)
     if propagation.classes.tolist() != [-1, 1]:
         raise ValueError(f"propagation must have classes -1 and +1, not {propagation.classes}")
-    u = len(propagation.F)
-    y_svm, y_s3vm = as_predictions(y_svm, y_s3vm, u)
+    return by_propagation(*as_predictions(y_svm, y_s3vm, len(propagation.F)), propagation, eta)
 
+
+def by_propagation(
+    y_svm: Ints, y_s3vm: Ints, propagation: Propagation, eta: float
+) -> PropagationChoice:
+    u = len(y_svm)
     # Step 2: y_lp times its confidence is the difference between the two scores.
     h = y_s3vm * (propagation.F[:, 1] - propagation.F[:, 0])
     # Unlike the paper, leave out the rows that no label reaches: their h of 0 is no evidence.

@@ -27,8 +27,10 @@ def s4vm(y_svm: ArrayLike, candidates: ArrayLike, risk: float = 3.0) -> WorstCas
     """`candidates` has a labeling in each row. A loss weighs `risk` (lambda) times a gain."""
     check_range("risk", risk, 0)
     s = as_signs("y_svm", y_svm)
-    T = as_candidates(candidates, len(s))
+    return by_worst_case(s, as_candidates(candidates, len(s)), risk)
 
+
+def by_worst_case(s: Ints, T: Ints, risk: float = 3.0) -> WorstCaseChoice:
     # Step 4: if candidate t is the truth, then for an answer y, gain - risk * loss = c . y + d.
     c = ((1 + risk) * T + (risk - 1) * s) / 4
     d = ((1 - risk) * len(s) - (1 + risk) * (T @ s)) / 4

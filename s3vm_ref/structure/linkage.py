@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arrays import Floats
+from ..progress import Progress, unreported
 from ..textbook import linkage as textbook
 from ..validation import as_symmetric
 from .dendrogram import Dendrogram
@@ -16,12 +17,17 @@ def naive_single_linkage(D: ArrayLike) -> Dendrogram:
 
 
 def single_linkage(D: ArrayLike) -> Dendrogram:
-    """The dendrogram of an m x m distance matrix.
+    """The dendrogram of an m x m distance matrix."""
+    return spanning_dendrogram(as_symmetric("D", D))
+
+
+def spanning_dendrogram(D: Floats, progress: Progress = unreported) -> Dendrogram:
+    """Read the merges off a minimum spanning tree.
 
     Prim's algorithm finishes a cluster before it leaves it, so every cluster is a run of
     consecutive visits. The merges close the gaps between those runs, the shortest first.
     """
-    visits, gaps = prim(as_symmetric("D", D))
+    visits, gaps = prim(D, progress)
     m = len(visits)
     # For a position at either end of a run: that run's node, and the position of its other end.
     nodes, other_end = visits, list(range(m))
@@ -35,7 +41,7 @@ def single_linkage(D: ArrayLike) -> Dendrogram:
     return Dendrogram(np.array(children, dtype=np.int64).reshape(-1, 2), gaps[order])
 
 
-def prim(D: Floats) -> tuple[list[int], Floats]:
+def prim(D: Floats, progress: Progress) -> tuple[list[int], Floats]:
     """The order in which the rows join the tree, and the edge length of each after the first."""
     row, visits, gaps = 0, [0], []
     to_tree = np.full(len(D), np.inf)
@@ -47,4 +53,5 @@ def prim(D: Floats) -> tuple[list[int], Floats]:
         row = int(to_tree.argmin())
         visits.append(row)
         gaps.append(to_tree[row])
+        progress(len(visits) / len(D))
     return visits, np.array(gaps)

@@ -1,13 +1,12 @@
 """Lloyd's k-means: minimise the sum of squared distances from each row to its cluster's centre."""
 
-import warnings
 from dataclasses import dataclass
 
 import numpy as np
 
 from ..arrays import Floats, Ints, Rows, dense
-from ..kernels import distances
-from ..validation import ConvergenceWarning, as_rows, check_count
+from ..kernels import euclidean
+from ..validation import ConvergenceWarning, as_rows, check_count, warn
 
 
 @dataclass(frozen=True)
@@ -26,6 +25,12 @@ def kmeans(
     for name, count in {"k": k, "restarts": restarts, "max_steps": max_steps}.items():
         check_count(name, count)
     check_count("seed", seed, least=0)
+    return best_clustering(X, k, seed, restarts, max_steps)
+
+
+def best_clustering(
+    X: Rows, k: int, seed: int, restarts: int = 10, max_steps: int = 1000
+) -> Clustering:
     rng = np.random.default_rng(seed)
     runs = (lloyd(X, spread_centres(X, k, rng), max_steps) for _ in range(restarts))
     return min(runs, key=lambda run: run.objectives[-1])
@@ -36,7 +41,7 @@ def spread_centres(X: Rows, k: int, rng: np.random.Generator) -> Floats:
     chosen = [int(rng.integers(X.shape[0]))]
     squared = np.full(X.shape[0], np.inf)
     while len(chosen) < k:
-        squared = np.minimum(squared, distances(X, X[chosen[-1:]])[:, 0] ** 2)
+        squared = np.minimum(squared, euclidean(X, X[chosen[-1:]])[:, 0] ** 2)
         if not squared.any():  # Every distinct row is a centre already.
             break
         chosen.append(int(rng.choice(len(squared), p=squared / squared.sum())))
@@ -47,7 +52,7 @@ def lloyd(X: Rows, centres: Floats, max_steps: int) -> Clustering:
     """Assign rows to their nearest centre and move centres to their means, until nothing moves."""
     clusters, objectives = np.full(X.shape[0], -1), []
     for _ in range(max_steps):
-        D = distances(X, centres)
+        D = euclidean(X, centres)
         objectives.append(float(np.sum(D.min(axis=1) ** 2)))
         nearest = D.argmin(axis=1)
         if np.array_equal(nearest, clusters):
@@ -56,6 +61,5 @@ def lloyd(X: Rows, centres: Floats, max_steps: int) -> Clustering:
         members = (clusters == np.arange(clusters.max() + 1)[:, None]).astype(np.float64)
         centres = np.asarray(members @ X) / members.sum(axis=1, keepdims=True)
     else:
-        message = f"k-means was still moving after max_steps={max_steps}"
-        warnings.warn(message, ConvergenceWarning, stacklevel=2)
+        warn(f"k-means was still moving after max_steps={max_steps}", ConvergenceWarning)
     return Clustering(clusters, centres, tuple(objectives))

@@ -29,7 +29,10 @@ class PathLengths:
 
 def path_lengths(tree: Dendrogram, y: ArrayLike, measure: str = "steps") -> PathLengths:
     """p and n for all rows, in O(m). The first len(y) rows are the labeled ones."""
-    y = _checked(tree, y, measure)
+    return measure_paths(tree, as_leaf_labels(tree, y, measure), measure)
+
+
+def measure_paths(tree: Dendrogram, y: Ints, measure: str = "steps") -> PathLengths:
     lengths = _merge_steps if measure == "steps" else _edge_counts
     p, n = (lengths(tree, _edges_down(tree, y, label))[: tree.m] for label in (1, -1))
     return PathLengths(np.array(p, dtype=np.int64), np.array(n, dtype=np.int64))
@@ -39,7 +42,7 @@ def path_nodes(
     tree: Dendrogram, y: ArrayLike, row: int, label: int, measure: str = "steps"
 ) -> list[int]:
     """The nodes on the path from `row` to the class `label`, which is +1 or -1."""
-    y = _checked(tree, y, measure)
+    y = as_leaf_labels(tree, y, measure)
     if row not in range(tree.m) or label not in (-1, 1):
         raise ValueError(f"row must be 0 to {tree.m - 1} and label -1 or +1, not {row}, {label}")
     children = tree.children.tolist()
@@ -92,7 +95,7 @@ def _from_the_root(tree: Dendrogram) -> "zip[tuple[int, int, int]]":
     return zip(reversed(range(tree.m, 2 * tree.m - 1)), left, right)
 
 
-def _checked(tree: Dendrogram, y: ArrayLike, measure: str) -> Ints:
+def as_leaf_labels(tree: Dendrogram, y: ArrayLike, measure: str = "steps") -> Ints:
     check_choice("measure", measure, MEASURES)
     y = as_both_signs("y", y)
     if len(y) > tree.m:

@@ -27,7 +27,10 @@ def propagate(W: ArrayLike, y: ArrayLike, *, class_mass: bool = False) -> Propag
 
     `class_mass` rescales each class's column to the class's share of the labels, plus one each.
     """
-    W, classes, F_l = _graph(W, y)
+    return harmonic(*_graph(W, y), class_mass)
+
+
+def harmonic(W: Floats, classes: Array, F_l: Floats, class_mass: bool = False) -> Propagation:
     l = len(F_l)
     # Equation 1: F_u = (D_uu - W_uu)^-1 W_ul F_l.
     F = exit_probabilities(W[l:, l:], W[l:, :l] @ F_l)

@@ -2,9 +2,8 @@
 
 from .dual import Solution
 from .inductive import train_svm
-from .qp import solve_qp
 from .separators import find_separators
-from .smo import solve_smo
+from .solvers import solve_qp, solve_smo
 from .tsvm import train_tsvm
 
 __all__ = ["Solution", "find_separators", "solve_qp", "solve_smo", "train_svm", "train_tsvm"]

@@ -9,10 +9,8 @@ from dataclasses import dataclass
 from typing import Protocol
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from ..arrays import Floats, Ints
-from ..validation import as_both_signs, as_floats, as_square, as_symmetric
 
 BADLY_SCALED = (
     "the SVM dual could not be solved accurately: C times the kernel's entries is too large. "
@@ -65,9 +63,9 @@ class Solver(Protocol):
 
     def __call__(
         self,
-        K: ArrayLike,
-        y: ArrayLike,
-        C: ArrayLike,
+        K: Floats,
+        y: Ints,
+        C: Floats,
         *,
         start: Solution | None = None,
         tolerance: float = ...,
@@ -88,22 +86,3 @@ def with_best_bias(y: Ints, C: Floats, alpha: Floats, outputs: Floats) -> Soluti
     ends = np.searchsorted(slope, [-flat, flat]).clip(max=len(y) - 1)
     bias = float(crossings[order[ends]].mean())
     return Solution(y, C, alpha, bias, outputs + bias)
-
-
-def as_dual(K: ArrayLike, y: ArrayLike, C: ArrayLike) -> tuple[Floats, Ints, Floats]:
-    """The three arrays of a dual problem, with one cost for each row."""
-    K, y = as_square("K", K), as_both_signs("y", y)
-    costs = as_floats("C", np.full(len(y), C) if np.ndim(C) == 0 else C, 1)
-    if not len(K) == len(y) == len(costs):
-        raise ValueError(f"K, y and C must match, but have {len(K)}, {len(y)}, {len(costs)} rows")
-    for i in np.flatnonzero(~((costs > 0) & (costs < np.inf)))[:1]:
-        raise ValueError(f"C must be positive and finite, but it is {costs[i]:g} at row {i}")
-    return K, y, costs
-
-
-def check_kernel(K: Floats, sample: int) -> None:
-    """Refuse a matrix that is no kernel, by the eigenvalues of at most `sample` of its rows."""
-    stride = -(-len(K) // sample)
-    eigenvalues = np.linalg.eigvalsh(as_symmetric("K", K, signed=True)[::stride, ::stride])
-    if eigenvalues[0] < -1e-6 * eigenvalues[-1]:
-        raise ValueError(f"K is not positive semidefinite: found eigenvalue {eigenvalues[0]:g}")

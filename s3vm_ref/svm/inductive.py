@@ -2,12 +2,13 @@
 
 from dataclasses import dataclass
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arrays import Floats, Ints, sign
-from ..validation import as_both_signs, as_square
+from ..validation import as_labeled_kernel
 from .dual import Solution, Solver
-from .qp import solve_qp
+from .solvers import solve_qp
 
 
 @dataclass(frozen=True)
@@ -22,7 +23,7 @@ class SVM:
 
 def train_svm(K: ArrayLike, y: ArrayLike, C: float, *, solver: Solver = solve_qp) -> SVM:
     """Train on the first l = len(y) rows of the m x m kernel matrix K, and score the others."""
-    K, y = as_square("K", K), as_both_signs("y", y)
+    K, y = as_labeled_kernel(K, y)
     l = len(y)
-    solution = solver(K[:l, :l], y, C)
+    solution = solver(K[:l, :l], y, np.full(l, C))
     return SVM(solution, solution.score(K[l:, :l]))

@@ -6,11 +6,9 @@ when no row that can rise has a greater g than a row that can fall.
 """
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from ..arrays import Floats
-from ..validation import check_positive
-from .dual import BADLY_SCALED, Solution, as_dual, check_kernel, with_best_bias
+from ..arrays import Floats, Ints
+from .dual import BADLY_SCALED, Solution, with_best_bias
 from .newton import newton_steps
 from .warm_start import warm_start
 
@@ -19,25 +17,10 @@ MAX_STEPS_PER_ROW = 2000
 MOST_FREE_ROWS = 1000
 
 
-def solve_smo(
-    K: ArrayLike,
-    y: ArrayLike,
-    C: ArrayLike,
-    *,
-    start: Solution | None = None,
-    tolerance: float = 1e-9,
+def smo(
+    K: Floats, y: Ints, C: Floats, *, start: Solution | None = None, tolerance: float = 1e-9
 ) -> Solution:
-    """Solve the dual until no pair violates optimality by more than `tolerance`.
-
-    `start` is a solution for the same K under other labels or costs.
-    """
-    K, y, C = as_dual(K, y, C)
-    check_positive("tolerance", tolerance)
-    if start:
-        beta, g = warm_start(K, y, C, start)
-    else:
-        check_kernel(K, sample=100)
-        beta, g = np.zeros(len(y)), y.astype(np.float64)
+    beta, g = warm_start(K, y, C, start) if start else (np.zeros(len(y)), y.astype(np.float64))
     low, high = np.minimum(0, y * C), np.maximum(0, y * C)
 
     idle = 0  # pair steps since the last Newton steps

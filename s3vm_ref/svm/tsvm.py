@@ -1,19 +1,22 @@
-"""Joachims' transductive SVM: local search over the labels of the unlabeled rows."""
+"""Joachims' transductive SVM: local search over the labels of the unlabeled rows.
+
+It is the textbook's loop with two changes for speed. Every misranked pair is switched at once, and
+each solve starts from the last and stops early.
+"""
 
 import math
-import warnings
-from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arrays import Floats, Ints, exact, sign
-from ..validation import ConvergenceWarning, as_both_signs, as_square, check_count, check_positive
+from ..progress import Progress, unreported
+from ..validation import ConvergenceWarning, as_labeled_kernel, check_count, check_positive, warn
 from .dual import Solution, Solver
-from .inductive import train_svm
-from .smo import solve_smo
+from .solvers import solve_smo, without_checks
 
 # The share s of their final cost that unlabeled rows carry in each round: 1e-5, doubling up to 1.
 SCALES = (*(1e-5 * 2**doublings for doublings in range(17)), 1.0)
@@ -42,6 +45,30 @@ class TSVM:
         return sign(self.scores)
 
 
+@dataclass(frozen=True)
+class Effort:
+    """How accurately and for how long to search. Its methods get the round's steps so far."""
+
+    tolerance: float = 1e-3
+    max_pairs: int | None = None
+    max_solves: int = 1000
+
+    def accuracy(self, s: float, steps: list[Step]) -> float:
+        """An exact solve always lowers the objective. A loose one can cycle, so tighten it."""
+        accuracy = self.tolerance if s == 1 else 10 * self.tolerance
+        for before, after in pairwise(steps):
+            if after.objective >= before.objective:
+                accuracy = max(accuracy / 10, 1e-12)
+        return accuracy
+
+    def allowed(self, pairs: Ints, s: float, steps: list[Step]) -> Ints:
+        if len(pairs) and len(steps) + 1 == self.max_solves:
+            message = f"TSVM still had pairs to switch after max_solves={self.max_solves}"
+            warn(f"{message} at s={s:g}", ConvergenceWarning)
+            return pairs[:0]
+        return pairs[: self.max_pairs]
+
+
 def train_tsvm(
     K: ArrayLike,
     y: ArrayLike,
@@ -50,53 +77,73 @@ def train_tsvm(
     C_unlabeled: float | None = None,
     ratio: float | None = None,
     solver: Solver = solve_smo,
-    tolerance: float = 1e-3,
+    tolerance: float = Effort.tolerance,
     max_pairs: int | None = None,
-    max_solves: int = 1000,
-    progress: Callable[[float], object] = lambda done: None,
+    max_solves: int = Effort.max_solves,
+    progress: Progress = unreported,
 ) -> TSVM:
     """Train on the m x m kernel matrix K, whose first l = len(y) rows are labeled.
 
+    `C_unlabeled` is the final cost of an unlabeled negative; by default it is C.
     `ratio` is the share of unlabeled rows assigned +1; by default it is the labeled rows' share.
     `max_pairs` limits the switches for each solve, and `max_solves` the solves for each round.
-    `solver=solve_qp, max_pairs=1` is the textbook form.
     """
-    K, y = as_square("K", K), as_both_signs("y", y)
+    K, y = as_labeled_kernel(K, y)
     C_unlabeled = C if C_unlabeled is None else C_unlabeled
-    _check(C, C_unlabeled, ratio, tolerance, max_pairs, max_solves)
+    for name, value in {"C": C, "C_unlabeled": C_unlabeled, "tolerance": tolerance}.items():
+        check_positive(name, value)
+    check_count("max_solves", max_solves)
+    check_count("max_pairs", 1 if max_pairs is None else max_pairs)
+    r, effort = as_ratio(ratio, y), Effort(tolerance, max_pairs, max_solves)
+    return anneal(K, y, C, C_unlabeled, r, without_checks(solver, K), effort, progress)
+
+
+def anneal(
+    K: Floats,
+    y: Ints,
+    C: float,
+    C_unlabeled: float,
+    r: Fraction,
+    solver: Solver,
+    effort: Effort,
+    progress: Progress,
+) -> TSVM:
+    """Minimise |w|^2 / 2 + sum_i C_i slack_i over w, the bias and the unlabeled rows' labels.
+
+    The share r of those labels must be +1. Step 3 gives the costs C_i.
+    """
     l, u = len(y), len(K) - len(y)
-
     # Step 1: train on the labeled rows.
-    svm = train_svm(K, y, C, solver=solver)
-    r = Fraction(int(np.sum(y > 0)), l) if ratio is None else exact(ratio)
+    labeled_costs = np.full(l, float(C))
+    f = solver(K[:l, :l], y, labeled_costs).score(K[l:, :l])
     # Step 2: assign +1 to the share r of highest scores. These counts never change.
-    assigned = top_positive(svm.scores, math.floor(r * u + Fraction(1, 2)))
+    assigned = top_positive(f, math.floor(r * u + Fraction(1, 2)))
 
-    solution, trace = None, []
-    for s in SCALES:  # Step 5: let the unlabeled rows matter more and more.
-        accuracy, previous = (tolerance if s == 1 else 10 * tolerance), math.inf
-        for solves_left in reversed(range(max_solves)):
+    start, trace = None, []
+    for round_number, s in enumerate(SCALES, 1):
+        steps: list[Step] = []
+        while not steps or steps[-1].switched:
             # Step 3: the rarer class pays more for each row, so that both weigh the same.
             costs = s * C_unlabeled * np.where(assigned > 0, float((1 - r) / r), 1)
             # Step 4: solve, and switch the pairs that f ranks the wrong way round.
-            labels, costs = np.append(y, assigned), np.append(np.full(l, C), costs)
-            solution = solver(K, labels, costs, start=solution, tolerance=accuracy)
-            pairs = misranked_pairs(assigned, solution.scores[l:])[:max_pairs]
-            trace.append(Step(s, solution.primal, len(pairs) if solves_left else 0))
-            if not trace[-1].switched:
-                break
+            labels, costs = np.append(y, assigned), np.append(labeled_costs, costs)
+            solution = solver(K, labels, costs, start=start, tolerance=effort.accuracy(s, steps))
+            pairs = effort.allowed(misranked_pairs(assigned, solution.scores[l:]), s, steps)
             assigned[pairs] *= -1
-            # An exact solve always lowers the objective. A loose one can cycle, so tighten it.
-            if solution.primal >= previous:
-                accuracy = max(accuracy / 10, 1e-12)
-            previous = solution.primal
-        if len(pairs):
-            message = f"TSVM still had pairs to switch after max_solves={max_solves} at s={s:g}"
-            warnings.warn(message, ConvergenceWarning, stacklevel=2)
-        progress((SCALES.index(s) + 1) / len(SCALES))
-
-    assert solution is not None
+            steps.append(Step(s, solution.primal, len(pairs)))
+            start = solution
+        # Step 5: with no pair left, go on to the next s.
+        trace += steps
+        progress(round_number / len(SCALES))
+    # Step 6: the scores at the full costs predict.
     return TSVM(solution, assigned, solution.scores[l:], tuple(trace))
+
+
+def as_ratio(ratio: float | None, y: Ints) -> Fraction:
+    """The share of positives among the unlabeled rows: as given, or else as among the labels."""
+    if ratio is not None and not 0 < ratio < 1:
+        raise ValueError(f"ratio must lie strictly between 0 and 1, not {ratio!r}")
+    return Fraction(int(np.sum(y > 0)), len(y)) if ratio is None else exact(ratio)
 
 
 def top_positive(scores: Floats, count: int) -> Ints:
@@ -112,21 +159,3 @@ def misranked_pairs(assigned: Ints, scores: Floats) -> Ints:
     positives, negatives = order[assigned[order] > 0], order[assigned[order] < 0][::-1]
     i, j = positives[: len(negatives)], negatives[: len(positives)]
     return np.column_stack([i, j])[scores[i] < scores[j] - SWITCH_MARGIN]
-
-
-def _check(
-    C: float,
-    C_unlabeled: float,
-    ratio: float | None,
-    tolerance: float,
-    max_pairs: int | None,
-    max_solves: int,
-) -> None:
-    check_positive("C", C)
-    check_positive("C_unlabeled", C_unlabeled)
-    check_positive("tolerance", tolerance)
-    check_count("max_solves", max_solves)
-    if max_pairs is not None:
-        check_count("max_pairs", max_pairs)
-    if ratio is not None and not 0 < ratio < 1:
-        raise ValueError(f"ratio must lie strictly between 0 and 1, not {ratio!r}")

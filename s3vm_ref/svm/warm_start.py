@@ -8,8 +8,6 @@ from .dual import Solution
 
 def warm_start(K: Floats, y: Ints, C: Floats, start: Solution) -> tuple[Floats, Floats]:
     """beta = y * alpha and the gradient y - K beta, after the labels or the costs have changed."""
-    if len(start.y) != len(y):
-        raise ValueError(f"start solves a problem of {len(start.y)} rows, but y has {len(y)}")
     # Each row keeps its share of its box, so that a row on a bound stays on it.
     alpha: Floats = np.where(start.C == C, start.alpha, start.alpha / start.C * C)
 

@@ -9,8 +9,7 @@ from hypothesis.strategies import SearchStrategy
 
 from ..arrays import Floats
 from ..experiments.data import load
-from ..geometry import default_width
-from ..kernels import distances, gaussian_kernel
+from ..kernels import default_width, distances, gaussian_kernel
 from .invariants import Invariant, Violation
 from .strategies import Problem
 

@@ -5,10 +5,8 @@ from joblib import Parallel, delayed
 from sklearn import datasets
 
 from s3vm_ref.experiments.data import draw_labeled
-from s3vm_ref.methods import METHODS
-from s3vm_ref.pipeline import compare
+from s3vm_ref.pipeline import METHODS, Settings, compare
 from s3vm_ref.scaling import scale_columns
-from s3vm_ref.settings import Settings
 
 
 def accuracies(X, y, n_labeled, split, methods):

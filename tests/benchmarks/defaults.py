@@ -7,9 +7,8 @@ import numpy as np
 from joblib import Parallel, delayed
 
 from s3vm_ref.experiments.data import BUNDLED, load
-from s3vm_ref.pipeline import compare
+from s3vm_ref.pipeline import Settings, compare
 from s3vm_ref.scaling import scale_columns
-from s3vm_ref.settings import Settings
 
 METHODS = ("svm", "s3vm-us")
 CANDIDATES = [

@@ -20,13 +20,13 @@ import pytest
 ROOT = Path(__file__).resolve().parents[2]
 TESTS = {  # test files, and the modules that they must guard
     "test_kernels.py": "kernels",
-    "test_multiclass.py": "multiclass",
-    "svm/test_solvers.py": "dual qp newton warm_start",
+    "pipeline/test_multiclass.py": "multiclass",
+    "svm/test_solvers.py": "dual solvers newton warm_start",
     "svm/test_smo.py svm/test_solvers.py": "smo",
     "svm/test_tsvm.py": "tsvm",
     "svm/test_separators.py": "separators",
     "structure/test_kmeans.py": "lloyd",
-    "structure/test_trees.py": "dendrogram linkage linkage_naive paths",
+    "structure/test_trees.py": "dendrogram linkage paths",
     "structure/test_propagation.py": "propagation",
     "selection/test_paper_rules.py": "by_clusters by_hierarchy by_propagation",
     "selection/test_safe_rules.py": "by_consensus by_worst_case",

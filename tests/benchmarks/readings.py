@@ -11,8 +11,8 @@ from s3vm_ref.experiments.cells import cells_of
 from s3vm_ref.experiments.data import BENCHMARK, UCI, load
 from s3vm_ref.experiments.protocols import PROTOCOLS, choose
 from s3vm_ref.experiments.results import Setting, published
-from s3vm_ref.geometry import kernel_between
 from s3vm_ref.kernels import distances, gaussian_kernel
+from s3vm_ref.pipeline.kernel import KERNELS
 from s3vm_ref.scaling import SCALINGS, scale_columns
 from s3vm_ref.selection import s3vm_c, s3vm_p, s3vm_us
 from s3vm_ref.structure import kmeans, propagate, single_linkage
@@ -54,7 +54,7 @@ def one_split(cells):
     shuffle = np.random.default_rng(cells[0].split).permutation(len(U))
     for cell in cells:
         C, width = choose(cell.grid, cell.kernel, X, y, delta, 0)
-        K = kernel_between(X, X, cell.kernel, width)
+        K = KERNELS[cell.kernel](width).between(X, X)
         machine, svm = train_tsvm(K, y, C), train_svm(K, y, C).labels
         tsvm = machine.labels
         written = choose(
@@ -65,7 +65,7 @@ def one_split(cells):
             "protocol text": written,
             "factor 2": (C, width * 2**0.5),
         }.items():
-            found["svm", name] = train_svm(kernel_between(X, X, cell.kernel, size), y, cost).labels
+            found["svm", name] = train_svm(KERNELS[cell.kernel](size).between(X, X), y, cost).labels
         found["tsvm", "sign of f"], found["tsvm", "assigned labels"] = tsvm, machine.assigned
         found["tsvm", "true class ratio"] = train_tsvm(K, y, C, ratio=np.mean(truth > 0)).labels
         found["s3vm-c", "labeled rows count"] = s3vm_c(svm, tsvm, y, clusters).labels

@@ -12,7 +12,7 @@ import pytest
 from s3vm_ref import transduce
 from s3vm_ref.cli import extras, terminal
 from s3vm_ref.experiments.data import load
-from s3vm_ref.methods import METHODS
+from s3vm_ref.pipeline import METHODS
 from s3vm_ref.scaling import scale_columns
 
 SMALL = "x,label\n0,a\n10,b\n1,\n9,\n"

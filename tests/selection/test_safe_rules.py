@@ -1,3 +1,6 @@
+import math
+from fractions import Fraction
+
 import cvxopt
 import numpy as np
 import pytest
@@ -12,6 +15,7 @@ from s3vm_ref.selection import consensus, plausible_ratios, s4vm
 from s3vm_ref.selection.by_worst_case import maximise_least
 from s3vm_ref.structure import single_linkage
 from s3vm_ref.testing.strategies import problems, shares, signs
+from s3vm_ref.textbook import linkage, paths
 
 from ..helpers import column
 
@@ -87,19 +91,42 @@ def test_plausible_ratios_stay_valid_for_a_very_rare_class():
     assert np.all(np.diff([0, *ratios, 1]) > 0)
 
 
-@given(problems(), st.data())
-def test_consensus_changes_only_agreed_rows_that_the_tree_does_not_oppose(problem, data):
-    m, y, tree = len(problem.X), problem.y, single_linkage(distances(problem.X))
-    y_svm, epsilon = data.draw(signs(problem.u)), data.draw(shares(m))
-    flips = data.draw(st.lists(signs(m), min_size=1, max_size=2))
-    candidates = np.append(y, -y_svm) * np.array(flips + [[1] * m] * data.draw(st.integers(0, 4)))
-    choice = consensus(y_svm, candidates, y, tree, epsilon)
-    assert_array_equal(choice.selected, choice.labels != y_svm)
-    for row in np.flatnonzero(choice.selected):
-        share = np.mean(candidates[:, problem.l + row] == choice.labels[row])
-        assert share >= (0.8 if choice.credible else 1)
-        assert choice.labels[row] * choice.t[row] >= 0
-    assert_array_equal(consensus(-y_svm, -candidates, -y, tree, epsilon).labels, -choice.labels)
+def consensus_by_its_table(y_svm, candidates, y, D, epsilon):
+    """The rows that change, one at a time as docs/consensus.md tells it, on the textbook's tree."""
+    l, u = len(y), len(y_svm)
+    p, n = paths.path_lengths(linkage.single_linkage(D), y)
+    share = [
+        Fraction(int(sum(candidates[:, l + i] != y_svm[i])), len(candidates)) for i in range(u)
+    ]
+    support = [(p - n)[l + i] * y_svm[i] for i in range(u)]
+    errors = np.mean([sum(candidate[:l] != y) for candidate in candidates])
+    credible = 2 * errors + 1 <= min(sum(y > 0), sum(y < 0))
+    substantial = sum(share[i] == 1 and support[i] >= 0 for i in range(u)) >= math.sqrt(u)
+    votes = Fraction(4, 5) if credible else 1
+    least = 0 if credible and substantial else Fraction(str(epsilon)) * (l + u)
+    return [i for i in range(u) if share[i] >= votes and support[i] >= least]
+
+
+def test_consensus_changes_just_the_rows_that_its_table_allows():
+    seen = set()
+
+    @settings(max_examples=150)
+    @given(problems(), st.data())
+    def holds(problem, data):
+        m, y, D = len(problem.X), problem.y, distances(problem.X)
+        y_svm, epsilon = data.draw(signs(problem.u)), data.draw(shares(m))
+        flips = data.draw(st.lists(signs(m), min_size=1, max_size=2))
+        flips += [[1] * m] * data.draw(st.integers(0, 4))
+        candidates, tree = np.append(y, -y_svm) * np.array(flips), single_linkage(D)
+        choice = consensus(y_svm, candidates, y, tree, epsilon)
+        changed = consensus_by_its_table(y_svm, candidates, y, D, epsilon)
+        assert np.flatnonzero(choice.labels != y_svm).tolist() == changed
+        assert np.flatnonzero(choice.selected).tolist() == changed
+        assert_array_equal(consensus(-y_svm, -candidates, -y, tree, epsilon).labels, -choice.labels)
+        seen.add((choice.credible, bool(changed)))
+
+    holds()
+    assert len(seen) == 4
 
 
 @pytest.mark.parametrize(

@@ -3,9 +3,9 @@
 from argparse import ArgumentParser
 from pathlib import Path
 
-from ...methods import METHODS
+from ...pipeline import METHODS, Settings
+from ...pipeline.kernel import KERNELS
 from ...scaling import SCALINGS
-from ...settings import KERNELS, Settings
 from . import DEFAULT
 
 PURPOSE = "fill in the missing labels of a table"

@@ -4,7 +4,7 @@ from argparse import ArgumentParser
 from pathlib import Path
 
 from ...experiments.protocols import PROTOCOLS
-from ...methods import METHODS
+from ...pipeline import METHODS
 from . import DEFAULT
 
 PURPOSE = "run the paper's experiments, and write its tables and figures"

@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass
 
-from .svm.dual import Solver
-from .svm.qp import solve_qp
-from .svm.smo import solve_smo
-from .validation import check_choice, check_count, check_positive, check_range
+from ..svm.dual import Solver
+from ..svm.smo import smo
+from ..svm.solvers import qp
+from ..validation import check_choice, check_count, check_positive, check_range
+from .kernel import KERNELS
 
-KERNELS = ("linear", "gaussian")
-SOLVERS: dict[str, Solver] = {"smo": solve_smo, "cvxopt": solve_qp}
+SOLVERS: dict[str, Solver] = {"smo": smo, "cvxopt": qp}
 
 
 @dataclass(frozen=True)

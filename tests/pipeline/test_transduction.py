@@ -1,25 +1,24 @@
-import ast
 import sys
 import tracemalloc
 
+import cvxopt
 import numpy as np
 import pandas as pd
 import pytest
-from numpy.testing import assert_array_equal
+from numpy.testing import assert_allclose, assert_array_equal
 from scipy import sparse
 
-from s3vm_ref import transduce, two_class
+from s3vm_ref import transduce, validation
 from s3vm_ref.arrays import sign
 from s3vm_ref.kernels import distances, gaussian_kernel, linear_kernel, mean_distance
-from s3vm_ref.methods import METHODS
-from s3vm_ref.pipeline import compare
+from s3vm_ref.pipeline import METHODS, Settings, compare
+from s3vm_ref.pipeline.problem import MOST_LABELS_FOR_CVXOPT
 from s3vm_ref.selection import consensus, plausible_ratios, s3vm_c, s3vm_p, s3vm_us, s4vm
 from s3vm_ref.selection.choice import Choice
-from s3vm_ref.settings import Settings
 from s3vm_ref.structure import kmeans, propagate, single_linkage
-from s3vm_ref.svm import find_separators, solve_qp, train_svm, train_tsvm
+from s3vm_ref.svm import find_separators, train_svm, train_tsvm
 
-from .helpers import ROOT, column, gaussian, real_rows
+from ..helpers import column, gaussian, real_rows
 
 L, U = column(0, 10), column(1, 9, 2, 8)
 
@@ -60,20 +59,37 @@ def test_each_method_is_its_parts_put_together():
     )
 
 
-def test_the_kernel_width_and_solver_reach_the_machines():
+def test_the_kernel_and_its_width_reach_the_machines():
     X, y, _ = real_rows("wdbc", u=40)
     for K, options in [
         (linear_kernel(X), {"kernel": "linear"}),
         (gaussian_kernel(distances(X), 0.2), {"width": 0.2}),
     ]:
-        found = transduce(X[:10] + 1e6, y, X[10:] + 1e6, "tsvm", solver="cvxopt", **options)
-        assert_array_equal(found.labels, train_tsvm(K, y, 10, solver=solve_qp).labels)
+        found = transduce(X[:10] + 1e6, y, X[10:] + 1e6, "tsvm", **options)
+        assert_allclose(found.scores[:, 1], train_tsvm(K, y, 10).scores, atol=0.01)
 
 
-def test_many_labels_are_not_sent_to_cvxopt(monkeypatch):
-    monkeypatch.setattr(two_class, "MOST_LABELS_FOR_CVXOPT", 1)
-    monkeypatch.setitem(two_class.SOLVERS, "cvxopt", None)
-    assert transduce(L, [0, 1], U).labels.tolist() == [0, 1, 0, 1]
+@pytest.fixture
+def sizes_sent_to_cvxopt(monkeypatch):
+    sizes, qp = [], cvxopt.solvers.qp
+    monkeypatch.setattr(
+        cvxopt.solvers, "qp", lambda P, *a, **k: sizes.append(P.size[0]) or qp(P, *a, **k)
+    )
+    return sizes
+
+
+@pytest.mark.parametrize("method", ["tsvm", "s4vm", "consensus"])
+@pytest.mark.parametrize("solver", ["smo", "cvxopt"])
+def test_the_solver_reaches_the_machines(sizes_sent_to_cvxopt, method, solver):
+    transduce(L, [0, 1], U, method, solver=solver)
+    assert (6 in sizes_sent_to_cvxopt) == (solver == "cvxopt")
+
+
+def test_many_labels_are_not_sent_to_cvxopt(sizes_sent_to_cvxopt):
+    for l in (MOST_LABELS_FOR_CVXOPT + 1, 2):
+        y = np.arange(l) % 2
+        assert transduce(10 * y[:, None], y, U, "svm").labels.tolist() == [0, 1, 0, 1]
+    assert sizes_sent_to_cvxopt == [2]
 
 
 @pytest.mark.parametrize(
@@ -101,9 +117,12 @@ def test_any_kind_of_array_gives_the_same_labels(kind, kernel):
 def test_degenerate_problems_get_an_answer(method):
     done = []
     assert transduce(L, ["a", "b"], U[:0], method).labels.tolist() == []
-    assert (
-        len(set(transduce(0 * L, ["a", "b"], 0 * U[:1], method, progress=done.append).labels)) == 1
-    )
+    same = transduce(0 * L, ["a", "b"], 0 * U, method, progress=done.append)
+    assert same.svm_labels.tolist() == ["b"] * 4  # With nothing to go by f is 0, which predicts +1.
+    assert np.isfinite(same.scores).all()
+    assert same.labels.tolist() == same.classes[same.scores.argmax(axis=1)].tolist()
+    twins = transduce(L, ["a", "b"], np.r_[L, L], method)
+    assert twins.labels.tolist() == ["a", "b", "a", "b"]
     assert done == sorted(done)
     assert done[-1] == 1
 
@@ -158,19 +177,31 @@ def test_too_many_rows_are_refused_before_allocating():
     assert len(transduce(L, [0, 1], U, max_rows=6).labels) == 4
 
 
-def test_the_core_imports_only_numpy_cvxopt_and_itself():
-    outer = {"cli", "experiments", "testing", "estimators", "plots", "__main__"}
-    package = ROOT / "s3vm_ref"
-    core = [
-        p
-        for p in package.rglob("*.py")
-        if p.relative_to(package).parts[0].removesuffix(".py") not in outer
-    ]
-    assert package / "svm" / "smo.py" in core
-    for path in core:
-        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
-            if isinstance(node, ast.ImportFrom) and node.level:
-                assert node.module.split(".")[0] not in outer, path
-            elif isinstance(node, (ast.Import, ast.ImportFrom)):
-                name = getattr(node, "module", node.names[0].name).split(".")[0]
-                assert name in {*sys.stdlib_module_names, "numpy", "cvxopt"}, path
+@pytest.mark.parametrize("method", METHODS)
+def test_the_input_is_validated_once(method):
+    checks = []
+
+    def watch(frame, event, _):
+        if event == "call" and frame.f_code.co_filename == validation.__file__:
+            checks.append((frame.f_code.co_name, frame.f_locals.get("name")))
+
+    sys.setprofile(watch)
+    try:
+        transduce(L, [0, 1], U, method)
+    finally:
+        sys.setprofile(None)
+    named = [check for check in checks if check[1]]
+    assert len(named) == len(set(named))
+    arrays = {name for check, name in named if check.startswith("as_")}
+    assert arrays == {"X_labeled", "y_labeled", "X_unlabeled"}
+
+
+@pytest.mark.parametrize("kernel", ["linear", "gaussian"])
+@pytest.mark.parametrize("method", ["svm", "s3vm-us"])
+def test_the_peak_is_one_matrix_and_it_is_freed(method, kernel):
+    X = np.random.default_rng(0).normal(size=(1500, 2)) + np.resize([0, 0, 9, 9], (1500, 2))
+    tracemalloc.start()
+    transduce(X[:2], [0, 1], X[2:], method, kernel=kernel)
+    left, peak = np.array(tracemalloc.get_traced_memory()) / (8 * 1500**2)
+    tracemalloc.stop()
+    assert left < 0.1 < 1 < peak < 1.3

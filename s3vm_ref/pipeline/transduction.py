@@ -1,34 +1,17 @@
 """`transduce`: validate once, train the SVM and the S3VM, and choose between their labels."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import Any
+from collections.abc import Sequence
 
-import numpy as np
 from numpy.typing import ArrayLike
 
-from .arrays import Array, Mask, Rows, stack
-from .geometry import measure
+from ..arrays import Rows, stack
+from ..progress import Meter, Progress
+from ..validation import as_classes, as_rows, check_choice
+from .geometry import Geometry
 from .methods import METHODS
-from .multiclass import against_rest, best_class, combine, positive_classes
-from .selection.choice import Choice
+from .problem import Problem
+from .result import Transduction
 from .settings import Settings
-from .structure.propagation import Propagation, propagate
-from .two_class import Progress, TwoClassProblem, part_of
-from .validation import as_classes, as_rows, check_choice
-
-
-@dataclass(frozen=True)
-class Transduction:
-    """Every array has one entry for each unlabeled row. Labels are the caller's own values."""
-
-    labels: Array
-    svm_labels: Array
-    s3vm_labels: Array | None  # the S3VM's proposal, for the methods that train one
-    selected: Mask  # True where the method chose that proposal, or propagation's label
-    # The rule's intermediate values, by the class that was +1. Two classes make one entry.
-    choices: Mapping[Any, Choice] = field(default_factory=dict)
-    propagation: Propagation | None = None  # for method="propagation"
 
 
 def transduce(
@@ -82,45 +65,17 @@ def compare(
     _check_shapes(X_labeled, len(y), X_unlabeled, len(classes))
     check_size(len(y) + X_unlabeled.shape[0], methods, settings.max_rows)
 
-    needs = {METHODS[method].needs for method in methods}
-    geometry = measure(stack(X_labeled, X_unlabeled), needs, settings)
-    report, positives = progress or (lambda done: None), positive_classes(len(classes))
-    problems = {
-        c: TwoClassProblem(
-            geometry, against_rest(y, c), settings, part_of(report, i, len(positives))
-        )
-        for i, c in enumerate(positives)
-    }
-    svm = best_class([problem.svm.scores for problem in problems.values()])
-
-    def run(name: str) -> Transduction:
-        method = METHODS[name]
-        if name == "propagation":
-            assert geometry.W is not None
-            spread = propagate(geometry.W, classes[y])
-            labels = np.where(spread.reached, spread.labels, classes[svm])
-            return Transduction(labels, classes[svm], None, spread.reached, propagation=spread)
-        if method.propose is None:
-            return Transduction(classes[svm], classes[svm], None, np.zeros(len(svm), dtype=bool))
-        s3vm = best_class([method.propose(problem) for problem in problems.values()])
-        if method.guard is None:
-            return Transduction(classes[s3vm], classes[svm], classes[s3vm], np.ones(len(svm), bool))
-        choices = {
-            classes.tolist()[c]: method.guard(problem, against_rest(svm, c), against_rest(s3vm, c))
-            for c, problem in problems.items()
-        }
-        final, selected = combine(list(choices.values()), svm, s3vm)
-        return Transduction(classes[final], classes[svm], classes[s3vm], selected, choices)
-
-    results = {name: run(name) for name in methods}
-    report(1.0)
+    geometry = Geometry(stack(X_labeled, X_unlabeled), settings, Meter(progress))
+    problem = Problem(geometry, classes, y, settings)
+    results = {method: METHODS[method].run(problem) for method in methods}
+    geometry.meter.report(1.0)
     return results
 
 
 def check_size(m: int, methods: Sequence[str], max_rows: int, limit_name: str = "max_rows") -> None:
     """Refuse a problem that is too large, before anything of size m x m exists."""
     if m > max_rows:
-        matrices = 4 if any(METHODS[method].needs == "graph" for method in methods) else 1
+        matrices = max((METHODS[method].matrices for method in methods), default=1)
         raise ValueError(
             f"{m:,} rows would take about {matrices * 8 * m**2 / 1e9:,.3g} GB of memory, and "
             f"{limit_name} is {max_rows:,}: use a sample of the rows, or raise that limit"

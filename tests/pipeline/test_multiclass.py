@@ -2,18 +2,19 @@ import numpy as np
 from numpy.testing import assert_array_equal
 from sklearn.datasets import load_iris
 
-from s3vm_ref.methods import METHODS
-from s3vm_ref.multiclass import against_rest, best_class, combine, positive_classes
-from s3vm_ref.pipeline import compare
+from s3vm_ref.pipeline import METHODS, Settings, compare
+from s3vm_ref.pipeline.multiclass import against_rest, class_scores, combine, positive_classes
 from s3vm_ref.selection.choice import Choice
-from s3vm_ref.settings import Settings
 
 
 def test_two_classes_stay_one_problem():
     assert (list(positive_classes(2)), list(positive_classes(3))) == ([1], [0, 1, 2])
     assert against_rest(np.array([0, 1, 2]), 1).tolist() == [-1, 1, -1]
     choice = Choice(np.array([1, -1]), np.array([False, True]))
-    assert_array_equal(combine([choice], None, None), [[1, 0], [False, True]])
+    scores, selected = combine(
+        [choice], class_scores([np.array([2, 3])]), class_scores([np.array([5, -7])])
+    )
+    assert (scores.tolist(), selected.tolist()) == ([[-2, 2], [7, -7]], [False, True])
 
 
 def test_three_classes_in_every_method():
@@ -32,8 +33,11 @@ def test_three_classes_in_every_method():
 
 def test_a_row_moves_only_if_both_of_its_classes_agree():
     chosen = np.array([[1, 1, 0, 0], [1, 0, 1, 0], [0, 1, 1, 1]], dtype=bool)
-    labels, selected = combine(
-        [Choice(None, row) for row in chosen], np.array([0, 0, 0, 2]), np.array([1, 1, 1, 2])
+    scores, selected = combine(
+        [Choice(None, row) for row in chosen], np.eye(3)[[0, 0, 0, 2]], np.eye(3)[[1, 1, 1, 2]]
     )
-    assert (labels.tolist(), selected.tolist()) == ([1, 0, 0, 2], [True, False, False, True])
-    assert best_class([np.array([0.0, -0.5, 0.5])]).tolist() == [1, 0, 1]
+    assert (scores.argmax(axis=1).tolist(), selected.tolist()) == (
+        [1, 0, 0, 2],
+        [True, False, False, True],
+    )
+    assert class_scores([np.array([0.0, -0.5, 0.5])]).argmax(axis=1).tolist() == [1, 0, 1]

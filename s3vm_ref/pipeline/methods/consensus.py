@@ -1,0 +1,45 @@
+"""Consensus: TSVMs at five class ratios, guarded by their agreement and a dendrogram."""
+
+import numpy as np
+
+from ...arrays import Floats, Ints, exact, sign
+from ...progress import Meter, Progress
+from ...selection.by_consensus import ConsensusChoice, by_consensus, quorum, ratio_quantiles
+from ..contract import Method, Problem, Side, Transduction
+from ..guard import Account, explained_by, guard
+from ..multiclass import class_scores
+
+
+def run(problem: Problem) -> Transduction:
+    tree, epsilon = problem.geometry.tree, problem.settings.epsilon
+    f = {side.positive: _tsvms(side, progress) for side, progress in problem.sides_with_progress()}
+
+    def agreed(side: Side) -> Floats:
+        """The SVM's score, drawn as far up or down as a quorum of the TSVMs is."""
+        ranked = np.sort(f[side.positive][:, len(side.y) :], axis=0)
+        return side.svm.clip(ranked[-quorum(len(ranked))], ranked[quorum(len(ranked)) - 1])
+
+    def rule(side: Side, y_svm: Ints, y_s3vm: Ints) -> ConsensusChoice:
+        return by_consensus(y_svm, sign(f[side.positive]), side.y, tree, epsilon)
+
+    return guard(problem, class_scores([agreed(side) for side in problem.sides]), rule)
+
+
+def _tsvms(side: Side, progress: Progress) -> Floats:
+    """5 x m: TSVM's scores at the expected class ratio, and at four that are also plausible."""
+    ratios = [side.ratio, *map(exact, ratio_quantiles(*np.bincount(side.y < 0)))]
+    return np.array(list(map(side.tsvm, ratios, Meter(progress).phases(len(ratios)))))
+
+
+def account(choice: ConsensusChoice) -> Account:
+    weakness = "fit the given labels poorly" if choice.substantial else "agreed on few changes"
+    case = (
+        "made a strong case, so the dendrogram only had to leave a row unopposed"
+        if choice.credible and choice.substantial
+        else f"{weakness}, so the dendrogram had to support a row confidently"
+    )
+    sentence = f"The five TSVMs {case}: {choice.selected.sum()} of {choice.S.sum()} passed."
+    return {"against": choice.against, "t": choice.t}, sentence
+
+
+METHOD = Method(run, explained_by(account))

@@ -1,0 +1,27 @@
+"""S3VM-c: TSVM, guarded by k-means clusters."""
+
+import numpy as np
+
+from ...selection.by_clusters import ClusterChoice, by_clusters
+from ..contract import Method, Problem, Transduction
+from ..guard import Account, explained_by, guard
+
+
+def run(problem: Problem) -> Transduction:
+    clusters = problem.geometry.clusters
+    return guard(
+        problem,
+        problem.tsvm_scores,
+        lambda side, y_svm, y_s3vm: by_clusters(y_svm, y_s3vm, side.y, clusters),
+    )
+
+
+def account(choice: ClusterChoice) -> Account:
+    sums = ("lb_svm", "lb_s3vm", "cf_svm", "cf_s3vm")
+    by_row = {name: getattr(choice, name)[choice.clusters] for name in sums}
+    trusted, taken = len(np.unique(choice.clusters[choice.selected])), choice.selected.sum()
+    sentence = f"It was trusted in {trusted} of {len(choice.lb_svm)} clusters ({taken} rows)."
+    return {"cluster": choice.clusters, **by_row}, sentence
+
+
+METHOD = Method(run, explained_by(account))

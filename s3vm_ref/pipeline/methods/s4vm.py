@@ -1,0 +1,34 @@
+"""S4VM: the labels that gain most over the SVM in the worst of several separators."""
+
+from ...arrays import sign
+from ...selection.by_worst_case import WorstCaseChoice, by_worst_case
+from ...svm.separators import Search, separators
+from ..contract import Method, Problem, Transduction
+from ..guard import Account, explained_by, guard
+from ..multiclass import class_scores
+from ..settings import SOLVERS
+
+
+def run(problem: Problem) -> Transduction:
+    K, solver = problem.geometry.K, SOLVERS[problem.settings.solver]
+    search = Search(seed=problem.settings.seed)
+    found = {
+        side.positive: separators(K, side.y, sign(side.svm), side.ratio, search, solver, progress)
+        for side, progress in problem.sides_with_progress()
+    }
+    # The best separator proposes its labeling, which the balance can hold against the sign of f.
+    proposal = class_scores([one.labelings[0] * (1 + abs(one.scores[0])) for one in found.values()])
+    return guard(
+        problem,
+        proposal,
+        lambda side, y_svm, _: by_worst_case(y_svm, found[side.positive].labelings),
+    )
+
+
+def account(choice: WorstCaseChoice) -> Account:
+    outcome = "stands" if choice.worst_gain >= 0 else "was refused"
+    sentence = f"The safest answer gains {choice.worst_gain:g} in the worst case, and {outcome}."
+    return {"against": choice.against, "relaxed": choice.relaxed.round(4) + 0.0}, sentence
+
+
+METHOD = Method(run, explained_by(account))

@@ -1,0 +1,17 @@
+"""The baseline, which learns from the labeled rows alone."""
+
+import numpy as np
+
+from ...arrays import Array
+from ..contract import Explanation, Method, Problem, Transduction
+
+
+def run(problem: Problem) -> Transduction:
+    return problem.answer(problem.svm_scores, np.full(len(problem.svm_scores), False))
+
+
+def explain(result: Transduction, names: Array) -> Explanation:
+    return Explanation(np.full(len(result.labels), "svm"), {}, [])
+
+
+METHOD = Method(run, explain)

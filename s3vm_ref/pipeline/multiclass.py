@@ -1,0 +1,42 @@
+"""Any number of classes, as two-class problems: each class against the rest.
+
+Two classes make a single problem, in which the second class is +1. Classes are numbered from 0.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ..arrays import Floats, Ints, Mask
+from ..selection.choice import Choice
+
+
+def positive_classes(count: int) -> range:
+    """The class that is +1 in each problem."""
+    return range(1, 2) if count == 2 else range(count)
+
+
+def against_rest(classes: Ints, positive: int) -> Ints:
+    return np.where(classes == positive, 1, -1)
+
+
+def class_scores(f: Sequence[Floats]) -> Floats:
+    """A column for each class, from the scores f of each problem."""
+    if len(f) > 1:
+        return np.column_stack(f)
+    second = np.where(f[0] == 0, np.finfo(float).tiny, f[0])  # A score of 0 predicts +1.
+    return np.column_stack([-second, second])
+
+
+def combine(choices: Sequence[Choice], svm: Floats, s3vm: Floats) -> tuple[Floats, Mask]:
+    """The final class scores from those of the two machines, and where they are the S3VM's.
+
+    A disputed row moves only if the rule lets it leave the SVM's class and enter the S3VM's.
+    """
+    if len(choices) == 1:
+        (choice,) = choices
+        size = abs(np.where(choice.selected, s3vm[:, 1], svm[:, 1]))
+        return class_scores([choice.labels * size]), choice.selected
+    chosen, rows = np.array([choice.selected for choice in choices]), np.arange(len(svm))
+    selected = chosen[svm.argmax(axis=1), rows] & chosen[s3vm.argmax(axis=1), rows]
+    return np.where(selected[:, None], s3vm, svm), selected

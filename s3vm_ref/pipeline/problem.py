@@ -1,0 +1,95 @@
+"""What a method is given: the geometry, the labels, and the machines that methods share."""
+
+from dataclasses import dataclass, field
+from fractions import Fraction
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from ..arrays import Array, Floats, Ints, Mask
+from ..progress import Progress
+from ..structure.propagation import Propagation, harmonic
+from ..svm.tsvm import Effort, anneal
+from .geometry import Geometry
+from .multiclass import against_rest, class_scores, positive_classes
+from .result import Transduction
+from .settings import SOLVERS, Settings
+
+MOST_LABELS_FOR_CVXOPT = 1000  # Beyond this its O(l^3) would dominate the whole transduction.
+
+
+@dataclass(frozen=True)
+class Problem:
+    geometry: Geometry
+    classes: Array  # the caller's own labels, sorted
+    y: Ints  # each labeled row's position in `classes`
+    settings: Settings
+
+    @cached_property
+    def sides(self) -> list["Side"]:
+        positives = positive_classes(len(self.classes))
+        return [Side(self.geometry, c, against_rest(self.y, c), self.settings) for c in positives]
+
+    def sides_with_progress(self) -> "zip[tuple[Side, Progress]]":
+        """Each side, with an equal part of the work that is left once the kernel is made."""
+        _ = self.svm_scores
+        return zip(self.sides, self.geometry.meter.phases(len(self.sides)))
+
+    @cached_property
+    def svm_scores(self) -> Floats:
+        """The baseline's score for each unlabeled row and class."""
+        return class_scores([side.svm for side in self.sides])
+
+    @cached_property
+    def tsvm_scores(self) -> Floats:
+        fits = [side.tsvm(side.ratio, progress) for side, progress in self.sides_with_progress()]
+        return class_scores([f[len(self.y) :] for f in fits])
+
+    @cached_property
+    def propagation(self) -> Propagation:
+        return harmonic(self.geometry.graph(), self.classes, np.eye(len(self.classes))[self.y])
+
+    def answer(
+        self, scores: Floats, selected: Mask, proposal: Floats | None = None, **details: Any
+    ) -> Transduction:
+        """The result of a method that gives these class scores, and its S3VM the `proposal`."""
+        return Transduction(
+            labels=self.classes[scores.argmax(axis=1)],
+            svm_labels=self.classes[self.svm_scores.argmax(axis=1)],
+            s3vm_labels=None if proposal is None else self.classes[proposal.argmax(axis=1)],
+            selected=selected,
+            classes=self.classes,
+            scores=scores,
+            **details,
+        )
+
+
+@dataclass(frozen=True)
+class Side:
+    """The two-class problem of one class against the rest."""
+
+    geometry: Geometry
+    positive: int  # that class
+    y: Ints  # -1 and +1
+    settings: Settings
+    _tsvms: dict[Fraction, Floats] = field(default_factory=dict)
+
+    @property
+    def ratio(self) -> Fraction:
+        """The share of positives that is expected among the unlabeled rows."""
+        return Fraction(int(np.sum(self.y > 0)), len(self.y))
+
+    @cached_property
+    def svm(self) -> Floats:
+        """The baseline's f at the u unlabeled rows."""
+        K, l, C = self.geometry.K, len(self.y), self.settings.C
+        solver = SOLVERS["cvxopt" if l <= MOST_LABELS_FOR_CVXOPT else "smo"]
+        return solver(K[:l, :l], self.y, np.full(l, float(C))).score(K[l:, :l])
+
+    def tsvm(self, r: Fraction, progress: Progress) -> Floats:
+        """TSVM's f at all m rows, if it assigns +1 to the share r."""
+        if r not in self._tsvms:
+            K, C, solver = self.geometry.K, self.settings.C, SOLVERS[self.settings.solver]
+            self._tsvms[r] = anneal(K, self.y, C, C, r, solver, Effort(), progress).solution.scores
+        return self._tsvms[r]

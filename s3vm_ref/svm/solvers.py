@@ -1,0 +1,92 @@
+"""The dual's two solvers, cvxopt and SMO, with the checks of what they are given."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..arrays import Floats, Ints
+from ..textbook.svm import solve_dual
+from ..validation import as_both_signs, as_floats, as_square, as_symmetric, check_positive
+from .dual import BADLY_SCALED, Solution, Solver, with_best_bias
+from .smo import smo
+
+LARGEST_RELATIVE_GAP = 1e-5
+SAMPLE = 100  # rows whose eigenvalues are checked where all of them would cost more than the solve
+
+
+def solve_qp(
+    K: ArrayLike,
+    y: ArrayLike,
+    C: ArrayLike,
+    *,
+    start: Solution | None = None,
+    tolerance: float = 1e-9,
+) -> Solution:
+    """Solve the dual for a kernel matrix K, labels y of -1 and +1, and costs C, in O(m^3).
+
+    Each solve starts afresh and goes as far as it can, so `start` and `tolerance` have no effect.
+    """
+    K, y, C = _as_dual(K, y, C)
+    return without_checks(solve_qp, K)(K, y, C)
+
+
+def solve_smo(
+    K: ArrayLike,
+    y: ArrayLike,
+    C: ArrayLike,
+    *,
+    start: Solution | None = None,
+    tolerance: float = 1e-9,
+) -> Solution:
+    """Solve the dual until no pair violates optimality by more than `tolerance`.
+
+    `start` is a solution for the same K under other labels or costs.
+    """
+    K, y, C = _as_dual(K, y, C)
+    check_positive("tolerance", tolerance)
+    if start is None:
+        check_kernel("K", K, SAMPLE)
+    elif len(start.y) != len(y):
+        raise ValueError(f"start solves a problem of {len(start.y)} rows, but y has {len(y)}")
+    return smo(K, y, C, start=start, tolerance=tolerance)
+
+
+def qp(
+    K: Floats, y: Ints, C: Floats, *, start: Solution | None = None, tolerance: float = 1e-9
+) -> Solution:
+    """The textbook's call of cvxopt, with its answer certified."""
+    try:
+        alpha = solve_dual(K, y, C)
+    except (ArithmeticError, ValueError) as error:
+        raise ValueError(BADLY_SCALED) from error
+    solution = with_best_bias(y, C, alpha, K @ (y * alpha))
+    # cvxopt's status is "unknown" for good and bad iterates alike, so the certificate decides.
+    if not max(abs(solution.gap), abs(y @ alpha)) <= LARGEST_RELATIVE_GAP * solution.primal:
+        raise ValueError(BADLY_SCALED)
+    return solution
+
+
+def without_checks(solver: Solver, K: Floats) -> Solver:
+    """Check K once for all of a search's solves. A caller's own solver does its own checking."""
+    if solver not in (solve_qp, solve_smo):
+        return solver
+    check_kernel("K", K, len(K) if solver is solve_qp else SAMPLE)
+    return qp if solver is solve_qp else smo
+
+
+def check_kernel(name: str, K: Floats, sample: int) -> None:
+    """Refuse a matrix that is no kernel, by the eigenvalues of at most `sample` of its rows."""
+    stride = -(-len(K) // sample)
+    least, *_, greatest = np.linalg.eigvalsh(as_symmetric(name, K, signed=True)[::stride, ::stride])
+    if least < -1e-6 * greatest:
+        raise ValueError(f"{name} is not positive semidefinite: found eigenvalue {least:g}")
+
+
+def _as_dual(K: ArrayLike, y: ArrayLike, C: ArrayLike) -> tuple[Floats, Ints, Floats]:
+    """The three arrays of a dual problem, with one cost for each row."""
+    K, y = as_square("K", K), as_both_signs("y", y)
+    costs = as_floats("C", np.full(len(y), C) if np.ndim(C) == 0 else C, 1)
+    if not len(K) == len(y) == len(costs):
+        raise ValueError(f"K, y and C must match, but have {len(K)}, {len(y)}, {len(costs)} rows")
+    for i in np.flatnonzero(~((costs > 0) & (costs < np.inf)))[:1]:
+        raise ValueError(f"C must be positive and finite, but it is {costs[i]:g} at row {i}")
+    return K, y, costs
