@@ -4,7 +4,7 @@ import numpy as np
 
 
 def distances(X: np.ndarray, Z: np.ndarray) -> np.ndarray:
-    """D_ij = |x_i - z_j|, the Euclidean distance from row i of X to row j of Z."""
+    """D_ij = |x_i - z_j|, the distance from row i of X to row j of Z. (Not the paper's D.)"""
     return np.array([np.linalg.norm(x - Z, axis=1) for x in X])
 
 

@@ -13,17 +13,17 @@ Merge = tuple[int, int, float, int]
 def single_linkage(D: np.ndarray) -> list[Merge]:
     """The merges in order, from the m x m distances D."""
     m = len(D)
-    # Place a in `between`, `node` and `size` stands for one of the current clusters.
+    # Each of the current clusters has an index, the same in `between`, `node` and `size`.
     between = D + np.diag(np.full(m, np.inf))  # No cluster merges with itself.
     node, size = list(range(m)), [1] * m
     merges = []
     for new_node in range(m, 2 * m - 1):
-        a, b = np.unravel_index(between.argmin(), between.shape)
+        a, b = np.unravel_index(between.argmin(), between.shape)  # the closest two
         merges.append((node[a], node[b], between[a, b], size[a] + size[b]))
-        # The union takes place a, and is as close to any other cluster as its closer half was.
+        # The union takes over index a, and is as close to any other cluster as its closer half was.
         node[a], size[a] = new_node, size[a] + size[b]
         between[a, :] = between[:, a] = np.minimum(between[a], between[b])
         between[a, a] = np.inf
-        # Place b falls out of use.
+        # Index b falls out of use.
         between[b, :] = between[:, b] = np.inf
     return merges

@@ -8,7 +8,7 @@ from .rules import s3vm_c, s3vm_p, s3vm_us
 from .svm import score, sign, svm
 from .tsvm import balance, tsvm
 
-C = 10.0  # the cost of a labeled row's slack
+C = 10.0  # The cost of a slack: our choice. Section 5.1 sets C and the width for each data set.
 
 
 def predict(

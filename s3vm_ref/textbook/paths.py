@@ -1,7 +1,8 @@
 """The paths of S3VM-us: climb from a leaf to the first node with a labeled row of a class under it.
 
-The paper does not say how long such a path is. Its tables are reproduced if a leaf is at step 0,
-the node of the k-th merge is at step k, and a path is as long as the steps that it climbs.
+The paper does not define a path's length. What reproduces its tables is not a count of edges, but
+the step at which the last node was made: 1 for the first merge, and so on. For the points 0 (+),
+7 (-), 1 and 3, the merges add 1, then 3, then 7 to the point 0, so the point 3 has p = 2 and n = 3.
 """
 
 import math
@@ -35,10 +36,10 @@ def path_lengths(merges: list[Merge], y: np.ndarray) -> tuple[np.ndarray, np.nda
 
 
 def merge_steps(merges: list[Merge]) -> list[int]:
-    """1, 2, 3 and so on. Merges of equal height could come in any order, so they share the last."""
+    """1, 2, 3 and so on. Equal heights could merge in any order, so all get their highest step."""
     heights = [height for _, _, height, _ in merges]
     steps = list(range(1, len(merges) + 1))
-    for k in reversed(range(len(merges) - 1)):
-        if math.isclose(heights[k], heights[k + 1]):
-            steps[k] = steps[k + 1]
+    for i in reversed(range(len(merges) - 1)):
+        if math.isclose(heights[i], heights[i + 1]):
+            steps[i] = steps[i + 1]
     return steps

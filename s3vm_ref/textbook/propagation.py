@@ -10,11 +10,12 @@ import numpy as np
 def harmonic(W: np.ndarray, F_l: np.ndarray) -> np.ndarray:
     """Equation 1: F_u = Lambda_uu^-1 W_ul F_l. The Laplacian Lambda is diag(W's row sums) - W."""
     l = len(F_l)
+    W = W - np.diag(W.diagonal())  # W_ii cancels in Lambda, but would round weak edges away.
     Lambda = np.diag(W.sum(axis=1)) - W
-    # Lambda_uu has no inverse if some rows are cut off from every label. Those keep scores of 0.
-    U = reached_rows(W, l)
+    # Rows that are cut off from every label would make Lambda_uu singular. They keep scores of 0.
+    R = reached_rows(W, l)
     F = np.zeros((len(W), F_l.shape[1]))
-    F[U] = np.linalg.solve(Lambda[np.ix_(U, U)], W[U, :l] @ F_l)
+    F[R] = np.linalg.solve(Lambda[np.ix_(R, R)], W[R, :l] @ F_l)
     return F[l:]
 
 
@@ -29,7 +30,7 @@ def reached_rows(W: np.ndarray, l: int) -> np.ndarray:
 
 
 def iterate(W: np.ndarray, F_l: np.ndarray, F_u: np.ndarray, steps: int) -> np.ndarray:
-    """Take the weighted means `steps` times, from a first guess F_u. The limit is `harmonic`."""
+    """Average `steps` times from a first guess F_u. The reached rows tend to equation 1."""
     l = len(F_l)
     T = W / W.sum(axis=1, keepdims=True)  # each row's weights, as shares
     for _ in range(steps):

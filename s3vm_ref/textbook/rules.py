@@ -13,17 +13,18 @@ def s3vm_c(
     y_svm: np.ndarray, y_s3vm: np.ndarray, y: np.ndarray, clusters: np.ndarray
 ) -> np.ndarray:
     """Algorithm 1: trust the S3VM in a cluster where it says what the SVM says, only louder."""
-    svm, s3vm = np.append(y, y_svm), np.append(y, y_s3vm)  # Labeled rows count with their label.
-    labels = svm.copy()
-    # Step 1: k-means has given each of the m rows a cluster. C_i holds the rows of cluster i.
+    # The paper does not single out labeled rows. Here they count with their true label.
+    all_svm, all_s3vm = np.append(y, y_svm), np.append(y, y_s3vm)
+    labels = all_svm.copy()
+    # Step 1: k-means has given each of the m rows a cluster. `rows` is the paper's C_i.
     for i in np.unique(clusters):
-        C_i = np.flatnonzero(clusters == i)
+        rows = np.flatnonzero(clusters == i)
         # Step 2: each machine's label bias lb and confidence cf.
-        lb_svm, cf_svm = np.sign(svm[C_i].sum()), abs(svm[C_i].sum())
-        lb_s3vm, cf_s3vm = np.sign(s3vm[C_i].sum()), abs(s3vm[C_i].sum())
+        lb_svm, cf_svm = np.sign(all_svm[rows].sum()), abs(all_svm[rows].sum())
+        lb_s3vm, cf_s3vm = np.sign(all_s3vm[rows].sum()), abs(all_s3vm[rows].sum())
         # Step 3: the same bias, with more confidence.
         if lb_svm == lb_s3vm and cf_s3vm > cf_svm:
-            labels[C_i] = s3vm[C_i]
+            labels[rows] = all_s3vm[rows]
     return labels[len(y) :]
 
 
@@ -31,16 +32,16 @@ def s3vm_p(
     y_svm: np.ndarray, y_s3vm: np.ndarray, y: np.ndarray, W: np.ndarray, eta: float
 ) -> np.ndarray:
     """Algorithm 2: trust the S3VM on the rows where propagation agrees with it most confidently."""
-    u = len(y_svm)
     # Step 1: propagation's label y_lp and its confidence h.
-    F_u = harmonic(W, F_l=np.column_stack([(y + 1) / 2, (1 - y) / 2]))
+    F_l = np.column_stack([(y + 1) / 2, (1 - y) / 2])  # a column for +1, then one for -1
+    F_u = harmonic(W, F_l)
     y_lp, h = np.sign(F_u[:, 0] - F_u[:, 1]), abs(F_u[:, 0] - F_u[:, 1])
     # Step 2: h turns negative where the S3VM disagrees.
     h = y_s3vm * y_lp * h
     h[F_u.sum(axis=1) == 0] = -1  # Not in the paper: a row that no label reaches is no evidence.
     c = int(np.sum(h >= 0))
     # Step 3: the S3VM labels the top min(eta u, c) rows, and the SVM the others.
-    eta_u = int(Fraction(str(eta)) * u)  # In floating point, 0.58 * 50 falls short of 29.
+    eta_u = int(Fraction(str(eta)) * len(F_u))  # Rounded down. A Fraction keeps 0.58 * 50 at 29.
     top = np.argsort(-h, kind="stable")[: min(eta_u, c)]
     labels = y_svm.copy()
     labels[top] = y_s3vm[top]

@@ -1,7 +1,9 @@
 """The support vector machine: a score f(x) = w . phi(x) + b, whose sign is the label of x.
 
-The kernel is K_ij = phi(x_i) . phi(x_j). Row i pays the cost C_i for its slack, the amount by
-which y_i f(x_i) falls short of 1. We solve the dual, because it needs K alone and never phi:
+phi maps a row to features, w weighs them, and the bias b shifts the score. Row i pays the cost C_i
+for its slack, the amount by which y_i f(x_i) falls short of 1. The dual is an equivalent problem,
+with an unknown alpha_i for each row. It needs only the kernel K_ij = phi(x_i) . phi(x_j), never phi
+itself. A prime means the transpose.
 
     primal  minimise  |w|^2 / 2 + sum_i C_i max(0, 1 - y_i f(x_i))
     dual    maximise  sum_i alpha_i - alpha' Q alpha / 2,  where Q_ij = y_i y_j K_ij,
@@ -11,7 +13,7 @@ which y_i f(x_i) falls short of 1. We solve the dual, because it needs K alone a
 import numpy as np
 from cvxopt import matrix, solvers, sparse, spdiag
 
-OPTIONS = {"show_progress": False, "abstol": 0.0, "reltol": 1e-12, "feastol": 1e-9}
+OPTIONS = {"show_progress": False, "abstol": 0.0, "reltol": 1e-12, "feastol": 1e-9}  # for cvxopt
 
 
 def svm(K: np.ndarray, y: np.ndarray, C: np.ndarray) -> tuple[np.ndarray, float]:
@@ -22,12 +24,13 @@ def svm(K: np.ndarray, y: np.ndarray, C: np.ndarray) -> tuple[np.ndarray, float]
 
 def solve_dual(K: np.ndarray, y: np.ndarray, C: np.ndarray) -> np.ndarray:
     """Hand the dual to cvxopt, which minimises a' P a / 2 + q' a where G a <= h and A a = 0."""
+    Q = np.outer(y, y) * K
     # cvxopt oversteps tiny bounds, so our unknowns are a_i = alpha_i / C_i, between 0 and 1.
     # Dividing the objective and y' alpha by the largest cost moves no optimum, and saves digits.
-    P = np.outer(y * C, y * C) * K / C.max()
+    P = np.outer(C, C) * Q / C.max()
     q = -C / C.max()
     identity = spdiag([1.0] * len(y))
-    G = sparse([-identity, identity])  # -a <= 0 above a <= 1
+    G = sparse([-identity, identity])  # G a <= h says -a <= 0 and a <= 1.
     h = np.repeat([0.0, 1.0], len(y))
     A = np.array([y * C / C.max()])
     found = solvers.qp(matrix(P), matrix(q), G, matrix(h), matrix(A), matrix(0.0), options=OPTIONS)

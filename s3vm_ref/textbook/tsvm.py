@@ -1,11 +1,11 @@
-"""Joachims' transductive SVM (1999), the S3VM that the paper guards.
+"""Joachims' transductive SVM (1999), the S3VM that the paper guards. The step numbers are ours.
 
 It minimises the SVM's primal over all m rows, and over the labels of the unlabeled rows too:
 
     |w|^2 / 2 + C sum_L slack_i + C_positive sum_{U, +1} slack_i + C_negative sum_{U, -1} slack_i
 
-A boundary in empty space leaves no row a slack. So would one beyond all rows of U, so the number
-of positives in U is fixed. The search is local, and may miss the best labels.
+That draws the boundary into empty space, where no row has a slack. Giving all of U one label could
+do that too, so the number of positives in U is fixed. The search is local, and may miss the best.
 """
 
 import numpy as np
@@ -17,7 +17,7 @@ def balance(y: np.ndarray, u: int, C: float) -> tuple[float, float, int]:
     """C_positive, C_negative and the positives in U, if U has the classes in the shares of L."""
     l, l_positive = len(y), np.sum(y > 0)
     positives = int(u * l_positive / l + 0.5)
-    # The rarer class pays more for each row, so that the two classes weigh the same.
+    # As in Joachims' program: scale the positives' cost so that both classes of U weigh the same.
     C_positive = C * (l - l_positive) / l_positive
     return C_positive, C, positives
 
@@ -34,13 +34,13 @@ def tsvm(
     assigned = np.full(u, -1)
     assigned[np.argsort(-f, kind="stable")[:positives]] = 1
 
-    s = 1e-5
+    s = 1e-5  # the share of their final cost that the rows of U carry
     while True:
-        # Step 3: those labels are guesses, so they carry only the share s of their final cost.
-        costs = np.append(np.full(l, C), s * np.where(assigned > 0, C_positive, C_negative))
+        # Step 3: those labels are guesses, so they cost little at first.
+        C_u = s * np.where(assigned > 0, C_positive, C_negative)
         # Step 4: train on all rows. If a pair is ranked the wrong way round, switch it and repeat.
         labels = np.append(y, assigned)
-        alpha, b = svm(K, labels, costs)
+        alpha, b = svm(K, labels, np.append(np.full(l, C), C_u))
         pair = misranked_pair(assigned, score(K[l:], labels, alpha, b))
         if pair:
             assigned[pair] *= -1
