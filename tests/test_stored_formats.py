@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from s3vm_ref.experiments import runner
+from s3vm_ref.experiments import cells, runner
 from s3vm_ref.experiments.data import load
 from s3vm_ref.testing import COMPONENTS
 from s3vm_ref.testing.search import try_case
@@ -29,8 +29,17 @@ def test_vectors_and_failures_of_format_1(name, file):
         try_case(component, component.reference, case, tolerance)
 
 
+def test_a_failure_on_rows_that_needs_an_earlier_call():
+    component = COMPONENTS["dual"].taking("rows")
+    cases = read_cases(component, STORED / "failure-1-rows.jsonl")
+    assert [list(case) for case, _ in cases] == [["X", "y", "C", "kernel", "width"]] * 2
+    for case, tolerance in cases:
+        try_case(component, component.reference, case, tolerance)
+
+
 def test_a_reproduce_folder_of_format_1(tmp_path, monkeypatch):
     monkeypatch.setattr(runner, "draw_figures", lambda *_: None)
+    monkeypatch.setattr(cells, "REVISION", 1)  # A later one computes the cells again, by design.
     out, totals = shutil.copytree(STORED / "reproduce-1", tmp_path / "out"), []
     runner.reproduce(
         [load("bci")], out, labels=[10], progress=lambda _, total: totals.append(total)

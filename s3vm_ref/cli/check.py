@@ -1,82 +1,109 @@
 """s3vm-ref check"""
 
+import os
 import shlex
-import signal
 import sys
 import tempfile
-import time
+import zipfile
 from argparse import Namespace
 from contextlib import ExitStack
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from hypothesis.configuration import set_hypothesis_home_dir
 
 from ..files import write_whole
-from ..svm import solve_qp
-from ..testing import COMPONENTS, FLOAT32, CheckFailure, Report, exact_s3vm
-from ..testing.component import REAL_SET, Component, real_problem
+from ..testing import COMPONENTS, FLOAT32, CheckFailure, Report
+from ..testing.budget import BUDGETS, rungs
+from ..testing.component import Component
 from ..testing.invariants import Violation
-from ..testing.machines import TSVM, final_costs, real_tsvm
+from ..testing.judges.accuracy import is_single
+from ..testing.own_data import cases_on
 from ..testing.process import Child
-from ..testing.search import Check, for_each_case, try_case
-from ..testing.strategies import Problem
+from ..testing.search import Check, for_each_case
+from ..testing.seeded.kind import Case
+from ..testing.timing import timing_lines
+from ..testing.trial import Trial
 from ..testing.wire import as_line, read_cases, vector
-from ..validation import check_positive, check_range
+from ..validation import check_count, check_positive, check_range
+from .documents import read_bytes, read_document
+from .terminal import say
 
 
 def run(args: Namespace) -> int:
-    component = COMPONENTS[args.component]
-    if not (args.python or args.command or (args.export and not args.replay)):
+    component = COMPONENTS[args.component].taking(args.inputs)
+    if not (args.python or args.command or (args.export and not args.replay and not args.time)):
         raise ValueError("name a candidate with --python or --command, or use --export")
+    check_count("--cases", args.cases)
     check_positive("--timeout", args.timeout)
-    tolerance = FLOAT32 if args.float32 and args.tolerance is None else args.tolerance
-    check_range("--tolerance", tolerance or 0, 0, 1)
+    if args.float32 and args.tolerance is None:
+        args.tolerance = FLOAT32
+    check_range("--tolerance", args.tolerance or 0, 0, 1)
+    data = _read_data(args) if args.data else None
 
     with ExitStack() as cleanup:
         # Hypothesis would leave a cache in the user's folder.
         set_hypothesis_home_dir(cleanup.enter_context(tempfile.TemporaryDirectory()))
         cleanup.callback(set_hypothesis_home_dir, None)
-        # Being terminated must end the candidate too, as Ctrl-C does.
-        before = signal.signal(signal.SIGTERM, signal.default_int_handler)
-        cleanup.callback(signal.signal, signal.SIGTERM, before)
         if args.export:
-            _export(component, args)
+            _export(component, args, data)
         if not (args.python or args.command):
             return 0
-        child = _start(component, args, cleanup)
         try:
-            _check(component, child, args, tolerance)
+            _check(component, _start(component, args, cleanup), args, data)
         except CheckFailure as failure:
             print(f"FAILED: {failure}")
             if not args.replay:
-                path = args.save or Path(f"{component.name}-failure.jsonl")
-                details = {"invariant": failure.invariant.name, "tolerance": tolerance}
-                write_whole(path, as_line(vector(component, failure.case) | details))
-                print(f"Saved this input. To run it again, add --replay {shlex.quote(str(path))}")
+                _save(component, failure, args)
             return 1
     return 0
 
 
-def _export(component: Component, args: Namespace) -> None:
-    lines: list[bytes] = []
+def _read_data(args: Namespace) -> Any:
+    if args.data.suffix.lower() == ".npz":
+        with args.data.open("rb") as file:
+            if not zipfile.is_zipfile(file):
+                raise ValueError(f"{args.data} is no .npz file: write it with numpy.savez")
+        with np.load(args.data) as arrays:
+            return dict(arrays)
+    document = read_document(read_bytes(str(args.data)), args.label_column)
+    say("\n".join(document.notes))
+    codes = document.classes.codes
+    labeled_first = np.argsort(codes < 0, kind="stable")
+    return document.features.X[labeled_first], codes[codes >= 0]
 
-    def keep(case: dict[str, object]) -> None:
-        lines.append(as_line(vector(component, case)))
 
-    for_each_case(component, keep, args.cases, args.seed, args.extreme_scales)
-    write_whole(args.export, b"".join(lines))
-    print(f"Wrote {len(lines)} test vectors to {args.export}.")
+def _export(component: Component, args: Namespace, data: Any) -> None:
+    cases: list[Case] = []
+    if data is not None:
+        cases += cases_on(component, data, args.seed)
+    else:
+        for_each_case(component, cases.append, args.cases, args.seed, args.extreme_scales)
+        cases += map(component.arguments, component.rare_cases)
+        if args.budget not in (None, "tiny"):  # Larger matrices would take gigabytes as text.
+            ladder = rungs(component, BUDGETS["quick"], args.seed, is_single(args.tolerance))
+            cases += (rung.case() for rung in ladder)
+    write_whole(args.export, b"".join(as_line(vector(component, case)) for case in cases))
+    print(f"Wrote {len(cases)} test vectors to {args.export}.")
+
+
+def split_command(command: str) -> list[str] | str:
+    """On Windows a program splits its own command line, and backslashes are not escapes."""
+    if not command.strip():
+        raise ValueError("--command is empty")
+    return command if sys.platform == "win32" else shlex.split(command)
 
 
 def _start(component: Component, args: Namespace, cleanup: ExitStack) -> Child:
+    argv: list[str] | str
     if args.python:
         argv = [sys.executable, "-m", "s3vm_ref.testing.serve", args.python]
-    elif Path(args.command).is_file():  # Its path may contain spaces.
-        argv = [str(Path(args.command).absolute())]
-    elif not (argv := shlex.split(args.command)):
-        raise ValueError("--command is empty")
-    child = Child(component, argv, args.timeout, greets=bool(args.python))
+    elif os.path.isfile(args.command):  # Its path may contain spaces.
+        argv = [os.path.abspath(args.command)]
+    else:
+        argv = split_command(args.command)
+    child = Child(component, argv, args.timeout, served=bool(args.python))
     cleanup.callback(child.stop)
     try:
         child.start()
@@ -86,53 +113,36 @@ def _start(component: Component, args: Namespace, cleanup: ExitStack) -> Child:
     return child
 
 
-def _check(component: Component, child: Child, args: Namespace, tolerance: float | None) -> None:
+def _check(component: Component, child: Child, args: Namespace, data: Any) -> None:
+    budget = args.budget or "default"
     if args.replay:
-        passed = [
-            try_case(component, child, case, saved if tolerance is None else tolerance)
-            for case, saved in read_cases(component, args.replay)
-        ]
-        report, remarks = Report(len(passed), sum(passed)), []
+        report = _replay(Trial(component, child, args.tolerance), args.replay)
     else:
-        options = {"cases": args.cases, "seed": args.seed, "extreme_scales": args.extreme_scales}
-        report = Check(component)(child, tolerance=tolerance, **options)
-        remarks = [_timing(component, child, tolerance)]
-        if component is TSVM:
-            remarks.append(_distance_from_optimum(child, tolerance))
+        options = ("cases", "seed", "tolerance", "extreme_scales")
+        given = {name: getattr(args, name) for name in options}
+        report = Check(component)(child, budget=budget, data=data, **given)
     print(
         f"PASSED: {component.name} on {report.cases} cases, "
-        f"{report.non_trivial} of them non-trivial ({component.non_trivial}).",
-        *remarks,
-        sep="\n",
+        f"{report.non_trivial} of them non-trivial ({component.non_trivial}).\n{report}",
+        flush=True,
     )
+    if args.time:
+        for line in timing_lines(Trial(component, child, args.tolerance), BUDGETS[budget]):
+            print(line, flush=True)
 
 
-def _timing(component: Component, child: Child, tolerance: float | None) -> str:
-    problem = real_problem()
-    case, theirs, ours = component.real_case(problem), [], []
-    for _ in range(3):
-        try_case(component, child, case, tolerance)
-        theirs.append(child.seconds)
-        start = time.perf_counter()
-        component.reference(**case)
-        ours.append(time.perf_counter() - start)
-    caveat = (
-        ""
-        if child.timed_itself
-        else ' That includes its JSON: reply with "seconds" to leave it out.'
-    )
-    return (
-        f"On {REAL_SET} ({len(problem.X)} rows) it takes {min(theirs) / min(ours):.3g} times the "
-        f"reference's time ({1000 * min(theirs):.3g} ms against {1000 * min(ours):.3g} ms).{caveat}"
-    )
+def _replay(trial: Trial, path: Path) -> Report:
+    given = trial.tolerance
+    for case, saved in read_cases(trial.component, path):
+        trial.tolerance = saved if given is None else given
+        trial.count("replayed", "", case.copy)
+    return trial.report()
 
 
-def _distance_from_optimum(child: Child, tolerance: float | None) -> str:
-    real = real_problem()
-    case = real_tsvm(Problem(real.X[: real.l + 10], real.y))
-    try_case(TSVM, child, case, tolerance)
-    assigned = np.array(child.reply["assigned"])
-    costs = final_costs(real.l, assigned, case["C"], case["C_positive"], case["C_negative"])
-    found, best = solve_qp(case["K"], np.append(real.y, assigned), costs), exact_s3vm(**case)
-    excess = max(0, found.primal / best.primal - 1)
-    return f"On 10 unlabeled rows, its labels' objective is {excess:.1%} above the global optimum."
+def _save(component: Component, failure: CheckFailure, args: Namespace) -> None:
+    path = args.save or Path(f"{component.name}-failure.jsonl")
+    records = [vector(component, case) for case in (*failure.earlier, failure.case)]
+    records[-1]["invariant"] = failure.invariant.name
+    write_whole(path, b"".join(as_line(r | {"tolerance": args.tolerance}) for r in records))
+    what = "these calls" if failure.earlier else "this input"
+    print(f"Saved {what}. To run it again, add --replay {shlex.quote(str(path))}")

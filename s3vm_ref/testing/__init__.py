@@ -3,9 +3,11 @@
 from . import strategies
 from .exact import exact_s3vm
 from .invariants import Invariant
+from .judges.accuracy import FLOAT32
 from .machines import DUAL, TSVM
+from .outcomes import CheckFailure, Report
 from .rules import S3VM_C, S3VM_P, S3VM_US
-from .search import Check, CheckFailure, Report
+from .search import Check
 from .structures import KMEANS, LINKAGE, PATHS, PROPAGATION
 
 __all__ = [
@@ -25,8 +27,6 @@ __all__ = [
     "exact_s3vm",
     "strategies",
 ]
-
-FLOAT32 = 1e-3  # the tolerance for a candidate that computes in single precision
 
 COMPONENTS = {
     component.name: component

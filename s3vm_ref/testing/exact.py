@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from ..svm import Solution, solve_qp
 from ..validation import as_both_signs, as_square, check_count, check_range
-from .machines import final_costs
+from .judges.machines import final_costs
 
 MOST_UNLABELED = 14  # 3,432 labelings at worst
 

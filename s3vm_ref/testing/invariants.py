@@ -1,6 +1,11 @@
 """What a right answer must satisfy, and where each requirement comes from."""
 
+from collections.abc import Sequence
 from enum import Enum
+
+import numpy as np
+
+from ..arrays import Array, Mask
 
 
 class Invariant(Enum):
@@ -9,12 +14,19 @@ class Invariant(Enum):
     ANSWERS = "Every input gets an answer, in time", "the check's protocol"
     WELL_FORMED = "The answer is finite and has the documented shape", "the check's protocol"
     FEASIBLE = "0 <= alpha <= C and y'alpha = 0", "the SVM dual"
-    NO_GAP = "The duality gap of alpha and the bias is 0", "the SVM dual"
+    NO_GAP = "No row adds to the duality gap of alpha and the bias", "the SVM dual"
     CLASS_COUNT = "The assigned labels have the given number of positives", "TSVM, step 2"
-    NO_SWITCH = "No assigned positive scores below an assigned negative", "TSVM, step 4"
+    NO_SWITCH = (
+        "No assigned positive and negative have positive slacks that sum to over 2",
+        "TSVM, step 4",
+    )
     AT_MOST_K = "Clusters are numbered from 0 to k - 1", "Algorithm 1, step 1"
     FIXED_POINT = "Every row is nearest to its own cluster's mean", "Algorithm 1, step 1"
     DESCENT = "The objective is no higher than at the starting centres", "Algorithm 1, step 1"
+    LLOYD = (
+        "Without a tie or an empty cluster, the clusters are those of Lloyd's steps",
+        "Algorithm 1, step 1",
+    )
     TREE = "The merges form one tree, with ascending heights and true sizes", "Algorithm 3, step 2"
     COPHENETIC = (
         "Two rows join at the least longest hop of any chain between them",
@@ -24,7 +36,7 @@ class Invariant(Enum):
         "p and n are the merge steps at which a row meets each class",
         "Algorithm 3, step 3",
     )
-    HARMONIC = "A reached row's scores are the weighted mean of its neighbours'", "equation 1"
+    HARMONIC = "A reached row's scores are those of the harmonic solution", "equation 1"
     UNREACHED = "A row that no label reaches scores 0", "equation 1, where it is singular"
     AGREEMENT = "Each label is the SVM's or the S3VM's", "Algorithms 1 to 3, last step"
     CLUSTER_RULE = (
@@ -49,8 +61,21 @@ class Invariant(Enum):
         if not holds:
             raise Violation(self, expected, actual)
 
+    def require_each(self, holds: Mask, expected: Array, actual: Array, first: int = 0) -> None:
+        """A requirement on each row from `first` on, which names those that fail it."""
+        if not holds.all():
+            rows = first + np.flatnonzero(~holds)
+            raise Violation(self, expected[~holds], actual[~holds], rows.tolist())
+
 
 class Violation(AssertionError):
-    def __init__(self, invariant: Invariant, expected: object, actual: object) -> None:
+    def __init__(
+        self, invariant: Invariant, expected: object, actual: object, rows: Sequence[int] = ()
+    ) -> None:
         super().__init__(invariant.name)
         self.invariant, self.expected, self.actual = invariant, expected, actual
+        self.rows = list(rows)  # that are wrong, counted from 0 among all m
+
+
+class Hang(Violation):
+    """No answer in time. Shrinking that would mean waiting again at every step."""

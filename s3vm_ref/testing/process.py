@@ -1,20 +1,20 @@
-"""A candidate in a child process, which answers one JSON line with another."""
+"""A candidate in a child process, which answers each request with a JSON line."""
 
 import json
 import os
+import pickle
 import signal
 import subprocess
 import sys
 import tempfile
 import time
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
+from threading import Thread
 from typing import Any
 
 from .component import Component
-from .invariants import Invariant, Violation
-from .search import Hang
+from .invariants import Hang, Invariant, Violation
 from .wire import as_line, request
 
 LONGEST_REPLY = 2**26
@@ -22,15 +22,18 @@ STARTUP_SECONDS = 60  # for a Python module's imports
 
 
 class Child:
-    """Callable like a Python candidate. It is started again after a crash; `stop` ends it."""
+    """Callable like a Python candidate. It is started again after a crash; `stop` ends it.
+
+    One that is `served` runs serve.py, which greets us and reads pickles.
+    """
 
     def __init__(
-        self, component: Component, argv: Sequence[str], timeout: float, *, greets: bool
+        self, component: Component, argv: Sequence[str] | str, timeout: float, *, served: bool
     ) -> None:
-        self.component, self.argv, self.timeout, self.greets = component, argv, timeout, greets
-        self.reply: dict[str, Any] = {}  # the last one
-        self.seconds = 0.0  # that it took
+        self.component, self.argv, self.timeout, self.served = component, argv, timeout, served
+        self.seconds = 0.0  # that the last reply took
         self.timed_itself = False
+        self.overwritten: list[str] = []  # the inputs that it changed
         self._process: subprocess.Popen[bytes] | None = None
 
     def start(self) -> None:
@@ -40,22 +43,24 @@ class Child:
         self._process = subprocess.Popen(
             self.argv, stdin=pipe, stdout=pipe, stderr=self._errors, start_new_session=True
         )
-        if self.greets:
+        if self.served:
             self._exchange(b"", max(self.timeout, STARTUP_SECONDS))
 
     def __call__(self, *arguments: Any) -> dict[str, Any]:
         if self._process is None:
             self.start()
-        line = as_line(request(self.component, dict(zip(self.component.inputs, arguments))))
+        record = request(self.component, dict(zip(self.component.inputs, arguments)))
+        message = pickle.dumps(record) if self.served else as_line(record)
         start = time.perf_counter()
-        self.reply = reply = self._exchange(line, self.timeout)
+        reply = self._exchange(message, self.timeout)
         Invariant.ANSWERS.require("error" not in reply, "an answer", reply.get("error"))
         self.timed_itself = isinstance(reply.get("seconds"), (int, float))
         self.seconds = reply["seconds"] if self.timed_itself else time.perf_counter() - start
+        self.overwritten = reply.pop("overwritten", []) if self.served else []
         return reply
 
     def stop(self) -> str:
-        """End the process and all that it started. Returns its last words on standard error."""
+        """End the process and its process group. Returns its last words on standard error."""
         process, self._process = self._process, None
         if process is None:
             return ""
@@ -64,32 +69,39 @@ class Child:
                 process.kill()
             else:
                 os.killpg(process.pid, signal.SIGKILL)
-        with suppress(OSError), process:  # Closes the pipes and waits.
-            pass
+        process.wait()
+
+        def close_pipes() -> None:
+            with suppress(OSError), process:
+                pass
+
+        # Closing waits for whoever is using a pipe, and a detached grandchild may keep one in use.
+        Thread(target=close_pipes, daemon=True).start()
         with self._errors as errors:
             errors.seek(max(0, errors.seek(0, os.SEEK_END) - 1000))
             return errors.read().decode(errors="replace").strip()
 
-    def _exchange(self, line: bytes, timeout: float) -> dict[str, Any]:
-        process = self._process
+    def _exchange(self, message: bytes, timeout: float) -> dict[str, Any]:
+        process, lines = self._process, list[bytes]()
         assert process is not None
 
-        def talk() -> bytes:
+        def talk() -> None:
             assert process.stdin and process.stdout
-            with suppress(OSError):
-                process.stdin.write(line)
+            with suppress(OSError, ValueError):
+                process.stdin.write(message)
                 process.stdin.flush()
-            return process.stdout.readline(LONGEST_REPLY)
+            with suppress(ValueError):  # `stop` has closed the pipe.
+                lines.append(process.stdout.readline(LONGEST_REPLY))
 
-        # Writing can block as well as reading, so both happen in a thread.
-        thread = ThreadPoolExecutor(1)
-        talking = thread.submit(talk)
-        thread.shutdown(wait=False)
-        in_time = bool(wait([talking], timeout).done)
+        # Writing can block as well as reading, so both happen in a thread that nothing waits for.
+        talking = Thread(target=talk, daemon=True)
+        talking.start()
+        talking.join(timeout)
+        in_time = not talking.is_alive()
         if not in_time and process.poll() is None:
             silence = f"none within {timeout:g} s; is each reply ended by a newline and flushed?"
-            raise Hang(Invariant.ANSWERS, "an answer", f"{silence}\n{self.stop()}".strip())
-        if not (text := talking.result() if in_time else b""):
+            raise Hang(Invariant.ANSWERS, "an answer", f"{self.stop()}\n{silence}".strip())
+        if not (text := lines[0] if in_time else b""):
             with suppress(subprocess.TimeoutExpired):
                 process.wait(1)
             words, status = self.stop(), process.returncode
@@ -98,7 +110,8 @@ class Child:
                 if status < 0
                 else f"status {status}"
             )
-            ending = f"the candidate ended with {how}\n{words}".strip()
+            last_words = "\n".join(words.splitlines()[-6:])
+            ending = f"the candidate ended with {how}\n{last_words}".strip()
             raise (Violation if in_time else Hang)(
                 Invariant.ANSWERS, "an answer to each line", ending
             )

@@ -1,69 +1,95 @@
-"""Try a candidate on many inputs, and shrink the first one that it fails."""
+"""Try a candidate on tier after tier of inputs, and shrink the first one that it fails."""
 
-import copy
-import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from itertools import groupby
 from typing import Any
 
 import hypothesis
-import numpy as np
 from hypothesis import HealthCheck, Phase, Verbosity
 
-from ..validation import check_count, check_range
-from .component import Case, Component
-from .invariants import Invariant, Violation
+from ..validation import check_choice, check_count, check_range
+from . import trial as trials
+from .budget import BUDGETS, Budget, Forecast, Rung, rungs
+from .component import Component, rows_of
+from .invariants import Hang
+from .judges.accuracy import is_single
+from .outcomes import CheckFailure, Report
+from .own_data import cases_on
+from .seeded.kind import Case
+from .shrink import earlier_calls, recurs_alone, shrink, size_of
+from .trial import Trial
 
-SHRINK_SECONDS = 20
+CASES = 300
+SHRINK_SECONDS = 10
 
 
 @dataclass(frozen=True)
-class Report:
-    cases: int
-    non_trivial: int
+class Check:
+    """Call it with a candidate. It returns a Report, or raises a CheckFailure."""
+
+    component: Component
+
+    def __call__(
+        self,
+        candidate: Callable[..., Any],
+        *,
+        cases: int = CASES,
+        seed: int = 0,
+        tolerance: float | None = None,
+        extreme_scales: bool = False,
+        budget: str = "default",
+        inputs: str = "matrix",
+        data: Any = None,
+    ) -> Report:
+        """Check the candidate. docs/checking.md has each component's arguments.
+
+        cases           the number of tiny cases, which come before the larger ones
+        tolerance       FLOAT32 for a candidate that computes in single precision
+        extreme_scales  also try tiny cases of very small and very large data
+        budget          "tiny", "quick", "default" or "thorough"
+        inputs          "rows" for a candidate that takes X, and makes K, D or W itself
+        data            your own data in place of ours: X, (X, y), or a dict of the arguments
+        """
+        check_count("cases", cases)
+        check_choice("budget", budget, BUDGETS)
+        if tolerance is not None:
+            check_range("tolerance", tolerance, 0, 1)
+        component, limits = self.component.taking(inputs), BUDGETS[budget]
+        trial = Trial(component, candidate, tolerance)
+        if data is not None:
+            _each(trial, "your data", cases_on(component, data, seed))
+            return trial.report()
+
+        began, seconds = trials.clock(), limits.allowance("tiny", spent=0)
+        _tiny(trial, cases, seed, extreme_scales, seconds * max(1, cases / CASES))
+        _each(trial, "tiny", map(component.arguments, component.rare_cases))
+        spent = min(seconds, trials.clock() - began)  # More tiny cases cost the others nothing.
+        _climb(trial, rungs(component, limits, seed, is_single(tolerance)), limits, spent)
+        if budget in ("tiny", "quick"):
+            beyond = f"over {limits.most_rows} rows" if limits.most_rows else "the other tiers"
+            trial.not_covered.append(f"at this budget: {beyond}")
+        unfit = [kind.name for kind in component.kinds if kind.needs_double]
+        if unfit and is_single(tolerance) and limits.most_rows:
+            trial.not_covered.append(f"in single precision: {'; '.join(unfit)}")
+        return trial.report()
 
 
-class CheckFailure(AssertionError):
-    """A broken invariant, with the smallest input that was found to break it."""
-
-    def __init__(self, component: Component, case: Case, violation: Violation) -> None:
-        self.case, self.invariant = case, violation.invariant
-        statement, source = self.invariant.value
-        lines = [f"{component.name} breaks {self.invariant.name} ({source}): {statement}."]
-        shown = case | {"expected": violation.expected, "actual": violation.actual}
-        for name, value in shown.items():
-            lines.append(f"  {name:>10}: " + _show(value).replace("\n", "\n" + " " * 14))
-        super().__init__("\n".join(lines))
-
-
-class Hang(Violation):
-    """No answer in time. Shrinking that would mean waiting again at every step."""
+def try_case(
+    component: Component, candidate: Callable[..., Any], case: Case, tolerance: float | None
+) -> bool:
+    """Judge a candidate on one input. True if that was a non-trivial one."""
+    return Trial(component, candidate, tolerance).judge(case)[1]
 
 
 class _Stop(BaseException):
     """Leaves Hypothesis at once, which an ordinary exception would not."""
 
 
-def try_case(
-    component: Component, candidate: Callable[..., Any], case: Case, tolerance: float | None
-) -> bool:
-    """Judge the candidate on one input. True if that was a non-trivial one."""
-    try:
-        try:
-            returned = candidate(*copy.deepcopy(case).values())
-        except Violation:
-            raise
-        except Exception as error:
-            raise Violation(Invariant.ANSWERS, "an answer", repr(error)) from error
-        return component.verify(case, returned, tolerance)
-    except Violation as violation:
-        raise CheckFailure(component, case, violation) from violation
-
-
 def for_each_case(
     component: Component, visit: Callable[[Case], object], cases: int, seed: int, extreme: bool
 ) -> None:
-    check_count("cases", cases)
+    """Visit tiny cases. If a visit raises, visit simpler and simpler ones."""
 
     @hypothesis.seed(seed)
     @hypothesis.settings(
@@ -77,62 +103,114 @@ def for_each_case(
     )
     @hypothesis.given(component.cases(extreme))
     def drawn(case: Case) -> None:
-        visit(case)
+        visit(component.arguments(case))
 
     drawn()
-    for case in component.rare_cases:
-        visit(case)
 
 
-@dataclass(frozen=True)
-class Check:
-    """Call it with a candidate. It returns a Report, or raises a CheckFailure."""
+def _tiny(trial: Trial, cases: int, seed: int, extreme: bool, seconds: float) -> None:
+    failures: list[CheckFailure] = []
+    times, deadline = list[float](), float("inf")
 
-    component: Component
-
-    def __call__(
-        self,
-        candidate: Callable[..., Any],
-        *,
-        cases: int = 300,
-        seed: int = 0,
-        tolerance: float | None = None,
-        extreme_scales: bool = False,
-    ) -> Report:
-        if tolerance is not None:
-            check_range("tolerance", tolerance, 0, 1)
-        passed: list[bool] = []
-        failures: list[tuple[float, CheckFailure]] = []
-
-        def visit(case: Case) -> None:
-            if failures and time.monotonic() > failures[0][0] + SHRINK_SECONDS:
-                raise _Stop
-            try:
-                passed.append(try_case(self.component, candidate, case, tolerance))
-            except CheckFailure as failure:
-                failures.append((time.monotonic(), failure))
-                if isinstance(failure.__cause__, Hang):
-                    raise _Stop from None
-                raise
-
+    def visit(case: Case) -> None:
+        nonlocal deadline
+        # The first call is free, as it may have to compile.
+        if trials.clock() >= deadline or (not failures and sum(times[1:]) > seconds):
+            raise _Stop
         try:
-            for_each_case(self.component, visit, cases, seed, extreme_scales)
-        except (Exception, _Stop):
-            # Hypothesis has errors of its own for a candidate that fails only now and then.
-            if not failures:
-                raise
-        if failures:
-            # Of the smallest inputs, the last that was tried is the simplest.
-            raise min((failure for _, failure in reversed(failures)), key=_size)
-        return Report(len(passed), sum(passed))
+            if failures:
+                trial.judge(case)
+            else:
+                trial.count("tiny", "", lambda: case)
+                times.append(trial.seconds)
+        except CheckFailure as failure:
+            failures.append(failure)
+            if isinstance(failure.violation, Hang):
+                raise _Stop from None
+            if len(failures) == 1 and not _stands_alone(trial, failure):
+                raise _Stop from None
+            deadline = min(deadline, trials.clock() + SHRINK_SECONDS)
+            raise
+
+    try:
+        for_each_case(trial.component, visit, cases, seed, extreme)
+    except _Stop:
+        if not failures:
+            trial.not_covered.append(f"for lack of time: {cases - len(trial.history)} tiny cases")
+    except Exception:
+        # Hypothesis has errors of its own for a candidate that fails only now and then.
+        if not failures:
+            raise
+    if failures:
+        # Of the smallest inputs, the last that was tried is the simplest.
+        raise _confirmed(trial, min(reversed(failures), key=size_of), failures[0])
 
 
-def _size(failure: CheckFailure) -> int:
-    return sum(np.size(value) for value in failure.case.values())
+def _each(trial: Trial, tier: str, cases: Iterable[Case]) -> None:
+    for case in cases:
+        try:
+            trial.count(tier, "", case.copy)
+        except CheckFailure as failure:
+            raise _explained(trial, failure, tier) from failure.__cause__
 
 
-def _show(value: object) -> str:
-    if isinstance(value, np.ndarray):
-        digits = {"float_kind": lambda number: f"{number:.8g}"}
-        return np.array2string(value, 86, formatter=digits)  # type: ignore[arg-type]
-    return "\n".join(map(_show, value)) if isinstance(value, tuple) else str(value)[:2000]
+def _climb(trial: Trial, ladder: Sequence[Rung], budget: Budget, spent: float) -> None:
+    start, forecast, stopped = trials.clock() - spent, Forecast(), dict[str, int]()
+    for tier, in_tier in groupby(ladder, lambda rung: rung.kind.tier):
+        seconds = budget.allowance(tier, trials.clock() - start)
+        # Among the hard cases, one kind that is slow must leave time for the others.
+        longest = min(seconds if tier == "large" else seconds / 3, trial.timeout / 2)
+        deadline = trials.clock() + seconds
+        for rung in in_tier:
+            began, expected = trials.clock(), forecast.seconds(rung)
+            fits = rung.kind.name not in stopped and expected <= min(deadline - began, longest)
+            if fits and _answers(trial, rung, expected):
+                forecast.add(rung, trial.seconds, trials.clock() - began)
+            else:
+                stopped.setdefault(rung.kind.name, rung.m)
+    if stopped:
+        kinds = "; ".join(f"{name} from {m:,} rows" for name, m in stopped.items())
+        trial.not_covered.append(f"for lack of time: {kinds}")
+
+
+def _answers(trial: Trial, rung: Rung, expected: float) -> bool:
+    """False if it runs out of time, having been slow already. A fast candidate would be stuck."""
+    try:
+        trial.count(rung.kind.tier, rung.kind.name, rung.case)
+    except CheckFailure as failure:
+        if isinstance(failure.violation, Hang) and expected > trial.timeout / 10:
+            return False
+        raise _explained(trial, failure, f'"{rung.kind.name}"') from failure.__cause__
+    return True
+
+
+def _explained(trial: Trial, failure: CheckFailure, source: str) -> CheckFailure:
+    found = f"Found on a case of {rows_of(failure.case):,} rows, from {source}."
+    if not isinstance(failure.violation, Hang) and _stands_alone(trial, failure):
+        failure = _confirmed(
+            trial, shrink(trial, failure, trials.clock() + SHRINK_SECONDS), failure
+        )
+    failure.remarks.insert(0, found)
+    return failure
+
+
+def _confirmed(trial: Trial, small: CheckFailure, first: CheckFailure) -> CheckFailure:
+    """The small failure, unless it owes something to the calls that shrinking made."""
+    hang = isinstance(small.violation, Hang)
+    return small if small is not first and (hang or recurs_alone(trial, small.case)) else first
+
+
+def _stands_alone(trial: Trial, failure: CheckFailure) -> bool:
+    """If the failure needs earlier calls, it is told so, and given those."""
+    if recurs_alone(trial, failure.case):
+        return True
+    failure.earlier = earlier_calls(trial, failure.case, trials.clock() + SHRINK_SECONDS)
+    failure.remarks.append(
+        "This input passes alone, so the candidate keeps state between calls"
+        + (
+            f": it fails after {len(failure.earlier)} earlier call(s)."
+            if failure.earlier
+            else ", or is random. The earlier calls did not make it fail again."
+        )
+    )
+    return False

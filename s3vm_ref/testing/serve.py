@@ -1,7 +1,11 @@
-"""Answer requests with a Python function: python -m s3vm_ref.testing.serve MODULE:FUNCTION."""
+"""Answer a check with a Python function: python -m s3vm_ref.testing.serve MODULE:FUNCTION.
 
-import json
+The requests come from this package alone, so they are pickles, which cost far less than JSON.
+"""
+
+import copy
 import os
+import pickle
 import pkgutil
 import sys
 import time
@@ -11,16 +15,18 @@ from typing import Any
 
 from . import COMPONENTS
 from .invariants import Violation
-from .wire import as_line, case_of
+from .trial import overwritten
+from .wire import as_line
 
 
 def answer(function: Callable[..., Any], record: dict[str, Any]) -> dict[str, Any]:
-    component = COMPONENTS[record["component"]]
-    case = case_of(component, record)
+    component, arguments = COMPONENTS[record["component"]], copy.deepcopy(record["input"])
     try:
         start = time.perf_counter()
-        returned = function(*case.values())
-        return {"seconds": time.perf_counter() - start, **component.named(returned)}
+        returned = function(*arguments.values())
+        seconds = time.perf_counter() - start
+        changed = overwritten(record["input"], arguments)
+        return {"seconds": seconds, "overwritten": changed, **component.named(returned)}
     except Violation as violation:
         return {"returned": violation.actual}
     except Exception:
@@ -29,15 +35,15 @@ def answer(function: Callable[..., Any], record: dict[str, Any]) -> dict[str, An
 
 def main(name: str) -> None:
     # The candidate may print, even from C, so the replies get standard output to themselves.
-    with os.fdopen(os.dup(1), "wb") as replies:
+    with os.fdopen(os.dup(1), "wb") as replies, os.fdopen(os.dup(0), "rb") as requests:
         os.dup2(2, 1)
         function = pkgutil.resolve_name(name)
         if not callable(function):
             sys.exit(f"{name} is not a function")
         replies.write(as_line({"ready": True}))
         replies.flush()
-        for line in sys.stdin.buffer:
-            replies.write(as_line(answer(function, json.loads(line))))
+        while requests.peek(1):
+            replies.write(as_line(answer(function, pickle.load(requests))))
             replies.flush()
 
 

@@ -1,16 +1,21 @@
-"""The checks `kmeans`, `linkage`, `paths` and `propagation`."""
+"""The checks `kmeans`, `linkage`, `paths` and `propagation`: their tiny cases and references."""
 
 import numpy as np
 from hypothesis import strategies as st
 
-from ..arrays import Floats, Ints, Mask
+from ..arrays import Floats, Ints
 from ..kernels import distances
 from ..structure import Dendrogram, path_lengths, propagate, single_linkage
-from ..structure.dendrogram import TIE
 from ..structure.lloyd import lloyd
-from .component import Case, Component, real_kernel
-from .invariants import Invariant
-from .strategies import Problem, graphs, problems
+from .component import Component
+from .judges.clusters import judge_kmeans
+from .judges.graphs import judge_propagation
+from .judges.trees import judge_linkage, judge_paths
+from .seeded.clusters import KMEANS_KINDS, kmeans_on
+from .seeded.graphs import PROPAGATION_KINDS, propagation_on
+from .seeded.kind import MANY_ROWS, Case
+from .seeded.trees import LINKAGE_KINDS, PATHS_KINDS, linkage_on, paths_on
+from .strategies import graphs, problems
 
 
 @st.composite
@@ -22,143 +27,86 @@ def kmeans_cases(draw: st.DrawFn, extreme_scales: bool = False) -> Case:
     return {"X": X, "centres": distinct[rows]}
 
 
-def _judge_kmeans(X: Floats, centres: Floats, clusters: Floats, tolerance: float) -> bool:
-    k = len(centres)
-    Invariant.AT_MOST_K.require(np.isin(clusters, range(k)).all(), f"0 to {k - 1}", clusters)
-    used, own = np.unique(clusters, return_inverse=True)
-    means = np.array([X[clusters == cluster].mean(axis=0) for cluster in used])
-    to_means, to_centres = (np.sum((X[:, None] - Z) ** 2, axis=2) for Z in (means, centres))
-    to_own, slack = to_means[np.arange(len(X)), own], tolerance * X.var(axis=0).sum()
-    settled = to_own <= to_means.min(axis=1) + slack
-    Invariant.FIXED_POINT.require(settled.all(), used[to_means.argmin(axis=1)], clusters)
-    # A single cluster is always a fixed point, but Lloyd's steps never lead uphill to it.
-    start = to_centres.min(axis=1).sum()
-    Invariant.DESCENT.require(to_own.sum() <= start + slack, f"at most {start:.6g}", to_own.sum())
-    return bool(np.any(clusters != to_centres.argmin(axis=1)))
+@st.composite
+def linkage_cases(draw: st.DrawFn, extreme_scales: bool = False, rows: bool = False) -> Case:
+    X = draw(problems(extreme_scales=extreme_scales)).X
+    return {"X": X} if rows else {"D": distances(X)}
 
 
-def longest_hops(D: Floats) -> Floats:
-    """For each two rows, the least over all chains between them of the chain's longest hop."""
-    hops = D.copy()
-    for via in range(len(D)):
-        np.minimum(hops, np.maximum.outer(hops[via], hops[via]), out=hops)
-    return hops
-
-
-def _tree(Z: Floats) -> Dendrogram:
-    return Dendrogram(Z[:, :2].astype(np.int64), Z[:, 2])
-
-
-def _judge_linkage(D: Floats, Z: Floats, tolerance: float) -> bool:
-    m = len(D)
-    each_once = np.array_equal(np.sort(Z[:, :2], axis=None), np.arange(2 * m - 2))
-    made_before = np.all(Z[:, :2].max(axis=1) < np.arange(m, 2 * m - 1))
-    Invariant.TREE.require(each_once and made_before, "each node merged once, after it is made", Z)
-    tree = _tree(Z)
-    ascending = np.all(np.diff(tree.heights) >= -tolerance * tree.heights[1:])
-    Invariant.TREE.require(ascending, "ascending heights", tree.heights)
-    sizes = tree.to_scipy()[:, 3]
-    Invariant.TREE.require(np.array_equal(sizes, Z[:, 3]), sizes, Z[:, 3])
-    expected, actual = longest_hops(D), tree.cophenetic()
-    Invariant.COPHENETIC.require(np.allclose(actual, expected, tolerance, 0), expected, actual)
-    return len(np.unique(tree.heights)) > 1
-
-
-def meeting_steps(joined: Floats, y: Ints) -> tuple[Ints, Ints]:
-    """p and n from cophenetic distances alone: the merges made when a row meets each class."""
-    # Each row but the first joins the earlier rows once, so these are the m - 1 heights.
-    heights = np.array([joined[row, :row].min() for row in range(1, len(joined))])
-
-    def steps(label: int) -> Ints:
-        meets = joined[:, np.flatnonzero(y == label)].min(axis=1)
-        merges = np.sum(heights <= meets[:, None] * (1 + TIE), axis=1)
-        merges[np.flatnonzero(y == label)] = 0
-        return np.asarray(merges)
-
-    return steps(1), steps(-1)
-
-
-def _paths_case(problem: Problem) -> Case:
+@st.composite
+def paths_cases(draw: st.DrawFn, extreme_scales: bool = False) -> Case:
+    problem = draw(problems(extreme_scales=extreme_scales))
     return {"Z": single_linkage(distances(problem.X)).to_scipy(), "y": problem.y}
 
 
 def _paths(Z: Floats, y: Ints) -> tuple[Ints, Ints]:
-    lengths = path_lengths(_tree(Z), y)
+    lengths = path_lengths(Dendrogram(Z[:, :2].astype(np.int64), Z[:, 2]), y)
     return lengths.p, lengths.n
 
 
-def _judge_paths(Z: Floats, y: Ints, p: Floats, n: Floats, tolerance: float) -> bool:
-    expected = meeting_steps(_tree(Z).cophenetic(), y)
-    Invariant.PATH_LENGTH.require(np.array_equal(expected, [p, n]), expected, (p, n))
-    return bool(np.any((p != n)[len(y) :]))
+def drawn_graph(draw: st.DrawFn, X: Floats, rows: bool, scale: float = 1.0) -> Case:
+    if not rows:
+        return {"W": draw(graphs(X)) * scale}
+    width = float(distances(X).max() or 1) * draw(st.sampled_from([1, 0.5]))
+    return {"X": X * scale, "width": width * scale}
 
 
 @st.composite
-def propagation_cases(draw: st.DrawFn, extreme_scales: bool = False) -> Case:
+def propagation_cases(draw: st.DrawFn, extreme_scales: bool = False, rows: bool = False) -> Case:
     problem = draw(problems())
     y = (problem.y > 0).astype(np.int64)
     y[2 : 2 + draw(st.integers(0, 2))] = 2  # a third class, if there are rows for it
     scale = 2.0 ** draw(st.sampled_from([0, -100, 100])) if extreme_scales else 1.0
-    return {"W": draw(graphs(problem.X)) * scale, "y": y}
-
-
-def _reached(W: Floats, l: int) -> Mask:
-    reached = np.arange(len(W)) < l
-    while np.any(grown := (W @ reached > 0) & ~reached):
-        reached |= grown
-    return reached[l:]
-
-
-def _judge_propagation(W: Floats, y: Ints, F: Floats, tolerance: float) -> bool:
-    l, reached = len(y), _reached(W, len(y))
-    Invariant.UNREACHED.require(np.all(abs(F[~reached]) <= tolerance), "zeros", F[~reached])
-    edges = (W - np.diag(W.diagonal()))[l:][reached]
-    means = edges @ np.vstack([np.eye(F.shape[1])[y], F]) / edges.sum(axis=1, keepdims=True)
-    Invariant.HARMONIC.require(np.all(abs(F[reached] - means) <= tolerance), means, F[reached])
-    return bool(np.any((F > 0.01) & (F < 0.99)))
+    return drawn_graph(draw, problem.X, rows, scale) | {"y": y}
 
 
 KMEANS = Component(
     "kmeans",
     inputs=("X", "centres"),
     outputs=("clusters",),
-    shapes=lambda X, **_: [(len(X),)],
-    cases=kmeans_cases,
-    real_case=lambda problem: {"X": problem.X, "centres": problem.X[:50]},
+    shapes=lambda m, **_: [(m,)],
     reference=lambda X, centres: lloyd(X, centres, 1000).clusters,
-    judge=_judge_kmeans,
+    judge=judge_kmeans,
     non_trivial="a row left its first cluster",
+    cases=kmeans_cases,
+    kinds=KMEANS_KINDS,
+    case_on=kmeans_on,
+    most_rows=MANY_ROWS,
 )
 LINKAGE = Component(
     "linkage",
     inputs=("D",),
     outputs=("Z",),
-    shapes=lambda D: [(len(D) - 1, 4)],
-    cases=lambda extreme: problems(extreme_scales=extreme).map(lambda p: {"D": distances(p.X)}),
-    real_case=lambda problem: {"D": distances(problem.X)},
+    shapes=lambda m, **_: [(m - 1, 4)],
     reference=lambda D: single_linkage(D).to_scipy(),
-    judge=_judge_linkage,
+    judge=judge_linkage,
     non_trivial="the heights differed",
+    cases=linkage_cases,
+    kinds=LINKAGE_KINDS,
+    case_on=linkage_on,
 )
 PATHS = Component(
     "paths",
     inputs=("Z", "y"),
     outputs=("p", "n"),
-    shapes=lambda Z, **_: [(len(Z) + 1,)] * 2,
-    cases=lambda extreme: problems(extreme_scales=extreme).map(_paths_case),
-    real_case=_paths_case,
+    shapes=lambda m, **_: [(m,), (m,)],
     reference=_paths,
-    judge=_judge_paths,
+    judge=judge_paths,
     non_trivial="p and n differed for an unlabeled row",
+    cases=paths_cases,
+    kinds=PATHS_KINDS,
+    case_on=paths_on,
+    most_rows=MANY_ROWS,
 )
 PROPAGATION = Component(
     "propagation",
     inputs=("W", "y"),
     outputs=("F",),
-    shapes=lambda W, y: [(len(W) - len(y), int(y.max()) + 1)],
-    cases=propagation_cases,
-    real_case=lambda problem: {"W": real_kernel(problem), "y": (problem.y + 1) // 2},
+    shapes=lambda m, y, **_: [(m - len(y), int(y.max()) + 1)],
     reference=lambda W, y: propagate(W, y).F,
-    judge=_judge_propagation,
+    judge=judge_propagation,
     non_trivial="a row had mixed scores",
+    cases=propagation_cases,
+    kinds=PROPAGATION_KINDS,
+    case_on=propagation_on,
 )

@@ -1,4 +1,4 @@
-"""The JSON lines of requests, saved failures and test vectors. docs/checking.md has the format."""
+"""The JSON lines of requests, saved failures and test vectors. docs/protocol.md has the format."""
 
 import json
 from pathlib import Path
@@ -6,7 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from .component import Case, Component
+from .component import Component
+from .own_data import valid_case
+from .seeded.kind import Case
 
 FORMAT = 1
 
@@ -19,7 +21,8 @@ def as_line(record: object) -> bytes:
 
 
 def request(component: Component, case: Case) -> dict[str, Any]:
-    return {"format": FORMAT, "component": component.name, "input": case}
+    form = {"inputs": "rows"} if component.made_from_rows else {}
+    return {"format": FORMAT, "component": component.name, **form, "input": case}
 
 
 def vector(component: Component, case: Case) -> dict[str, Any]:
@@ -32,8 +35,11 @@ def case_of(component: Component, record: dict[str, Any]) -> Case:
         raise ValueError(f"it has format {record['format']}, and this release reads {FORMAT}")
     if record["component"] != component.name:
         raise ValueError(f"it is for {record['component']}, not for {component.name}")
-    values = {name: record["input"][name] for name in component.inputs}
-    return {name: np.array(v) if isinstance(v, list) else v for name, v in values.items()}
+    if (inputs := record.get("inputs", "matrix")) != (
+        "rows" if component.made_from_rows else "matrix"
+    ):
+        raise ValueError(f"it is for --inputs {inputs}")
+    return valid_case(component, record["input"])
 
 
 def read_cases(component: Component, path: Path) -> list[tuple[Case, float | None]]:
@@ -44,7 +50,6 @@ def read_cases(component: Component, path: Path) -> list[tuple[Case, float | Non
             try:
                 record = json.loads(line)
                 case = case_of(component, record)
-                component.reference(**case)  # A damaged input is not the candidate's fault.
             except (LookupError, TypeError, ValueError) as error:
                 cause = f"it lacks {error}" if isinstance(error, KeyError) else error
                 raise ValueError(f"{path}, line {number} cannot be replayed: {cause}") from None

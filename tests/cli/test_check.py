@@ -2,19 +2,23 @@ import json
 import os
 import shlex
 import shutil
+import signal
 import subprocess
 import sys
 import time
 from pathlib import Path
 
+import numpy as np
 import pytest
 
+from s3vm_ref.cli.check import split_command
 from s3vm_ref.cli.flags import check as flags
-from s3vm_ref.testing import COMPONENTS, search
+from s3vm_ref.testing import COMPONENTS, budget, search, timing
 
 from ..helpers import ROOT
 
 STORED = ROOT / "tests" / "stored"
+COMMAND = [sys.executable, "-m", "s3vm_ref"]
 
 
 def program(code):
@@ -30,19 +34,18 @@ def test_the_command_offers_every_component():
     assert tuple(COMPONENTS) == flags.COMPONENTS
 
 
+def test_the_command_offers_every_budget():
+    assert tuple(budget.BUDGETS) == flags.BUDGETS
+
+
 def test_a_python_candidate_in_the_current_folder_passes_though_it_prints(cli):
     Path("mine.py").write_text(
         "from s3vm_ref.testing.machines import TSVM\n"
         "def fit(*arguments):\n    print('working')\n    return TSVM.reference(*arguments)\n"
     )
-    done = cli("check", "tsvm", "--python", "mine:fit", "--cases", 10)
+    done = cli("check", "tsvm", "--python", "mine:fit", "--cases", 10, "--budget", "tiny")
     assert done.status == 0
-    for said in (
-        "PASSED: tsvm on 10 cases",
-        "non-trivial",
-        "times the reference",
-        "global optimum",
-    ):
+    for said in ("PASSED: tsvm on 10 cases", "non-trivial", "tiny: 10 cases", "Not covered"):
         assert said in done.out
     assert set(os.listdir()) <= {"mine.py", "__pycache__"}
 
@@ -120,3 +123,87 @@ def test_bad_input_is_not_a_failed_check(cli, flags, cause):
     done = cli("check", "linkage", *flags)
     assert done.status == 2
     assert cause in done.err
+
+
+def test_a_detached_child_that_holds_the_pipe_does_not_hold_the_check(tmp_path):
+    code = (
+        "child = subprocess.Popen(['sleep', '99'], start_new_session=True)\n"
+        "open('pid', 'w').write(str(child.pid))\ntime.sleep(99)"
+    )
+    argv = [*COMMAND, "check", "linkage", "--command", program(code), "--timeout", "2"]
+    try:
+        done = subprocess.run(argv, cwd=tmp_path, capture_output=True, text=True, timeout=60)
+    finally:
+        os.kill(int((tmp_path / "pid").read_text()), signal.SIGKILL)
+    assert (done.returncode, done.stderr) == (1, "")
+    assert "none within 2 s" in done.stdout
+
+
+@pytest.mark.skipif(not shutil.which("ps"), reason="needs ps")
+@pytest.mark.parametrize(
+    ("name", "flags"),
+    [
+        ("SIGHUP", "check linkage --python stuck:wait"),
+        ("SIGTERM", "reproduce --out out --datasets house --methods stuck:wait --jobs 1"),
+    ],
+)
+def test_a_signal_ends_the_workers_too(tmp_path, name, flags):
+    (tmp_path / "stuck.py").write_text(
+        "import os, time\ndef wait(*_):\n"
+        "    open('part', 'w').write(str(os.getpid()))\n"
+        "    os.rename('part', 'pid')\n    time.sleep(99)\n"
+    )
+    number = getattr(signal, name)
+    with subprocess.Popen(
+        [*COMMAND, *flags.split()],
+        cwd=tmp_path,
+        preexec_fn=lambda: signal.signal(number, signal.SIG_DFL),  # The tests may be under nohup.
+    ) as command:
+        while command.poll() is None and not (tmp_path / "pid").exists():
+            time.sleep(0.05)
+        command.send_signal(number)
+    assert command.returncode == 130
+    assert not is_running((tmp_path / "pid").read_text())
+
+
+def test_a_command_is_split_as_the_platform_does(monkeypatch):
+    assert split_command(r"a\ b 'c d'") == ["a b", "c d"]
+    monkeypatch.setattr(sys, "platform", "win32")
+    assert split_command(r'C:\tools\a.exe "b c"') == r'C:\tools\a.exe "b c"'
+
+
+def test_state_between_calls_is_named_and_replayed(cli):
+    Path("mine.py").write_text(
+        "from s3vm_ref.testing import COMPONENTS\n"
+        "solve, seen = COMPONENTS['dual'].taking('rows').reference, {}\n"
+        "def fit(X, y, *rest):\n    return solve(seen.setdefault(len(X), X), y, *rest)\n"
+    )
+    flags = ["check", "dual", "--python", "mine:fit", "--inputs", "rows"]
+    done = cli(*flags)
+    assert done.status == 1
+    assert "keeps state between calls" in done.out
+    earlier, failing = Path("dual-failure.jsonl").read_text().splitlines()
+    assert json.loads(earlier)["inputs"] == json.loads(failing)["inputs"] == "rows"
+    assert cli(*flags, "--replay", "dual-failure.jsonl").status == 1
+    assert "it is for --inputs rows" in cli(*flags[:-2], "--replay", "dual-failure.jsonl").err
+
+
+def test_own_data_from_a_table_or_arrays_and_the_times(cli, monkeypatch):
+    monkeypatch.setattr(timing, "SIZES", (24, 48, 95))
+    Path("mine.py").write_text(
+        "from s3vm_ref.testing.structures import PROPAGATION\n"
+        "def fit(W, y):\n    F = PROPAGATION.reference(W, y)\n    W[:] = 0\n    return F\n"
+    )
+    Path("rows.csv").write_text("x,label\n1,\n0,a\n9,\n10,b\n5,c\n")
+    flags = ["check", "propagation", "--python", "mine:fit", "--data"]
+    done = cli(*flags, "rows.csv", "--time")
+    assert done.status == 0
+    assert "your data: 5 cases of 5 rows" in done.out
+    assert "Growth exponents from 24 rows on" in done.out
+    assert "warning: the candidate overwrites its input W" in done.err
+
+    np.savez("arrays.npz", W=np.ones((4, 4)), y=[0, 1])
+    assert cli("check", "propagation", "--data", "arrays.npz", "--export", "one").status == 0
+    assert json.loads(Path("one").read_text())["expected"]["F"] == [[0.5, 0.5]] * 2
+    Path("text.npz").write_text("x")
+    assert "no .npz file" in cli(*flags, "text.npz").err

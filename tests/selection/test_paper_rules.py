@@ -58,7 +58,7 @@ def test_s3vm_us_on_a_small_case():
 
 @each_rule
 def test_the_rule_meets_its_invariants_and_often_selects_something(rule):
-    report = Check(rule)(rule.reference, cases=150, extreme_scales=True)
+    report = Check(rule)(rule.reference, cases=150, extreme_scales=True, budget="tiny")
     assert report.non_trivial > report.cases / 8
 
 

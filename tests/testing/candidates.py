@@ -42,6 +42,7 @@ def tsvm(K, y, C, C_positive, C_negative, positives, bug=None):
 
 
 def kmeans(X, centres, bug=None):
+    centres = centres.copy()
     power = 1 if bug == "Manhattan distance" else 2
     middle = np.median if bug == "medians" else np.mean
     for _ in range(2 if bug == "two steps only" else 50):

@@ -24,7 +24,7 @@ BUGS = {
         "CLASS_COUNT": ["lets the ratio drift"],
     },
     "kmeans": {
-        "FIXED_POINT DESCENT": ["Manhattan distance", "medians", "two steps only"],
+        "FIXED_POINT DESCENT LLOYD": ["Manhattan distance", "medians", "two steps only"],
         "AT_MOST_K": ["numbered from 1"],
     },
     "linkage": {
@@ -61,7 +61,7 @@ BUGS = {
 
 @pytest.mark.parametrize("name", BUGS)
 def test_the_candidate_passes_without_its_bugs(name):
-    report = getattr(testing, f"check_{name}")(getattr(candidates, name), cases=120)
+    report = getattr(testing, f"check_{name}")(getattr(candidates, name), cases=60, budget="tiny")
     assert report.non_trivial > report.cases / 5
 
 
@@ -69,10 +69,12 @@ def test_the_candidate_passes_without_its_bugs(name):
     ("name", "bug", "broken"),
     [(name, bug, broken) for name in BUGS for broken in BUGS[name] for bug in BUGS[name][broken]],
 )
-def test_the_default_budget_catches(name, bug, broken, monkeypatch):
+def test_the_tiny_cases_catch(name, bug, broken, monkeypatch):
     monkeypatch.setattr(search, "SHRINK_SECONDS", 0)
+    # The two rare cases come after the drawn ones.
+    options = {"budget": "tiny", "cases": 1 if "floating-point" in bug else 300}
     with pytest.raises(CheckFailure) as caught:
-        getattr(testing, f"check_{name}")(partial(getattr(candidates, name), bug=bug))
+        getattr(testing, f"check_{name}")(partial(getattr(candidates, name), bug=bug), **options)
     assert caught.value.invariant.name in broken.split()
 
 

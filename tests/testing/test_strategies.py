@@ -47,5 +47,7 @@ def test_a_hard_case_is_among_the_first_hundred(name):
 
 @pytest.mark.parametrize("name", ["dual", "tsvm", "kmeans", "linkage", "paths", "propagation"])
 def test_the_reference_passes_its_own_check_at_every_scale(name):
-    report = Check(COMPONENTS[name])(COMPONENTS[name].reference, cases=60, extreme_scales=True)
+    report = Check(COMPONENTS[name])(
+        COMPONENTS[name].reference, cases=60, extreme_scales=True, budget="tiny"
+    )
     assert report.non_trivial > 5

@@ -17,6 +17,7 @@ COMPONENTS = (
     "s3vm-p",
     "s3vm-us",
 )
+BUDGETS = ("tiny", "quick", "default", "thorough")
 
 
 def add_flags(parser: ArgumentParser) -> None:
@@ -25,7 +26,18 @@ def add_flags(parser: ArgumentParser) -> None:
     candidate = parser.add_mutually_exclusive_group().add_argument
     candidate("--python", metavar="MODULE:FUNCTION", help="a Python function to check")
     candidate("--command", metavar="PROGRAM", help="a program to check, with any arguments")
-    add("--cases", type=int, default=300, metavar="N", help="inputs to try" + DEFAULT)
+    add(
+        "--inputs",
+        choices=("matrix", "rows"),
+        default="matrix",
+        help="rows: the candidate takes X, and makes K, D or W itself" + DEFAULT,
+    )
+    add(
+        "--budget",
+        choices=BUDGETS,
+        help="up to about 20 rows; 300 rows; 30 seconds (the default); or 10 minutes",
+    )
+    add("--cases", type=int, default=300, metavar="N", help="tiny inputs to try" + DEFAULT)
     add("--seed", type=int, default=0, metavar="N", help="of the inputs" + DEFAULT)
     add("--float32", action="store_true", help="use the tolerance for single precision")
     add("--tolerance", type=float, metavar="T", help="use this relative tolerance")
@@ -34,5 +46,9 @@ def add_flags(parser: ArgumentParser) -> None:
     add(
         "--save", type=Path, metavar="FILE", help="for a failure (default: COMPONENT-failure.jsonl)"
     )
-    add("--replay", type=Path, metavar="FILE", help="run a saved failure or exported vectors")
+    source = parser.add_mutually_exclusive_group().add_argument
+    source("--replay", type=Path, metavar="FILE", help="run a saved failure or exported vectors")
+    source("--data", type=Path, metavar="FILE", help="check on your own table or .npz file")
+    add("--label-column", metavar="NAME", help="of that table, as for the command label")
+    add("--time", action="store_true", help="time it beside the reference, over growing sizes")
     add("--export", type=Path, metavar="FILE", help="write seeded test vectors")

@@ -1,0 +1,1 @@
+"""Run right programs and planted bugs through the checks."""

@@ -1,0 +1,15 @@
+import pytest
+
+from s3vm_ref.testing import budget, search
+
+
+@pytest.fixture
+def small(monkeypatch):
+    """The options for a check that reaches every tier, at its smallest sizes."""
+    monkeypatch.setitem(budget.BUDGETS, "quick", budget.Budget(60, most_rows=30))
+    return {"cases": 12, "budget": "quick"}
+
+
+@pytest.fixture
+def unshrunk(monkeypatch):
+    monkeypatch.setattr(search, "SHRINK_SECONDS", 0)

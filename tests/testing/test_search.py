@@ -1,0 +1,153 @@
+"""The budget, the report, and what a failure tells."""
+
+from functools import partial
+
+import numpy as np
+import pytest
+from scipy import sparse
+
+from s3vm_ref import testing
+from s3vm_ref.testing import COMPONENTS, FLOAT32, Check, CheckFailure, budget, trial
+from s3vm_ref.testing.component import rows_of
+from s3vm_ref.testing.machines import DUAL
+from s3vm_ref.testing.shrink import _with_rows
+from s3vm_ref.testing.structures import KMEANS, LINKAGE
+
+from .peers import joachims, svc
+
+
+def test_a_slow_candidate_climbs_as_far_as_the_time_allows(monkeypatch):
+    now = [0.0]
+    monkeypatch.setattr(trial, "clock", lambda: now[0])
+
+    def cubic(D):
+        now[0] += 1e-6 * len(D) ** 3
+        return LINKAGE.reference(D)
+
+    report = testing.check_linkage(cubic, cases=5)
+    assert now[0] <= budget.BUDGETS["default"].seconds
+    assert 64 < max(report.covered[-1].sizes) < 256
+    assert "Not covered, for lack of time: " in str(report)
+    assert "clouds from " in report.not_covered[0]
+
+
+def test_the_report_counts_every_tier_and_names_what_is_left_out(small):
+    report = testing.check_linkage(LINKAGE.reference, tolerance=FLOAT32, **small)
+    assert report.cases == sum(len(coverage.sizes) for coverage in report.covered) > 12
+    assert "duplicates" in report.covered[2].kinds
+    assert report.not_covered == (
+        "at this budget: over 30 rows",
+        "in single precision: far from the origin; nearly tied",
+    )
+
+
+@pytest.mark.parametrize("name", COMPONENTS)
+def test_seeded_cases_follow_the_seed_and_stay_valid_without_some_rows(name):
+    component, rng = COMPONENTS[name], np.random.default_rng(0)
+    a, b, c = (budget.rungs(component, budget.Budget(1, 40), seed, False) for seed in (0, 0, 1))
+    assert repr(a[0].case()) == repr(b[0].case()) != repr(c[0].case())
+    for rung in a:
+        case = rung.case()
+        assert rows_of(case) == rung.m
+        if part := _with_rows(case, rng.random(rung.m) < 0.8):
+            component.verify(part, component.reference(**part))
+
+
+def test_a_large_failure_is_shrunk_and_points_at_the_wrong_rows():
+    def forgets_the_tail(X, centres):
+        clusters = KMEANS.reference(X, centres)
+        clusters[70:] = clusters[0]
+        return clusters
+
+    with pytest.raises(CheckFailure) as caught:
+        testing.check_kmeans(forgets_the_tail, cases=5)
+    failure = caught.value
+    assert (failure.case["X"].shape, failure.rows) == ((71, 1), [70])
+    assert "wrong rows: [70] (1 of 71)" in str(failure)
+
+
+@pytest.mark.parametrize("name", ["tsvm", "propagation", "s3vm-us"])
+def test_a_failure_fits_on_a_screen(name, unshrunk):
+    component = COMPONENTS[name]
+
+    def wrong_when_large(*arguments):
+        case = dict(zip(component.inputs, arguments))
+        answer = component.answer(case, component.reference(**case))
+        return {key: -value if rows_of(case) > 100 else value for key, value in answer.items()}
+
+    with pytest.raises(CheckFailure) as caught:
+        Check(component)(wrong_when_large, cases=1)
+    lines = str(caught.value).splitlines()
+    assert len(lines) <= 30
+    assert max(map(len, lines[1:])) <= 120
+
+
+def test_a_function_that_keeps_state_is_told_so():
+    last = {}
+
+    def cached(D):
+        if len(D) != len(last.get("D", ())):
+            last["D"] = D
+        return LINKAGE.reference(last["D"])
+
+    with pytest.raises(CheckFailure, match="keeps state between calls") as caught:
+        testing.check_linkage(cached)
+    (earlier,) = caught.value.earlier
+    assert earlier["D"].shape == caught.value.case["D"].shape
+
+
+def test_overwriting_an_input_is_a_warning():
+    def in_place(K, y, C):
+        K *= np.outer(y, y)
+        return DUAL.reference(K * np.outer(y, y), y, C)
+
+    with pytest.warns(UserWarning, match="overwrites its input K,"):
+        assert testing.check_dual(in_place, cases=5, budget="tiny").cases == 5
+
+
+def test_a_poor_local_optimum_gets_a_note(monkeypatch):
+    def from_the_worst_start(K, y, *rest):
+        def solve(K, labels, C):
+            alpha, bias = svc(K, labels, C)
+            return -alpha if len(K) == len(y) else alpha, bias
+
+        return joachims(K, y, *rest, solve=solve, s=1)
+
+    monkeypatch.setitem(budget.BUDGETS, "quick", budget.Budget(60, most_rows=50))
+    report = testing.check_tsvm(from_the_worst_start, cases=1, budget="quick")
+    assert "much worse than the reference's" in report.notes[0]
+
+
+@pytest.mark.parametrize("name", COMPONENTS)
+def test_own_rows_with_all_labels_or_some(name):
+    X, y = np.random.default_rng(0).normal(size=(12, 2)), list("aaaabbbbcccc")
+    rows = COMPONENTS[name].taking("rows")
+    for data in ((X, y), (sparse.csr_array(X), y[:6]), {"X": X, "y": y[:9]}):
+        report = Check(COMPONENTS[name])(rows.reference, inputs="rows", data=data)
+        assert [coverage.tier for coverage in report.covered] == ["your data"]
+
+
+def test_own_arguments_reach_the_candidate_as_they_are(unshrunk):
+    data = {"K": [[1, 0], [0, 1]], "y": [1.0, -1.0], "C": 3}
+    assert testing.check_dual(svc, data=data).cases == 1
+    with pytest.raises(CheckFailure) as caught:
+        testing.check_dual(lambda K, y, C: (C, 0), data=data)
+    assert caught.value.case["C"].tolist() == [3, 3]
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ({"budget": "huge"}, "budget must be one of"),
+        ({"inputs": "columns"}, "inputs must be one of"),
+        ({"data": np.eye(3)}, "needs labels"),
+        ({"data": (np.eye(3), [1, 1])}, "two classes"),
+        ({"data": (np.full((3, 1), np.nan), [1, 2])}, "holds nan"),
+        ({"data": (np.ones((10_001, 1)), [1, 2])}, "3 to 10,000 rows"),
+        ({"data": {"K": np.eye(2), "y": [1, -1]}}, "must hold K, y, C"),
+        ({"data": {"K": np.eye(2), "y": [0, 1], "C": 1}}, "only -1 and"),
+    ],
+)
+def test_bad_options_are_not_the_candidates_fault(options, cause):
+    with pytest.raises(ValueError, match=cause):
+        testing.check_dual(partial(pytest.fail, "it was called"), **options)
