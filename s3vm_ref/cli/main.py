@@ -1,10 +1,13 @@
 """Parse the command line, run a command, and turn what goes wrong into a message and a status."""
 
 import os
+import signal
 import sys
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from importlib import import_module
+from threading import current_thread, main_thread
 
 from .arguments import build_parser
 from .extras import require
@@ -19,7 +22,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         if args.name in EXTRAS:
             require(EXTRAS[args.name], args.name)
-        with warnings.catch_warnings():
+        with warnings.catch_warnings(), _signals_interrupt():
             warnings.showwarning = lambda message, *_, **__: say(f"warning: {message}")
             status: int = import_module(f".{args.name}", __package__).run(args)
         sys.stdout.flush()
@@ -36,3 +39,15 @@ def main(argv: Sequence[str] | None = None) -> int:
     except (ValueError, MemoryError) as error:
         say(f"error: {error}")
     return BAD_INPUT
+
+
+@contextmanager
+def _signals_interrupt() -> Iterator[None]:
+    """Being terminated or hung up on ends workers and candidates too, as Ctrl-C does."""
+    with ExitStack() as restore:
+        for name in ("SIGTERM", "SIGHUP") if current_thread() is main_thread() else ():
+            number = getattr(signal, name, None)  # Windows has no SIGHUP.
+            if number and signal.getsignal(number) is signal.SIG_DFL:  # nohup's choice stands.
+                signal.signal(number, signal.default_int_handler)
+                restore.callback(signal.signal, number, signal.SIG_DFL)
+        yield

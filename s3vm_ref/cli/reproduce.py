@@ -7,9 +7,9 @@ from pathlib import Path
 import numpy as np
 from joblib import parallel_config
 from scipy.io import loadmat
-from scipy.io.matlab import MatReadError
 from tqdm import tqdm
 
+from ..arrays import Ints, Rows, dense
 from ..experiments.data import BENCHMARK, BUNDLED, PAPER, UNAVAILABLE, Dataset, load
 from ..experiments.runner import PAPER_METHODS, reproduce
 from ..validation import as_classes, as_rows
@@ -75,16 +75,27 @@ def _data_files(folder: Path) -> dict[str, Path]:
 def _read_dataset(name: str, path: Path) -> Dataset:
     try:
         if path.suffix.lower() == ".mat":
-            matlab = loadmat(path)
-            if not {"X", "y"} <= set(matlab):
-                raise ValueError("it must hold the variables X and y")
-            X, codes = as_rows("X", matlab["X"]), as_classes("y", matlab["y"].ravel())[1]
+            X, codes = _read_matlab(path)
         else:
             document = read_document(read_bytes(str(path)))
             X, codes = document.features.X, document.classes.codes
             say("\n".join(f"{name}: {note}" for note in document.notes))
         if set(codes) != {0, 1} or len(codes) != X.shape[0]:
             raise ValueError("an experiment needs two classes, and a label on every row")
-    except (ValueError, MatReadError) as error:
+    except ValueError as error:
         raise ValueError(f"{path}: {error}") from None
     return Dataset(name, X, np.where(codes == 1, 1, -1))
+
+
+def _read_matlab(path: Path) -> tuple[Rows, Ints]:
+    with path.open("rb") as file:
+        try:
+            matlab = loadmat(file)
+        except Exception:  # SciPy has several errors for version 7.3, Octave's text and damage.
+            raise ValueError(
+                "it is damaged, or in a format such as MATLAB 7.3 that cannot be read: "
+                f"save it with save('{path.name}', 'X', 'y', '-v7')"
+            ) from None
+    if not {"X", "y"} <= set(matlab):
+        raise ValueError("it must hold the variables X and y")
+    return as_rows("X", matlab["X"]), as_classes("y", dense(matlab["y"]).ravel())[1]

@@ -73,6 +73,10 @@ def gain_against_loss(results: Results, methods: Sequence[str]) -> Figure:
 
 
 def _look(method: str, position: int) -> dict[str, Any]:
-    """A method has the same colour and shape in every picture."""
+    """A method has the same colour and shape in every picture. A user's own is hollow."""
     i = list(METHODS).index(method) - 1 if method in METHODS else position - 1
-    return {"color": COLOURS[i], "marker": SHAPES[i], "linestyle": "", "zorder": 3}
+    if ":" in method:
+        i = len(METHODS) + position
+    # There are more shapes than colours, so a colour that comes round again has another shape.
+    look = {"color": COLOURS[i % len(COLOURS)], "marker": SHAPES[i % len(SHAPES)]}
+    return look | {"linestyle": "", "zorder": 3, "fillstyle": "none" if ":" in method else "full"}

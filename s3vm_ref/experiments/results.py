@@ -9,7 +9,6 @@ import numpy as np
 from scipy.stats import ttest_rel
 
 from ..arrays import Floats
-from ..pipeline import METHODS
 
 
 class Setting(NamedTuple):
@@ -53,6 +52,7 @@ def as_csv(results: Results) -> str:
     writer.writerow([*Setting._fields, "split", "method", "accuracy"])
     for setting, accuracies in results.items():
         for split in range(len(accuracies["svm"])):
-            for method in filter(METHODS.__contains__, accuracies):
+            # A name with @ is a setting of Figure 3.
+            for method in (name for name in accuracies if "@" not in name):
                 writer.writerow([*setting, split, method, f"{accuracies[method][split]:.6f}"])
     return text.getvalue()

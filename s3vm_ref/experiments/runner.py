@@ -1,6 +1,7 @@
 """Run an experiment's cells as independent joblib tasks, and write its folder."""
 
 from collections.abc import Callable, Sequence
+from contextlib import closing
 from pathlib import Path
 
 import numpy as np
@@ -13,6 +14,7 @@ from .cells import EPSILONS, Cell, cells_of
 from .data import Dataset
 from .figures import draw_figures
 from .journal import Journal
+from .own_methods import OwnMethod
 from .protocols import PROTOCOLS
 from .results import Results, Setting, as_csv
 from .tables import as_markdown
@@ -35,12 +37,14 @@ def reproduce(
 ) -> Results:
     """Write results.csv, tables.md and the figures into `out`, computing only what it lacks.
 
-    The SVM always runs, as the baseline. `progress` gets the cells done and the cells to do.
+    The SVM always runs, as the baseline. A method may be your own, as "MODULE:FUNCTION".
+    `progress` gets the cells done and the cells to do.
     """
     check_choice("protocol", protocol, PROTOCOLS)
     check_count("seed", seed, least=0)
-    for method in methods:
-        check_choice("methods", method, METHODS)
+    own = {name: OwnMethod.named(name) for name in methods if ":" in name}
+    for method in set(methods) - set(own):
+        check_choice("methods", method, [*METHODS, "MODULE:FUNCTION"])
     if not (datasets and labels and set(labels) <= {10, 100}):
         raise ValueError("datasets must not be empty, and labels must be 10, 100 or both")
     methods = [method for method in METHODS if method == "svm" or method in methods]
@@ -48,14 +52,16 @@ def reproduce(
     out = Path(out)
     out.mkdir(parents=True, exist_ok=True)
     journal = Journal(out)
-    _compute(cells, methods, journal, jobs, progress)
+    _compute(cells, methods, [*own.values()], journal, jobs, progress)
+    methods += own
 
     results: Results = {}
     for cell in cells:
         accuracies = results.setdefault(Setting(cell.data.name, cell.n_labeled, cell.kernel), {})
         study = EPSILONS if "s3vm-us" in methods and cell.n_labeled == 10 else {}
         for name in dict.fromkeys([*methods, *study]):
-            accuracies.setdefault(name, []).append(journal.accuracy[cell.key][name])
+            stored = own[name].stored_as if name in own else name
+            accuracies.setdefault(name, []).append(journal.accuracy[cell.key][stored])
     write_whole(out / "results.csv", as_csv(results).encode())
     write_whole(out / "tables.md", as_markdown(results, methods, protocol).encode())
     draw_figures(results, methods, out)
@@ -65,21 +71,25 @@ def reproduce(
 def _compute(
     cells: Sequence[Cell],
     methods: Sequence[str],
+    own: Sequence[OwnMethod],
     journal: Journal,
     jobs: int,
     progress: Callable[[int, int], object],
 ) -> None:
-    tasks = [
-        delayed(cell.run)(missing)
-        for cell in cells
-        if (missing := [method for method in methods if method not in journal.accuracy[cell.key]])
-    ]
+    tasks = []
+    for cell in cells:
+        stored = journal.accuracy[cell.key]
+        ours = [method for method in methods if method not in stored]
+        theirs = [method for method in own if method.stored_as not in stored]
+        if ours or theirs:
+            tasks.append(delayed(cell.run)(ours, theirs))
     # Mixing large and small sets makes the time so far a fair guide to the time left.
     mixed = (tasks[i] for i in np.random.default_rng(0).permutation(len(tasks)))
     # joblib would run a single job in this process, whose BLAS threads round differently.
     workers = {"n_jobs": 2, "pre_dispatch": 1} if jobs == 1 else {"n_jobs": jobs}
     progress(0, len(tasks))
     finished = Parallel(**workers, batch_size=1, return_as="generator_unordered")(mixed)
-    for done, (key, accuracy) in enumerate(finished, 1):
-        journal.add(key, accuracy)
-        progress(done, len(tasks))
+    with closing(finished):  # An interruption here must end the workers too.
+        for done, (key, accuracy) in enumerate(finished, 1):
+            journal.add(key, accuracy)
+            progress(done, len(tasks))

@@ -183,3 +183,16 @@ def test_two_moons_show_that_only_s3vm_us_escapes_the_harm():
     for method in ("tsvm", "s3vm-c", "s3vm-p"):
         assert counts[method][1] > counts[method][0]
     assert counts["s3vm-us"][1] == 0
+
+
+@pytest.mark.parametrize(
+    "content",
+    [b"MATLAB 7.3 MAT-file".ljust(124) + b"\0\2IM" + bytes(400), b"# Created by Octave", b""],
+    ids=["7.3", "Octave's text", "empty"],
+)
+def test_a_matlab_file_that_cannot_be_read_gets_one_line(tmp_path, capsys, content):
+    (tmp_path / "mine.mat").write_bytes(content)
+    flags = ["--data-dir", str(tmp_path), "--datasets", "mine", "--out", str(tmp_path / "out")]
+    assert main(["reproduce", *flags]) == 2
+    (line,) = capsys.readouterr().err.splitlines()
+    assert "save('mine.mat', 'X', 'y', '-v7')" in line

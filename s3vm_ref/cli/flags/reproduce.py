@@ -17,7 +17,12 @@ def add_flags(parser: ArgumentParser) -> None:
         "--datasets", nargs="+", metavar="NAME", help="default: the paper's and those in --data-dir"
     )
     add("--labels", nargs="+", type=int, choices=(10, 100), default=[10, 100])
-    add("--methods", nargs="+", choices=METHODS, metavar="M", help="default: the paper's five")
+    add(
+        "--methods",
+        nargs="+",
+        metavar="M",
+        help=f"{', '.join(METHODS)}, or your own as MODULE:FUNCTION (default: the paper's five)",
+    )
     add("--protocol", choices=PROTOCOLS, default="tables", help=DEFAULT)
     add("--data-dir", type=Path, metavar="DIR", help="more sets, as NAME.csv or NAME.mat")
     add("--seed", type=int, default=0, metavar="N", help="of the random splits" + DEFAULT)
