@@ -11,7 +11,7 @@ from .helpers import ROOT
 
 CORE = [
     "textbook",
-    "arrays progress validation files bundled kernels scaling columns",
+    "arrays progress validation files bundled kernels scaling numerals cells columns",
     "structure",
     "svm",
     "selection",

@@ -1,21 +1,15 @@
 """s3vm-ref label"""
 
-import gzip
-import io
-import os
-import sys
 from argparse import Namespace
 from pathlib import Path
 
 import numpy as np
 
 from ..arrays import Array, Rows
-from ..files import write_whole
 from ..pipeline import check_size, transduce
-from ..scaling import scale_columns
-from .documents import read_bytes, read_document
 from .explain import deciding_values, sources, summary
 from .extras import require
+from .tables import Options, check_outputs, read_document
 from .terminal import progress_bar, say
 
 PLOT_FORMATS = (".png", ".svg", ".pdf")
@@ -23,26 +17,25 @@ PLOT_FORMATS = (".png", ".svg", ".pdf")
 
 def run(args: Namespace) -> int:
     _check_outputs(args)
-    decimal = {None: None, "point": ".", "comma": ","}[args.decimal]
-    data = read_bytes(args.file)
-    document = read_document(data, args.label_column, args.ignore, args.unlabeled, decimal)
-    names, codes = np.array(document.classes.names, dtype=object), document.classes.codes
-    check_size(len(codes), [args.method], args.max_rows, limit_name="--max-rows")
-    say("\n".join(document.notes))
+    with progress_bar("reading") as progress:
+        document = read_document(args.file, Options.from_flags(args), progress)
+    check_size(document.rows, [args.method], args.max_rows, limit_name="--max-rows")
+    document.check_output(args.out)
+    with progress_bar("encoding") as progress:
+        examples = document.examples(args.scale, progress)
+    say("\n".join(examples.notes))
 
-    X, given = scale_columns(document.features.X, args.scale), codes >= 0
+    names, codes = np.array(examples.classes.names, dtype=object), examples.classes.codes
+    X, given = examples.X, codes >= 0
     L, U = np.flatnonzero(given), np.flatnonzero(~given)
     options = {name: getattr(args, name) for name in ("kernel", "C", "width", "seed", "max_rows")}
     with progress_bar(args.method) as progress:
         result = transduce(X[L], codes[L], X[U], args.method, **options, progress=progress)
 
-    def column(unlabeled: Array, labeled: Array | str = "") -> list[str]:
+    def column(unlabeled: Array, labeled: Array | str = "") -> Array:
         cells = np.empty(len(codes), dtype=object)
         cells[L], cells[U] = labeled, unlabeled
-        return [
-            f"{c:.4g}".replace(".", document.features.decimal) if isinstance(c, float) else str(c)
-            for c in cells
-        ]
+        return cells
 
     added = {
         "predicted": column(names[result.labels], names[codes[L]]),
@@ -54,8 +47,9 @@ def run(args: Namespace) -> int:
             for name, values in deciding_values(args.method, result, names).items()
         }
 
-    _write(args.out, document.with_columns(added))
-    say(summary(args.method, result, names))
+    with progress_bar("writing") as progress:
+        notes = document.write(added, args.out, progress)
+    say("\n".join([summary(args.method, result, names), *notes]))
     if args.plot:
         _plot(
             args.plot,
@@ -70,29 +64,11 @@ def run(args: Namespace) -> int:
 
 
 def _check_outputs(args: Namespace) -> None:
-    """Find out before the fit, and not after it, that its result could not be kept."""
-    source = os.fstat(sys.stdin.fileno()) if args.file == "-" else os.stat(args.file)
-    for path in filter(None, (args.out, args.plot)):
-        if path.is_file() and os.path.samestat(path.stat(), source):
-            raise ValueError(
-                f"{path} is the input, which is never overwritten: choose another name"
-            )
-        if path.is_dir() or not path.resolve().parent.is_dir():
-            raise ValueError(f"cannot write {path}: it must be a file in a folder that exists")
+    check_outputs(args.file, args.out, {"--plot": args.plot})
     if args.plot:
         require("paper", "--plot")
         if args.plot.suffix.lower() not in PLOT_FORMATS:
             raise ValueError(f"--plot needs a name that ends in {' or '.join(PLOT_FORMATS)}")
-        if args.out and args.out.resolve() == args.plot.resolve():
-            raise ValueError("--out and --plot name the same file")
-
-
-def _write(path: Path | None, data: bytes) -> None:
-    if path:
-        write_whole(path, gzip.compress(data) if path.suffix == ".gz" else data)
-    else:
-        sys.stdout.buffer.writelines(io.BytesIO(data))
-        sys.stdout.flush()
 
 
 def _plot(

@@ -13,7 +13,7 @@ from ..arrays import Ints, Rows, dense
 from ..experiments.data import BENCHMARK, BUNDLED, PAPER, UNAVAILABLE, Dataset, load
 from ..experiments.runner import PAPER_METHODS, reproduce
 from ..validation import as_classes, as_rows
-from .documents import read_bytes, read_document
+from .tables import read_document
 from .terminal import say
 
 SUFFIXES = (".csv", ".csv.gz", ".mat")
@@ -77,9 +77,9 @@ def _read_dataset(name: str, path: Path) -> Dataset:
         if path.suffix.lower() == ".mat":
             X, codes = _read_matlab(path)
         else:
-            document = read_document(read_bytes(str(path)))
-            X, codes = document.features.X, document.classes.codes
-            say("\n".join(f"{name}: {note}" for note in document.notes))
+            examples = read_document(path).examples("none", to_fill=False)
+            X, codes = examples.X, examples.classes.codes
+            say("\n".join(f"{name}: {note}" for note in examples.notes))
         if set(codes) != {0, 1} or len(codes) != X.shape[0]:
             raise ValueError("an experiment needs two classes, and a label on every row")
     except ValueError as error:

@@ -3,6 +3,7 @@ from types import SimpleNamespace
 import pytest
 
 from s3vm_ref.cli.main import main
+from s3vm_ref.cli.tables import Options, read_document
 
 
 @pytest.fixture
@@ -29,3 +30,20 @@ def label(cli, tmp_path):
         return cli("label", "in.csv", *flags)
 
     return run
+
+
+@pytest.fixture
+def document(tmp_path):
+    """Read a file with this text or these bytes."""
+
+    def read(content, **options):
+        (tmp_path / "in.csv").write_bytes(content.encode() if isinstance(content, str) else content)
+        return read_document(tmp_path / "in.csv", Options(**options))
+
+    return read
+
+
+@pytest.fixture
+def examples(document):
+    """The labels and the unscaled features of a file with this text or these bytes."""
+    return lambda content, **options: document(content, **options).examples("none")

@@ -7,23 +7,20 @@ from ...pipeline import METHODS, Settings
 from ...pipeline.kernel import KERNELS
 from ...scaling import SCALINGS
 from . import DEFAULT
+from .files import add_column_flags, add_file_flags
 
 PURPOSE = "fill in the missing labels of a table"
 
 
 def add_flags(parser: ArgumentParser) -> None:
+    add_file_flags(parser)
+    add_column_flags(parser)
     add = parser.add_argument
-    add("file", metavar="FILE", help="a CSV or SVMlight file, gzipped or not; - is standard input")
-    add("-o", "--out", type=Path, help="write here instead of to standard output")
-    add("--label-column", metavar="NAME", help="default: label, class or target, else the last")
-    add("--ignore", nargs="+", action="extend", default=[], metavar="NAME", help="columns to skip")
-    add("--unlabeled", action="append", default=[], metavar="VALUE", help="also means no label")
-    add("--decimal", choices=("point", "comma"), help="needed only if the file leaves it open")
     add("--method", choices=METHODS, default="s3vm-us", help=DEFAULT)
     add("--kernel", choices=KERNELS, default=Settings.kernel, help=DEFAULT)
     add("--C", type=float, default=Settings.C, help="the cost of a margin violation" + DEFAULT)
     add("--width", type=float, metavar="W", help="after scaling (default: the mean distance)")
-    add("--scale", choices=SCALINGS, default="minmax", help="of each column" + DEFAULT)
+    add("--scale", choices=SCALINGS, help="of each column (default: see docs/files.md)")
     add(
         "--seed", type=int, default=Settings.seed, metavar="N", help="for s3vm-c and s4vm" + DEFAULT
     )

@@ -1,12 +1,10 @@
 import csv
 import gzip
 
-import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from s3vm_ref.cli.documents import read_document
-from s3vm_ref.cli.numerals import parse
+from s3vm_ref.numerals import parse
 
 CLEAN = "größe,weight,label\n0.5,10,café\n9.5,12,thé\n1.25,11,\n8.75,12,\n2,10,café\n7,11,\n"
 PREDICTED = ["café", "thé", "café", "thé", "café", "thé"]
@@ -39,14 +37,12 @@ SAVED = {
 
 
 @pytest.mark.parametrize("form", SAVED)
-def test_a_file_as_people_save_it_gives_the_clean_result(label, form):
+def test_a_file_as_people_save_it_gives_the_clean_result(label, examples, form):
     done = label(SAVED[form])
     lines = done.out.splitlines()
     rows = csv.DictReader(lines, delimiter=lines[0][-len("source") - 1])
     assert [row["predicted"] for row in rows] == PREDICTED
-    if form != "gzip":
-        data = SAVED[form].encode() if isinstance(SAVED[form], str) else SAVED[form]
-        assert read_document(data).features.X[:3].tolist() == [[0.5, 10], [9.5, 12], [1.25, 11]]
+    assert examples(SAVED[form]).X[:3].tolist() == [[0.5, 10], [9.5, 12], [1.25, 11]]
     assert done.raw.startswith(b"\xef\xbb\xbf") == (
         form in ("byte-order mark", "UTF-16", "Windows-1252")
     )
@@ -60,12 +56,10 @@ def test_cells_come_back_as_they_were(label):
     )
 
 
-def test_categories_and_gaps_are_encoded_and_reported():
-    document = read_document(b"x,colour,void,label\n1,red,,a\n?,Red ,,b\n5,blue,,\n6,,,\n8,red,,\n")
-    assert_allclose(
-        document.features.X, [[1, 0, 1], [5, 0, 1], [5, 1, 0], [6, 0.25, 0.75], [8, 0, 1]]
-    )
-    notes = " ".join(document.notes)
+def test_categories_and_gaps_are_encoded_and_reported(examples):
+    found = examples(b"x,colour,void,label\n1,red,,a\n?,Red ,,b\n5,blue,,\n6,,,\n8,red,,\n")
+    assert_allclose(found.X, [[1, 0, 1], [5, 0, 1], [5, 1, 0], [6, 0.25, 0.75], [8, 0, 1]])
+    notes = " ".join(found.notes)
     for said in ("used: x, colour.", "encoded: blue, red.", "'x': 1 missing", "'void' is empty"):
         assert said in notes
 
@@ -80,17 +74,17 @@ def test_categories_and_gaps_are_encoded_and_reported():
         (["01", "02", "?"], [], ["01", "02"], [0, 1, -1]),
     ],
 )
-def test_classes(cells, markers, names, codes):
+def test_classes(examples, cells, markers, names, codes):
     text = "x,label\n" + "".join(f"{i},{cell}\n" for i, cell in enumerate(cells))
-    classes = read_document(text.encode(), markers=markers).classes
+    classes = examples(text, unlabeled=markers).classes
     assert (classes.names, classes.codes.tolist()) == (names, codes)
 
 
-def test_the_label_column_is_named_usual_or_last():
+def test_the_label_column_is_named_usual_or_last(examples):
     text = b"Class,x,y\na,1,0\nb,2,1\n,3,\n"
-    assert read_document(text).classes.names == ["a", "b"]
-    assert read_document(text, " Y").classes.names == ["0", "1"]
-    assert read_document(text, ignore=["class"]).classes.names == ["0", "1"]
+    assert examples(text).classes.names == ["a", "b"]
+    assert examples(text, label_column=" Y").classes.names == ["0", "1"]
+    assert examples(text, ignore=["class"]).classes.names == ["0", "1"]
 
 
 @pytest.mark.parametrize(
@@ -136,7 +130,6 @@ def test_warnings(label, text, warning):
         (CLEAN.replace("thé", "Café"), "only the class 'café'"),
         ("label,x,class\na,1,c\nb,2,d\n", "could each hold the labels"),
         ("x,y\n" + "".join(f"1,{i}.5\n" for i in range(30)), "too many to be classes"),
-        ("1 0:5\n-1 1:1\n", "indices start at 1"),
     ],
 )
 def test_an_unclear_file_is_refused_with_its_cause(label, content, cause):
@@ -166,17 +159,3 @@ def test_decimal_settles_an_ambiguous_number(label, mark, value):
 )
 def test_numerals(cell, value):
     assert parse(cell, ".") == value
-
-
-def test_an_svmlight_file_counts_from_one_and_leaves_zero_unlabeled(label):
-    text = "# made up\n1 1:5\n0 2:1 # a remark\n\n-1 2:2\n"
-    assert np.array_equal(
-        read_document(text.encode()).features.X.toarray(), [[5, 0], [0, 1], [0, 2]]
-    )
-    assert label(text).out.splitlines() == [
-        "# made up",
-        "1 1:5 # predicted=1 source=given",
-        "0 2:1 # a remark # predicted=-1 source=svm",
-        "",
-        "-1 2:2 # predicted=-1 source=given",
-    ]

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterable
+from math import isfinite, isnan, nan
 
-MARKS = ".,"
+OTHER_MARK = {".": ",", ",": "."}
 _UNIT = r"\s?[$€£%]?\s?"
 
 
@@ -13,27 +14,39 @@ def _pattern(mark: str, other: str) -> re.Pattern[str]:
     return re.compile(rf"([-+]?){_UNIT}([-+]?)({digits})([eE][-+]?[0-9]+)?{_UNIT}")
 
 
-_NUMBER = {".": _pattern(".", ","), ",": _pattern(",", ".")}
+_NUMBER = {mark: _pattern(mark, other) for mark, other in OTHER_MARK.items()}
 
 
-def parse(cell: str, mark: str) -> float | None:
-    """The cell's value if `mark` is the decimal mark, or None if it is then no number."""
+def to_float(cell: str, mark: str) -> float:
+    """The cell's value if `mark` is the decimal mark, or NaN if it is then no number."""
+    if "_" not in cell and OTHER_MARK[mark] not in cell:  # Python reads 1_0 as ten.
+        try:
+            return float(cell.replace(mark, "."))
+        except ValueError:
+            pass
     match = _NUMBER[mark].fullmatch(cell.strip().replace("\u2212", "-"))
     if match is None or (match[1] and match[2]):
-        return None
+        return nan
     digits = re.sub(f"[^0-9{mark}]", "", match[3]).replace(mark, ".")
     return float(match[1] + match[2] + digits + (match[4] or ""))
 
 
+def parse(cell: str, mark: str) -> float | None:
+    """Like `to_float`, with None for no number. The word "inf" is none."""
+    value = to_float(cell, mark)
+    in_digits = isfinite(value) or (not isnan(value) and any(map(str.isdigit, cell)))
+    return value if in_digits else None
+
+
 def is_number(cell: str) -> bool:
-    return any(parse(cell, mark) is not None for mark in MARKS)
+    return any(parse(cell, mark) is not None for mark in OTHER_MARK)
 
 
 def evident_mark(cells: Iterable[str]) -> str | None:
     """The decimal mark of the first cell that is a number in one way only, as 0,25 is."""
     for cell in cells:
         if "." in cell or "," in cell:
-            marks = [mark for mark in MARKS if parse(cell, mark) is not None]
+            marks = [mark for mark in OTHER_MARK if parse(cell, mark) is not None]
             if len(marks) == 1:
                 return marks[0]
     return None

@@ -1,0 +1,82 @@
+"""Work out which cells of the label column name the same class."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TypeAlias
+
+import numpy as np
+
+from ...arrays import Ints
+from ...cells import MISSING, MOST_CATEGORIES, key
+from ...numerals import evident_mark, parse
+
+# Each of these may be a class, so none is taken for a missing label without the user's word.
+PLACEHOLDERS = ("-", "--", ".", "??", "unknown", "unlabeled", "unlabelled", "tbd", "todo")
+
+Identity: TypeAlias = tuple[bool, float, str]  # Numbers sort before texts.
+
+
+@dataclass(frozen=True)
+class Classes:
+    names: list[str]  # in sort order, each as the file spells it most often
+    codes: Ints  # each row's position in `names`, or -1 if it is unlabeled
+    notes: list[str]
+
+
+def _by_class(cells: Sequence[str], markers: Sequence[str]) -> dict[Identity, Counter[str]]:
+    """How often each class has each spelling.
+
+    Spaces, letter case and the spelling of a number (1, +1, 1.0) do not make another class.
+    """
+    counts = Counter(cells)
+    mark = evident_mark(counts) or "."
+
+    def identity(cell: str) -> Identity:
+        number = parse(cell, mark)
+        return (True, 0, key(cell)) if number is None else (False, number, "")
+
+    spellings = defaultdict[Identity, Counter[str]](Counter)
+    for cell, count in counts.items():
+        spellings[identity(cell)][cell] = count
+    unlabeled = {identity(marker) for marker in (*MISSING, *markers)}
+    return {found: spellings[found] for found in sorted(set(spellings) - unlabeled)}
+
+
+def unlabeled_rows(cells: Sequence[str], markers: Sequence[str]) -> int:
+    return len(cells) - sum(spellings.total() for spellings in _by_class(cells, markers).values())
+
+
+def read_classes(cells: Sequence[str], markers: Sequence[str], source: str, named: bool) -> Classes:
+    """`source` says where the cells are. Unless the user `named` it, it may be the wrong column."""
+    classes = _by_class(cells, markers)
+    position = {cell: code for code, spellings in enumerate(classes.values()) for cell in spellings}
+    codes = np.array([position.get(cell, -1) for cell in cells])
+    if not named and len(classes) > max(MOST_CATEGORIES, np.sum(codes >= 0) / 2):
+        raise ValueError(
+            f"{source} has {len(classes)} different values, too many to be classes: "
+            "name the right column with --label-column"
+        )
+    names = [spellings.most_common(1)[0][0].strip() for spellings in classes.values()]
+    if len(names) < 2:
+        found = f"only the class {names[0]!r}" if names else "no label"
+        raise ValueError(f"{source} has {found}: label at least one row of each of two classes")
+
+    counts = [f"{name} ({spellings.total()})" for name, spellings in zip(names, classes.values())]
+    listed = ", ".join(counts[:50]) + f" and {len(counts) - 50} more" * (len(counts) > 50)
+    notes = [f"Labels in {source}: {listed}; {np.sum(codes < 0)} rows unlabeled."]
+    for name in _likely_markers(dict(zip(classes, names))):
+        flag = f"--unlabeled={name}" if name == "--" else f"--unlabeled {name}"
+        notes.append(f"warning: {name} was read as a class; if it means no label, add {flag}")
+    return Classes(names, codes, notes)
+
+
+def _likely_markers(names: dict[Identity, str]) -> list[str]:
+    if len(names) < 3:
+        return []
+    negative = [number for _, number, _ in names if number < 0]
+    return [
+        name
+        for (_, number, text), name in names.items()
+        if text in PLACEHOLDERS or (number == -1 and len(negative) == 1)
+    ]

@@ -1,0 +1,138 @@
+"""From text to rows of cells, and back."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import TypeAlias
+
+# In a tie the earlier one wins: commas also occur inside numbers and names.
+SEPARATORS = "\t;|, "
+LONGEST_CELL = 10_000_000
+
+Record: TypeAlias = tuple[int, list[str]]  # the line on which a row starts, and its cells
+
+_QUOTED = r'"[^"]*(?:""[^"]*)*"'
+_QUOTED_CELL = re.compile(rf"(?<![^\s,;|]){_QUOTED}(?![^\s,;|])")
+_ALIGNED_CELL = re.compile(rf"{_QUOTED}(?![^ \t\r\n])|[^ \t\r\n]+")
+_OTHER_SEPARATOR = re.compile(r"[;|]|,(?!\d)|(?<!\d),")
+
+
+@dataclass(frozen=True)
+class Dialect:
+    separator: str = ","
+    newline: str = "\n"
+    aligned: bool = False  # Any run of spaces and tabs separates.
+    padded: bool = False  # Spaces stand between a separator and a quote.
+    backslashed: bool = False  # A quote in a cell is \" as in R's write.table, not "".
+
+    def records(self, lines: Iterable[str]) -> Iterator[Record]:
+        """The rows that hold something."""
+        if self.backslashed:
+            lines = (line.replace('\\"', '""') for line in lines)
+        for line, row in _aligned(lines) if self.aligned else self._separated(lines):
+            if self.separator == " " and row[:1] == ["#"]:  # a comment, or numpy.savetxt's header
+                row[:2] = [" ".join(row[:2])]
+            if any(map(str.strip, row)):
+                yield line, row
+
+    def _separated(self, lines: Iterable[str]) -> Iterator[Record]:
+        csv.field_size_limit(LONGEST_CELL)
+        reader = csv.reader(
+            lines, delimiter=self.separator, skipinitialspace=self.padded, strict=True
+        )
+        line = 1
+        try:
+            for row in reader:
+                yield line, row
+                line = reader.line_num + 1
+        except csv.Error as error:
+            if "limit" in str(error):
+                cause = f"a cell of over {LONGEST_CELL:,} characters, or an unclosed quote"
+                raise ValueError(f"line {line} has {cause}") from None
+            raise ValueError(f"line {line} has a misplaced or unclosed quote: {error}") from None
+
+    def quoted(self, cells: Sequence[str]) -> Sequence[str]:
+        """The cells as they must be written to read back the same."""
+        rivals = SEPARATORS[: SEPARATORS.index(self.separator) + 1]
+        special, spaced = f'"\r\n\ufeff{rivals}', self.separator == " "
+        text = "".join(cells)
+        if not any(character in text for character in special) and (all(cells) or not spaced):
+            return cells
+        needs_quotes = re.compile(f"[{special}]" + r"|\A\Z" * spaced).search
+        return [
+            '"' + cell.replace('"', '""') + '"' if needs_quotes(cell) else cell for cell in cells
+        ]
+
+    def header_line(self, names: Sequence[str]) -> str:
+        mark = "# " if self.separator == " " and names[0].startswith("# ") else ""
+        cells = self.quoted([names[0].removeprefix(mark), *names[1:]])
+        return mark + self.separator.join(cells) + self.newline
+
+    def text(self, columns: Iterable[Sequence[str]]) -> str:
+        rows = map(self.separator.join, zip(*map(self.quoted, columns)))
+        return self.newline.join(rows) + self.newline
+
+
+def _aligned(lines: Iterable[str]) -> Iterator[Record]:
+    numbered = enumerate(lines, 1)
+    for line, text in numbered:
+        row = _ALIGNED_CELL.findall(text)
+        if '"' in text:
+            while any(cell[0] == '"' and not re.fullmatch(_QUOTED, cell) for cell in row):
+                more = next(numbered, None)
+                if more is None or text.count('"') % 2 == 0 or text.count("\n") > 100:
+                    raise ValueError(f"line {line} has a misplaced or unclosed quote")
+                text += more[1]  # A quoted cell goes on in the next line.
+                row = _ALIGNED_CELL.findall(text)
+            row = [cell[1:-1].replace('""', '"') if cell[0] == '"' else cell for cell in row]
+        yield line, row
+
+
+def find_dialect(start: str, separator: str | None) -> Dialect:
+    """The dialect that the first lines of a file show."""
+    # With each quoted cell reduced to one NUL, only the file's own structure is left.
+    plain, unescaped = (
+        _QUOTED_CELL.sub("\0", text) for text in (start, start.replace('\\"', '""'))
+    )
+    backslashed = '"' in plain and '"' not in unescaped
+    bare = unescaped if backslashed else plain
+    lines = [line for line in re.split("[\r\n]", bare) if line.strip()]
+    lines = [line for line in lines if not line.startswith("# ")] or lines
+    separator = separator or _separator(lines)
+    in_runs, singly = _by_runs(lines), [line.count(" ") + 1 for line in lines]
+    return Dialect(
+        separator,
+        newline="\r\n" if "\r\n" in bare else "\n",
+        # Single spaces, unlike runs, can show an empty cell.
+        aligned=separator == " " and _regular(in_runs) >= _regular(singly),
+        padded=separator != " " and bool(re.search(f"[{separator}] +\0", bare)),
+        backslashed=backslashed,
+    )
+
+
+def _separator(lines: Sequence[str]) -> str:
+    widths = {s: [line.count(s) + 1 for line in lines] for s in SEPARATORS}
+    best = max(SEPARATORS[:-1], key=lambda s: _regular(widths[s]))
+    # Spaces also stand between words, so they count only in lines with no other separator.
+    spaced = [line for line in lines if not _OTHER_SEPARATOR.search(line)]
+    in_runs = _by_runs(spaced)
+    if best == "\t" and _regular(widths[best]):
+        return " " if _misfits(in_runs) == 0 < _misfits(widths[best]) and spaced == lines else best
+    return " " if _regular(in_runs) >= max(1, _regular(widths[best])) else best
+
+
+def _by_runs(lines: Sequence[str]) -> list[int]:
+    return [len(_ALIGNED_CELL.findall(line)) for line in lines]
+
+
+def _regular(widths: Sequence[int]) -> int:
+    """How many lines have the same number of cells, two or more."""
+    return max(Counter(width for width in widths if width > 1).values(), default=0)
+
+
+def _misfits(widths: Sequence[int]) -> int:
+    """How many lines have an unusual number of cells, below a title and a header."""
+    usual = Counter(widths).most_common(1)[0][0] if widths else 0
+    return sum(width != usual for width in widths[widths.index(usual) :]) if widths else 0

@@ -1,0 +1,97 @@
+"""Turn a table's columns into features, and say what was done to them."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+import numpy as np
+
+from ...arrays import Floats
+from ...cells import CellError, Decimals, FreeText, NotANumber, Reading, UnclearMark, read_column
+from ...columns import Column, Columns
+from ...progress import Progress
+from .table import Table
+from .totals import summary_rows
+
+MOST_NUMBERS = 500_000_000  # in the matrix of features: 4 GB
+
+
+def learn_features(
+    table: Table, used: Sequence[int], decimals: Decimals, scale: str | None, progress: Progress
+) -> tuple[Columns, Floats, list[str]]:
+    readings = _read(table, used, decimals, progress)
+    notes = [note for name, reading in readings.items() for note in _notes(name, reading)]
+    readings = {name: r for name, r in readings.items() if not np.isnan(r.values).all()}
+    if not readings:
+        raise ValueError("no column is left to use as a feature")
+    for row in summary_rows(table, [r.values for r in readings.values() if not r.categories]):
+        notes.append(
+            f"warning: line {table.lines[row]} looks like a total or mean of the rows above it, "
+            "and was used like any other: if it is their sum, delete it"
+        )
+    columns = Columns(tuple(Column.learn(name, r, scale) for name, r in readings.items()))
+    check_width(columns, len(table.lines))
+    X = columns.features(readings.pop(name).values for name in columns.names)
+    return columns, X, [f"Columns used: {', '.join(columns.names)}.", *notes]
+
+
+def check_width(columns: Columns, rows: int) -> None:
+    if rows * columns.width > MOST_NUMBERS:
+        raise ValueError(
+            f"{rows:,} rows of {columns.width:,} features are more than {MOST_NUMBERS:,} numbers: "
+            "split the table"
+        )
+
+
+@contextmanager
+def naming_lines(table: Table, *, can_ignore: bool) -> Iterator[None]:
+    """Say where in the file a bad cell is, and which flag helps."""
+    try:
+        yield
+    except CellError as error:
+        advice = ""
+        if isinstance(error, UnclearMark):
+            advice = ": add --decimal point or --decimal comma"
+        elif isinstance(error, NotANumber) and can_ignore:
+            advice = f": correct it, delete a row that is no data, or {_ignore(error.column)}"
+        raise ValueError(_located(table, error) + advice) from None
+
+
+def _read(
+    table: Table, used: Sequence[int], decimals: Decimals, progress: Progress
+) -> dict[str, Reading]:
+    readings, texts = {}, []
+    for done, j in enumerate(used):
+        progress(done / len(used))
+        with naming_lines(table, can_ignore=True):
+            try:
+                readings[table.names[j]] = read_column(table.names[j], table.cells(j), decimals)
+            except FreeText as error:
+                texts.append(error.with_traceback(None))
+    if texts:  # Name every such column at once, so that one more run is enough.
+        causes = ", and ".join(_located(table, error) for error in texts)
+        names = (error.column for error in texts)
+        raise ValueError(f"{causes}, too many to be categories; {_ignore(*names)}")
+    return readings
+
+
+def _notes(name: str, reading: Reading) -> Iterator[str]:
+    values = reading.values
+    missing = np.isnan(values).sum()
+    if missing == len(values):
+        yield f"Column {name!r} is empty and was left out."
+        return
+    if reading.categories:
+        yield f"Column {name!r} was one-hot encoded: {', '.join(reading.categories)}."
+    elif np.ptp(values) == len(values) - 1 > 3 and np.all(np.diff(np.sort(values)) == 1):
+        yield f"warning: column {name!r} only numbers the rows; {_ignore(name)}"
+    if missing:
+        yield f"Column {name!r}: {missing} missing cell(s) filled with the mean."
+
+
+def _located(table: Table, error: CellError) -> str:
+    return f"line {table.lines[error.row]}, column {error.column!r}: {error.problem}"
+
+
+def _ignore(*names: str) -> str:
+    quoted = " ".join(name if name.isidentifier() else f'"{name}"' for name in names)
+    return f"leave {'them' if len(names) > 1 else 'the column'} out with --ignore {quoted}"
