@@ -27,7 +27,7 @@ from ..testing.timing import timing_lines
 from ..testing.trial import Trial
 from ..testing.wire import as_line, read_cases, vector
 from ..validation import check_count, check_positive, check_range
-from .documents import read_bytes, read_document
+from .tables import Options, read_document
 from .terminal import say
 
 
@@ -67,11 +67,12 @@ def _read_data(args: Namespace) -> Any:
                 raise ValueError(f"{args.data} is no .npz file: write it with numpy.savez")
         with np.load(args.data) as arrays:
             return dict(arrays)
-    document = read_document(read_bytes(str(args.data)), args.label_column)
-    say("\n".join(document.notes))
-    codes = document.classes.codes
+    document = read_document(args.data, Options(label_column=args.label_column))
+    examples = document.examples("none", to_fill=False)
+    say("\n".join(examples.notes))
+    codes = examples.classes.codes
     labeled_first = np.argsort(codes < 0, kind="stable")
-    return document.features.X[labeled_first], codes[codes >= 0]
+    return examples.X[labeled_first], codes[codes >= 0]
 
 
 def _export(component: Component, args: Namespace, data: Any) -> None:
