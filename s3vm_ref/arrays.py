@@ -26,9 +26,9 @@ def exact(value: float | Fraction) -> Fraction:
     return simple if float(simple) == float(value) else Fraction(float(value))
 
 
-def blocks(rows: int, columns: int) -> Iterator[slice]:
+def blocks(rows: int, columns: int, entries: int = 2**16) -> Iterator[slice]:
     """Slices of rows that fit in the cache: no temporary is ever as large as an m x m matrix."""
-    height = max(1, 2**16 // max(1, columns))
+    height = max(1, entries // max(1, columns))
     return (slice(first, first + height) for first in range(0, rows, height))
 
 

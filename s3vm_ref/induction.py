@@ -1,49 +1,153 @@
-"""Extend the labels of a finished transduction to rows that it has not seen."""
+"""A finished transduction as a model for rows that it has not seen.
 
-from dataclasses import dataclass
+One rule serves large tables, saved models and the estimators. A row that took part keeps its label.
+Any other gets that of an SVM which is trained on those labels, with the same kernel and C. After
+label propagation it takes the weighted mean of its neighbours' scores instead.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import pairwise
+from typing import Any
 
 import numpy as np
 
-from .arrays import Floats, Ints, Rows
+from .arrays import Array, Floats, Ints, Rows, blocks, dense, is_sparse
 from .kernels import euclidean
 from .pipeline.geometry import Geometry
-from .pipeline.kernel import KERNELS
+from .pipeline.kernel import KERNELS, Gaussian, Given, Kernel
 from .pipeline.multiclass import against_rest, class_scores, positive_classes
-from .pipeline.settings import Settings
-from .progress import Meter
-from .svm.dual import Solution
+from .pipeline.result import Transduction, confidence_of, lead
+from .progress import Progress, unreported
 from .svm.smo import smo
-
-BATCH = 1000  # new rows at a time, which bounds the memory
+from .validation import any_error_state, as_rows
 
 
 @dataclass(frozen=True)
-class Inducer:
-    X: Rows  # the rows of the transduction
-    F: Floats  # their score for each class
-    kernel: str
-    width: float
-    machines: list[Solution]  # SVMs trained on those rows; none if neighbours decide instead
+class Prediction:
+    """For each row its label, a score for each of the classes, and a confidence from 0 to 1."""
 
-    def classes(self, X_new: Rows) -> Ints:
-        starts = range(0, X_new.shape[0], BATCH)
-        return np.concatenate([self._classes(X_new[first : first + BATCH]) for first in starts])
-
-    def _classes(self, X_new: Rows) -> Ints:
-        D = euclidean(X_new, self.X)
-        nearest, gap = D.argmin(axis=1), D.min(axis=1, keepdims=True)
-        if self.machines:
-            K = KERNELS[self.kernel](self.width).between(X_new, self.X)
-            found = class_scores([machine.score(K) for machine in self.machines]).argmax(axis=1)
-        else:  # Weights relative to the nearest row's cannot all vanish, however far the new row.
-            found = (np.exp((gap**2 - D**2) / self.width**2) @ self.F).argmax(axis=1)
-        return np.asarray(np.where(gap[:, 0] == 0, self.F[nearest].argmax(axis=1), found))
+    classes: Array
+    labels: Array
+    scores: Floats
+    confidence: Floats
 
 
-def induce(X: Rows, F: Floats, settings: Settings, *, by_neighbours: bool) -> Inducer:
-    geometry = Geometry(X.copy(), settings, Meter(None))
-    if by_neighbours:
-        return Inducer(geometry.X, F, "gaussian", geometry.graph_width, [])
-    problems = [against_rest(F.argmax(axis=1), c) for c in positive_classes(F.shape[1])]
-    machines = [smo(geometry.K, y, np.full(len(y), settings.C), tolerance=1e-4) for y in problems]
-    return Inducer(geometry.X, F, settings.kernel, geometry.kernel.width, machines)
+@dataclass(frozen=True)
+class Model:
+    """Labels new rows. `induce` makes one."""
+
+    classes: Array
+    X: Rows  # the m rows of the transduction, the labeled ones first
+    F: Floats  # their scores
+    confidence: Floats
+    precedence: Ints  # the rows in the order in which one of several equal rows speaks for all
+    kernel: Kernel
+    # m x problems: the alpha_i y_i of each SVM. It has no columns if the neighbours decide.
+    weights: Floats
+    biases: Floats
+    # 2 x n: leads of the best class over the second, and the confidence that each stands for
+    curve: Floats = field(default_factory=lambda: _plain_curve())
+
+    def predict(self, X: Rows, *, progress: Progress = unreported) -> Prediction:
+        """Label the rows of X, in batches. They must be scaled as the model's own rows were."""
+        X = as_rows("X", X)
+        if X.shape[1] != self.X.shape[1]:
+            raise ValueError(f"X has {X.shape[1]} columns, but the model has {self.X.shape[1]}")
+        return extend(self, X, progress)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(vars(_from_version_1(**state)) if "machines" in state else state)
+
+    @cached_property
+    def _row_numbers(self) -> dict[bytes, int]:
+        keys = list(_keys(self.X, like=self.X))
+        return {keys[row]: row for row in self.precedence[::-1].tolist()}
+
+
+Inducer = Model  # the name in pickles of version 1
+
+
+@any_error_state
+def extend(model: Model, X: Rows, progress: Progress) -> Prediction:
+    count = X.shape[0]
+    scores, confidence = np.empty((count, len(model.classes))), np.empty(count)
+    for rows in blocks(count, max(model.X.shape[0], 500), entries=2**21):
+        found = _scores(model, X[rows])
+        sure = np.interp(lead(found, found.argmax(axis=1)), *model.curve)
+        twins = np.array([model._row_numbers.get(key, -1) for key in _keys(X[rows], like=model.X)])
+        seen = twins >= 0
+        found[seen], sure[seen] = model.F[twins[seen]], model.confidence[twins[seen]]
+        scores[rows], confidence[rows] = found, sure
+        progress(min(1, rows.stop / count))
+    return Prediction(model.classes, model.classes[scores.argmax(axis=1)], scores, confidence)
+
+
+@any_error_state
+def learn(geometry: Geometry, y: Ints, result: Transduction) -> Model:
+    """The model of a transduction on these rows, whose labeled ones have the class numbers y."""
+    X, l, c = geometry.X, len(y), len(result.classes)
+    m, given = X.shape[0], np.eye(c)[y]
+    if result.propagation and not isinstance(geometry.kernel, Given):
+        guessed = np.eye(c)[result.scores.argmax(axis=1)]
+        F = np.vstack([given, np.where(result.selected[:, None], result.scores, guessed)])
+        kernel: Kernel = Gaussian(geometry.graph_width)
+        weights, biases, own_scores = np.empty((m, 0)), np.empty(0), F
+    else:
+        F, kernel = np.vstack([2 * given - 1, result.scores]), geometry.kernel
+        costs = np.full(m, float(geometry.settings.C))
+        sides = [against_rest(F.argmax(axis=1), positive) for positive in positive_classes(c)]
+        machines = []
+        for signs, progress in zip(sides, geometry.meter.phases(len(sides))):
+            machines.append(smo(geometry.K, signs, costs, tolerance=1e-4))
+            progress(1)
+        weights = np.column_stack([machine.y * machine.alpha for machine in machines])
+        biases = np.array([machine.bias for machine in machines])
+        own_scores = class_scores([machine.scores for machine in machines])
+
+    # A new row is as confident as the unlabeled row whose lead has the same rank.
+    leads = np.sort(lead(own_scores[l:], own_scores[l:].argmax(axis=1)))
+    ranked = np.sort(result.confidence)
+    curve = np.array([np.r_[0, leads], np.r_[ranked[:1], ranked]]) if m > l else _plain_curve()
+    confidence, unlabeled_first = np.r_[np.ones(l), result.confidence], np.roll(np.arange(m), -l)
+    model = Model(result.classes, X, F, confidence, unlabeled_first, kernel, weights, biases)
+    return replace(model, curve=curve)
+
+
+def _scores(model: Model, X: Rows) -> Floats:
+    if len(model.biases):
+        support = np.flatnonzero(model.weights.any(axis=1))
+        f = model.kernel.between(X, model.X, support) @ model.weights[support] + model.biases
+        return class_scores(list(f.T))
+    # Weights relative to the nearest row's cannot all vanish, however far the new row.
+    D = euclidean(X, model.X) / model.kernel.width
+    gap = D.min(axis=1, keepdims=True)
+    W = np.exp((gap - D) * (gap + D))
+    return np.asarray(W @ model.F / W.sum(axis=1, keepdims=True))
+
+
+def _keys(X: Rows, like: Rows) -> Iterator[bytes]:
+    """Bytes that are the same just for equal rows."""
+    if not is_sparse(like):
+        return (row.tobytes() for row in dense(X) + 0.0)  # -0.0 + 0.0 is 0.0
+    X = type(like)(X, copy=True)
+    X.sum_duplicates()
+    X.eliminate_zeros()
+    entries = np.column_stack([X.indices, X.data])
+    return (entries[first:last].tobytes() for first, last in pairwise(X.indptr))
+
+
+def _plain_curve() -> Floats:
+    leads = np.linspace(0, 20, 201)
+    return np.array([leads, confidence_of(leads)])
+
+
+def _from_version_1(X: Rows, F: Floats, kernel: str, width: float, machines: list[Any]) -> Model:
+    m, c = F.shape
+    weights = np.reshape([machine.y * machine.alpha for machine in machines], (-1, m)).T
+    biases = np.array([machine.bias for machine in machines])
+    confidence = confidence_of(lead(F, F.argmax(axis=1)))
+    return Model(
+        np.arange(c), X, F, confidence, np.arange(m), KERNELS[kernel](width), weights, biases
+    )

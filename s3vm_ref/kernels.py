@@ -4,27 +4,31 @@ import numpy as np
 
 from .arrays import Floats, Rows, blocks, dense, is_sparse
 from .progress import Progress, unreported
-from .validation import as_rows, check_positive
+from .validation import any_error_state, as_rows, check_positive
 
 __all__ = ["distances", "gaussian_kernel", "linear_kernel", "mean_distance"]
 
 
+@any_error_state
 def linear_kernel(X: Rows, Z: Rows | None = None) -> Floats:
     """K_ij = x_i . z_j, where Z is X unless it is given."""
     return products(*_as_pair(X, Z))
 
 
+@any_error_state
 def gaussian_kernel(D: Floats, width: float, *, out: Floats | None = None) -> Floats:
     """K_ij = exp(-D_ij^2 / width^2), with no factor 2. `out=D` turns distances into K in place."""
     check_positive("width", width)
     return gaussian(np.asarray(D), width, np.empty(np.shape(D)) if out is None else out)
 
 
+@any_error_state
 def distances(X: Rows, Z: Rows | None = None) -> Floats:
     """D_ij = |x_i - z_j| to about 11 digits, however close the rows or far from the origin."""
     return euclidean(*_as_pair(X, Z))
 
 
+@any_error_state
 def mean_distance(D: Floats) -> float:
     """The paper's delta: the mean of D_ij over all pairs i < j."""
     m = len(D)
@@ -46,6 +50,10 @@ def euclidean(X: Rows, Z: Rows, progress: Progress = unreported) -> Floats:
     X, Z = _both_sparse_or_dense(X, Z)
     A, B = centred(X, Z)
     a, b = squared_norms(A), squared_norms(B)
+    if a.sum() + b.sum() < 1e-200 and (A != 0).sum() + (B != 0).sum():
+        # The squares underflow. Multiplying by a power of two is exact.
+        D = euclidean(A * 2.0**400, B * 2.0**400, progress)
+        return np.multiply(D, 2.0**-400, out=D)
     D = products(A, B)
     for rows in blocks(*D.shape):
         # |x - z|^2 = |x|^2 + |z|^2 - 2 x.z

@@ -15,8 +15,9 @@ from .arrays import Floats, Rows, dense, stack
 from .files import write_whole
 from .pipeline import Transduction
 from .structure import Dendrogram, path_lengths, path_nodes
+from .structure.dendrogram import as_dendrogram
 from .svm.tsvm import TSVM
-from .validation import as_rows
+from .validation import any_error_state, as_rows
 
 __all__ = ["plot_annealing", "plot_dendrogram", "plot_labels", "plot_methods"]
 
@@ -25,6 +26,7 @@ COLOURS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#0
 SHAPES = "os^Dv<>PXph"
 
 
+@any_error_state
 def plot_labels(
     X_labeled: Rows,
     y_labeled: ArrayLike,
@@ -55,6 +57,7 @@ def plot_labels(
     return ax
 
 
+@any_error_state
 def plot_methods(
     X_labeled: Rows,
     y_labeled: ArrayLike,
@@ -78,8 +81,9 @@ def plot_methods(
     return ax
 
 
+@any_error_state
 def plot_dendrogram(
-    tree: Dendrogram,
+    tree: Dendrogram | ArrayLike,
     y: ArrayLike,
     row: int,
     *,
@@ -87,6 +91,7 @@ def plot_dendrogram(
     ax: Axes | None = None,
 ) -> Axes:
     """The tree by merge step, with the paths p and n of one of its m rows marked."""
+    tree = as_dendrogram(tree)
     ax, y, m = _axes(ax), np.asarray(y), tree.m
     leaves, pending = [], [2 * m - 2]
     while pending:
@@ -126,6 +131,7 @@ def plot_dendrogram(
     return ax
 
 
+@any_error_state
 def plot_annealing(tsvm: TSVM, *, ax: Axes | None = None) -> Axes:
     """The objective after each solve: switches lower it, and each rise in cost raises it."""
     ax = _axes(ax)

@@ -2,8 +2,10 @@
 
 import inspect
 import warnings
-from collections.abc import Collection
+from collections.abc import Callable, Collection
+from functools import wraps
 from numbers import Integral, Real
+from typing import ParamSpec, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,10 +13,27 @@ from numpy.typing import ArrayLike
 from .arrays import Array, Floats, Ints, Rows, blocks, is_sparse
 
 LARGEST_FEATURE = 1e140  # Sums of squares must not overflow.
+P = ParamSpec("P")
+T = TypeVar("T")
 
 
 class ConvergenceWarning(UserWarning):
     """An iteration stopped at its cap, so its result is not final."""
+
+
+class DoubtWarning(UserWarning):
+    """The labels show a sign of being wrong. The message names the likely cause."""
+
+
+def any_error_state(function: Callable[P, T]) -> Callable[P, T]:
+    """Run in NumPy's default error state, in which a weight may quietly underflow to 0."""
+
+    @wraps(function)
+    def in_default_state(*args: P.args, **kwargs: P.kwargs) -> T:
+        with np.errstate(all="warn", under="ignore"):
+            return function(*args, **kwargs)
+
+    return in_default_state
 
 
 def warn(message: str, category: type[Warning]) -> None:
@@ -45,7 +64,8 @@ def as_rows(name: str, X: Rows) -> Rows:
         bad = np.column_stack([entries.row, entries.col])[~(abs(entries.data) < LARGEST_FEATURE)]
     else:
         X = as_floats(name, X, 2)
-        bad = np.argwhere(~(abs(X) < LARGEST_FEATURE))
+        fine = -LARGEST_FEATURE < X.min(initial=0) <= X.max(initial=0) < LARGEST_FEATURE
+        bad = np.empty((0, 2), int) if fine else np.argwhere(~(abs(X) < LARGEST_FEATURE))
     if len(bad):
         i, j = bad[0]
         raise ValueError(
@@ -78,8 +98,9 @@ def as_classes(name: str, y: ArrayLike) -> tuple[Array, Ints]:
     given = np.asarray(y, dtype=object)  # NumPy would turn [1, "a"] or ["a", nan] into text.
     if given.ndim != 1:
         raise ValueError(f"{name} must have 1 dimension, but its shape is {given.shape}")
+    spelled_out = isinstance(y, np.ndarray) and y.dtype.kind == "U"  # NaN has become "nan" there.
     for i, label in enumerate(given):
-        if label is None or (isinstance(label, Real) and label != label):
+        if label is None or (str(label) == "nan" and (spelled_out or not isinstance(label, str))):
             raise ValueError(f"{name} has no label at row {i}: pass that row as an unlabeled one")
     try:
         sorted(set(given))

@@ -3,16 +3,27 @@ import pickle
 import numpy as np
 import pandas as pd
 import pytest
-from numpy.testing import assert_array_equal
-from sklearn.model_selection import GridSearchCV
+from numpy.testing import assert_allclose, assert_array_equal
+from sklearn.datasets import load_wine
+from sklearn.exceptions import NotFittedError
+from sklearn.model_selection import GridSearchCV, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import MinMaxScaler
 from sklearn.svm import SVC
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
-from s3vm_ref import transduce
+from s3vm_ref import induce, transduce
 from s3vm_ref.arrays import sign
-from s3vm_ref.estimators import S3VMC, S3VMP, S3VMUS, S4VM, TSVM, Consensus, LabelPropagation
+from s3vm_ref.estimators import (
+    S3VMC,
+    S3VMP,
+    S3VMUS,
+    S4VM,
+    TSVM,
+    Consensus,
+    LabeledKFold,
+    LabelPropagation,
+)
 from s3vm_ref.kernels import distances, gaussian_kernel, mean_distance
 
 from .helpers import column, real_rows
@@ -104,3 +115,83 @@ def test_a_grid_search_over_a_pipeline_on_a_data_frame():
     scaled = MinMaxScaler().fit_transform(rows)
     direct = transduce(scaled[:30], y, scaled[30:])
     assert search.score(frame[30:], truth > 0) == np.mean(direct.labels == truth)
+
+
+@pytest.mark.parametrize(
+    ("y", "marker"),
+    [
+        (np.array(["a", "b", np.nan, np.nan]), -1),
+        (np.array(["a", "b", -1.0, -1]), -1),
+        (np.array(["a", "b", 0.0, 0]), 0),
+        (np.array(["a", "b", 0, 0]), 0.0),
+        (np.array(["a", "b", None, None]).astype(str), None),
+        (pd.Series(["a", "b", pd.NA, pd.NA]).astype(str), -1),
+    ],
+)
+def test_numpys_spelling_of_the_marker_is_the_marker(y, marker):
+    assert S3VMUS(unlabeled=marker).fit(X, y).transduction_.tolist() == ["a", "b", "a", "b"]
+
+
+@pytest.mark.parametrize("marker", [-1, np.nan])
+def test_cross_validation_tests_on_labeled_rows_only(marker):
+    rows, labels = load_wine(return_X_y=True)
+    y = np.where(np.arange(178) % 6 == 0, labels, marker)
+    folds = list(LabeledKFold(3).split(rows, y))
+    assert sorted(np.concatenate([test for _, test in folds])) == list(range(0, 178, 6))
+    assert all(sorted([*train, *test]) == list(range(178)) for train, test in folds)
+    model = make_pipeline(MinMaxScaler(), S3VMUS())
+    scores = cross_val_score(model, rows, y, cv=LabeledKFold(3), scoring="accuracy")
+    assert scores.mean() > 0.85
+
+
+def test_the_only_label_of_a_class_is_never_held_out():
+    assert [test.tolist() for _, test in LabeledKFold(2).split(X, [0, 1, 1, -1])] in (
+        [[1], [2]],
+        [[2], [1]],
+    )
+    with pytest.raises(ValueError, match="can spare 2 labels"):
+        list(LabeledKFold(3).split(X, [0, 1, 1, -1]))
+
+
+@pytest.mark.parametrize("estimator", [S3VMC, S4VM])
+@pytest.mark.parametrize("state", [None, np.int64(3), np.random.RandomState(0)])
+def test_random_state_is_as_in_scikit_learn(estimator, state):
+    assert estimator(random_state=state).fit(X, [0, 1, -1, -1]).transduction_.tolist() == [0, 1] * 2
+
+
+def test_a_fit_that_raises_changes_nothing():
+    model, wide = S3VMUS(), np.c_[X, X]
+    with pytest.raises(ValueError, match="1 class"):
+        model.fit(wide, [5, 5, -1, -1])
+    with pytest.raises(NotFittedError):
+        model.predict(wide)
+    model.fit(X, [0, 1, -1, -1]).set_params(C=-1)
+    with pytest.raises(ValueError, match="C must be"):
+        model.fit(wide, [7, 5, -1, -1])
+    assert model.predict(column(2, 8)).tolist() == [0, 1]
+
+
+def test_a_precomputed_kernel_in_any_row_order():
+    rows, y, _ = real_rows("wdbc", u=60)
+    order = np.random.default_rng(0).permutation(50)
+    seen, new, y = rows[order], rows[50:], np.r_[y, [0] * 40][order]
+    plain = TSVM(kernel="linear", unlabeled=0).fit(seen, y)
+    given = TSVM(kernel="precomputed", unlabeled=0).fit(seen @ seen.T, y)
+    assert_array_equal(given.predict(seen @ seen.T), plain.transduction_)
+    assert_allclose(given.decision_function(new @ seen.T), plain.decision_function(new), atol=0.01)
+
+
+def test_a_sample_and_class_shares_reach_the_library():
+    rows, y, _ = real_rows("wdbc")
+    options = {"sample": 50, "class_shares": {-1: 1, 1: 2}}
+    model = TSVM(unlabeled=0, random_state=4, **options).fit(rows, np.r_[y, [0] * 559])
+    found = induce(rows[:10], y, rows[10:], "tsvm", seed=4, **options)
+    assert_array_equal(model.predict(rows), np.r_[y, found.labels])
+    assert_array_equal(model.confidence_[10:], found.confidence)
+    assert len(model.result_.labels) == 50
+
+
+def test_the_first_of_equal_rows_speaks_for_all():
+    rows = column(0, 1, 2, 3, 10, 2)
+    for y, first in (([0, 0, 1, 0, 1, -1], 1), ([0, 0, -1, 0, 1, 1], 0)):
+        assert S3VMUS(kernel="linear", epsilon=1).fit(rows, y).predict(column(2)) == [first]

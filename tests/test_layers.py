@@ -16,7 +16,7 @@ CORE = [
     "svm",
     "selection",
     "pipeline",
-    "induction suggestions accuracy saving",
+    "induction sampling suggestions accuracy saving",
     "__init__",
 ]
 LAYERS = [*CORE, "estimators cross_validation plots", "testing", "experiments", "cli", "__main__"]

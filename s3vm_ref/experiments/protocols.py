@@ -48,7 +48,7 @@ PROTOCOLS = {
     },
     # Not in the paper: the defaults of `transduce`, whose SVM is a much stronger baseline.
     "defaults": {
-        (family, n_labeled, Settings.kernel): Grid((Settings.C,))
+        (family, n_labeled, str(Settings.kernel)): Grid((Settings.C,))
         for family, n_labeled in product(("benchmark", "uci"), (10, 100))
     },
 }

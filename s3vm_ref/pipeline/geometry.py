@@ -4,16 +4,16 @@ One m x m matrix is enough, because the kernel or the graph is written over the 
 method asks for the dendrogram before it trains a machine, or else the distances are made again.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from ..arrays import Floats, Ints, Rows
-from ..kernels import default_width, euclidean, gaussian
+from ..kernels import default_width, gaussian
 from ..progress import Meter
 from ..structure.dendrogram import Dendrogram
 from ..structure.linkage import spanning_dendrogram
 from ..structure.lloyd import best_clustering
-from .kernel import KERNELS, Kernel
+from .kernel import Kernel, make_kernel
 from .settings import Settings
 
 GRAPH_WIDTH = 0.25  # times delta
@@ -25,9 +25,14 @@ class Geometry:
     settings: Settings
     meter: Meter
 
+    @property
+    def _kind(self) -> Kernel:
+        """The kernel, before the distances have given it its width."""
+        return make_kernel(self.settings.kernel, self.settings.degree)
+
     @cached_property
     def D(self) -> Floats:
-        return euclidean(self.X, self.X, self.meter.phase(0.1))
+        return self._kind.distances(self.X, self.meter.phase(0.1))
 
     def take_distances(self) -> Floats:
         """D, for the caller to overwrite."""
@@ -41,7 +46,7 @@ class Geometry:
 
     @cached_property
     def kernel(self) -> Kernel:
-        return KERNELS[self.settings.kernel](self.settings.width or self.delta)
+        return replace(self._kind, width=self.settings.width or self.delta)
 
     @cached_property
     def K(self) -> Floats:
@@ -53,7 +58,8 @@ class Geometry:
 
     @cached_property
     def clusters(self) -> Ints:
-        return best_clustering(self.X, self.settings.k, self.settings.seed, restarts=1).clusters
+        rows = self._kind.coordinates(self.X)
+        return best_clustering(rows, self.settings.k, self.settings.seed, restarts=1).clusters
 
     @property
     def graph_width(self) -> float:

@@ -26,7 +26,8 @@ def guard(
         for side in problem.sides
     }
     scores, selected = combine(list(choices.values()), problem.svm_scores, proposal)
-    return problem.answer(scores, selected, proposal, choices=choices)
+    both = (problem.svm_scores + proposal) / 2  # A disputed label is less sure, whoever wins.
+    return problem.answer(scores, selected, proposal, evidence=both, choices=choices)
 
 
 def explained_by(account: Callable[[Any], Account]) -> Callable[[Transduction, Array], Explanation]:

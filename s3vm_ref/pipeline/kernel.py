@@ -1,40 +1,124 @@
 """A kernel as one object, so that nothing else needs to know which one it is."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any, TypeAlias
 
-from ..arrays import Floats, Rows
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..arrays import Floats, Ints, Rows, blocks, dense
 from ..kernels import centred, euclidean, gaussian, products
+from ..progress import Progress
+from ..svm.solvers import SAMPLE, check_kernel
+from ..validation import as_floats
+
+KernelFunction: TypeAlias = Callable[[Any, Any], ArrayLike]
+ALL = slice(None)
 
 
 @dataclass(frozen=True)
 class Kernel:
-    width: float
+    """A new kernel needs only `between`. Each uses the fields that it has a use for."""
 
-    def between(self, X: Rows, Z: Rows) -> Floats:
-        """The values of the rows X against the training rows Z."""
+    width: float = 1.0
+    degree: int = 3
+    function: KernelFunction | None = None
+
+    def between(self, X: Rows, Z: Rows, among: Ints | slice = ALL) -> Floats:
+        """The values of the rows X against those of the training rows Z that are `among`."""
         raise NotImplementedError
 
     def matrix(self, X: Rows, D: Floats) -> Floats:
         """The m x m matrix of the rows X, written over their distances D."""
-        raise NotImplementedError
+        for rows in blocks(len(D), len(D), entries=2**20):
+            D[rows] = self.between(X[rows], X)
+        return D
+
+    def distances(self, X: Rows, progress: Progress) -> Floats:
+        return euclidean(X, X, progress)
+
+    def coordinates(self, X: Rows) -> Rows:
+        """Rows whose Euclidean distances are `distances`, for k-means to average."""
+        return X
 
 
 class Linear(Kernel):
-    """The bias absorbs a shift of the rows, and near the origin the products keep more digits."""
+    """x . z, with the rows moved to the origin: the bias absorbs that, and it saves digits."""
 
-    def between(self, X: Rows, Z: Rows) -> Floats:
-        return products(*centred(X, Z))
+    def between(self, X: Rows, Z: Rows, among: Ints | slice = ALL) -> Floats:
+        X, Z = centred(X, Z)
+        return products(X, Z[among])
 
     def matrix(self, X: Rows, D: Floats) -> Floats:
         return products(*centred(X, X), out=D)
 
 
 class Gaussian(Kernel):
-    def between(self, X: Rows, Z: Rows) -> Floats:
-        return self.matrix(X, euclidean(X, Z))
+    """exp(-|x - z|^2 / width^2)"""
+
+    def between(self, X: Rows, Z: Rows, among: Ints | slice = ALL) -> Floats:
+        return self.matrix(X, euclidean(X, Z[among]))
 
     def matrix(self, X: Rows, D: Floats) -> Floats:
         return gaussian(D, self.width, out=D)
 
 
-KERNELS: dict[str, type[Kernel]] = {"linear": Linear, "gaussian": Gaussian}
+class Polynomial(Kernel):
+    """(1 + x . z / width^2)^degree"""
+
+    def between(self, X: Rows, Z: Rows, among: Ints | slice = ALL) -> Floats:
+        return (1 + products(X / self.width, Z[among] / self.width)) ** self.degree
+
+
+class Given(Kernel):
+    """The caller's function. The rows may mean anything, so distances come from the kernel."""
+
+    def between(self, X: Rows, Z: Rows, among: Ints | slice = ALL) -> Floats:
+        Z, function = Z[among], self.function or products
+        K = as_floats("kernel(X, Z)", dense(function(X, Z)), 2)
+        if K.shape != (X.shape[0], Z.shape[0]):
+            shapes = f"{(X.shape[0], Z.shape[0])}, a value for each two rows, not {K.shape}"
+            raise ValueError(f"kernel(X, Z) must have the shape {shapes}")
+        return K
+
+    def distances(self, X: Rows, progress: Progress) -> Floats:
+        """|phi(x) - phi(z)|^2 = k(x, x) + k(z, z) - 2 k(x, z)"""
+        D = self.matrix(X, np.empty((X.shape[0],) * 2))
+        check_kernel("the kernel matrix", D, SAMPLE)
+        own = D.diagonal().copy()
+        for rows in blocks(*D.shape):
+            D[rows] = np.sqrt(np.maximum(0, own[rows, None] + own - 2 * D[rows]))
+            progress(rows.start / len(D))
+        return D
+
+    def coordinates(self, X: Rows) -> Floats:
+        sizes, directions = np.linalg.eigh(self.between(X, X))
+        kept = sizes >= 1e-12 * sizes[-1]
+        return np.asarray(directions[:, kept] * np.sqrt(sizes[kept]))
+
+
+class Precomputed(Given):
+    """A row holds its own values against all the training rows."""
+
+    def between(self, X: Rows, Z: Rows, among: Ints | slice = ALL) -> Floats:
+        if X.shape[1] != Z.shape[0]:
+            raise ValueError(
+                f"a precomputed kernel needs a column for each of the {Z.shape[0]} rows, "
+                f"the labeled ones first, but it has {X.shape[1]}"
+            )
+        return dense(X[:, among])
+
+
+KERNELS: dict[str, type[Kernel]] = {
+    "linear": Linear,
+    "gaussian": Gaussian,
+    "rbf": Gaussian,
+    "polynomial": Polynomial,
+    "poly": Polynomial,
+    "precomputed": Precomputed,
+}
+
+
+def make_kernel(kernel: str | KernelFunction, degree: int) -> Kernel:
+    return Given(function=kernel) if callable(kernel) else KERNELS[kernel](degree=degree)

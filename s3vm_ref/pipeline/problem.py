@@ -9,11 +9,11 @@ import numpy as np
 
 from ..arrays import Array, Floats, Ints, Mask
 from ..progress import Progress
-from ..structure.propagation import Propagation, harmonic
+from ..structure.propagation import Propagation, harmonic, smoothed_shares, with_class_mass
 from ..svm.tsvm import Effort, anneal
 from .geometry import Geometry
 from .multiclass import against_rest, class_scores, positive_classes
-from .result import Transduction
+from .result import Transduction, confidence_of, lead
 from .settings import SOLVERS, Settings
 
 MOST_LABELS_FOR_CVXOPT = 1000  # Beyond this its O(l^3) would dominate the whole transduction.
@@ -24,12 +24,15 @@ class Problem:
     geometry: Geometry
     classes: Array  # the caller's own labels, sorted
     y: Ints  # each labeled row's position in `classes`
+    shares: list[Fraction]  # that each class is expected to have among the unlabeled rows
     settings: Settings
 
     @cached_property
     def sides(self) -> list["Side"]:
-        positives = positive_classes(len(self.classes))
-        return [Side(self.geometry, c, against_rest(self.y, c), self.settings) for c in positives]
+        return [
+            Side(self.geometry, c, against_rest(self.y, c), self.shares[c], self.settings)
+            for c in positive_classes(len(self.classes))
+        ]
 
     def sides_with_progress(self) -> "zip[tuple[Side, Progress]]":
         """Each side, with an equal part of the work that is left once the kernel is made."""
@@ -48,19 +51,36 @@ class Problem:
 
     @cached_property
     def propagation(self) -> Propagation:
-        return harmonic(self.geometry.graph(), self.classes, np.eye(len(self.classes))[self.y])
+        spread = harmonic(self.geometry.graph(), self.classes, np.eye(len(self.classes))[self.y])
+        if self.settings.class_shares is not None:
+            return with_class_mass(spread, np.array(self.shares, dtype=float))
+        if self.settings.class_mass:
+            return with_class_mass(spread, smoothed_shares(np.bincount(self.y)))
+        return spread
 
     def answer(
-        self, scores: Floats, selected: Mask, proposal: Floats | None = None, **details: Any
+        self,
+        scores: Floats,
+        selected: Mask,
+        proposal: Floats | None = None,
+        *,
+        evidence: Floats | None = None,
+        **details: Any,
     ) -> Transduction:
-        """The result of a method that gives these class scores, and its S3VM the `proposal`."""
+        """The result of a method that gives these class scores, and its S3VM the `proposal`.
+
+        A label is as confident as it leads in the class scores `evidence`, or else in `scores`.
+        """
+        found = scores.argmax(axis=1)
+        confidence = confidence_of(lead(scores if evidence is None else evidence, found))
         return Transduction(
-            labels=self.classes[scores.argmax(axis=1)],
+            labels=self.classes[found],
             svm_labels=self.classes[self.svm_scores.argmax(axis=1)],
             s3vm_labels=None if proposal is None else self.classes[proposal.argmax(axis=1)],
             selected=selected,
             classes=self.classes,
             scores=scores,
+            confidence=confidence,
             **details,
         )
 
@@ -72,13 +92,9 @@ class Side:
     geometry: Geometry
     positive: int  # that class
     y: Ints  # -1 and +1
+    ratio: Fraction  # the share of positives that is expected among the unlabeled rows
     settings: Settings
     _tsvms: dict[Fraction, Floats] = field(default_factory=dict)
-
-    @property
-    def ratio(self) -> Fraction:
-        """The share of positives that is expected among the unlabeled rows."""
-        return Fraction(int(np.sum(self.y > 0)), len(self.y))
 
     @cached_property
     def svm(self) -> Floats:

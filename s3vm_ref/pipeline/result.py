@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Array, Floats, Mask
+from ..arrays import Array, Floats, Ints, Mask
 from ..selection.choice import Choice
 from ..structure.propagation import Propagation
 
@@ -25,7 +25,20 @@ class Transduction:
     classes: Array = field(default_factory=lambda: np.empty(0))  # sorted
     # A column for each of the classes. A row's label is the class with the highest score.
     scores: Floats = field(default_factory=lambda: np.empty((0, 0)))
+    # From 0 to 1, and higher where the label is more often right. It is no probability.
+    confidence: Floats = field(default_factory=lambda: np.empty(0))
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         """A pickle of version 1 has no scores, and gets the empty defaults."""
         vars(self).update(vars(Transduction(**state)))
+
+
+def lead(scores: Floats, classes: Ints) -> Floats:
+    """By how much each row's class in `classes` outscores the best of the others."""
+    own = classes[:, None] == np.arange(scores.shape[1])
+    return np.asarray(scores[own] - np.where(own, -np.inf, scores).max(axis=1))
+
+
+def confidence_of(leads: Floats) -> Floats:
+    """1/2 for a tie. It nears 0 and 1 slowly, so that large leads stay apart when rounded."""
+    return np.asarray((1 + leads / (1 + abs(leads))) / 2)

@@ -1,12 +1,14 @@
 """The parameters of a transduction, with their defaults, checked once."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
 from ..svm.dual import Solver
 from ..svm.smo import smo
 from ..svm.solvers import qp
 from ..validation import check_choice, check_count, check_positive, check_range
-from .kernel import KERNELS
+from .kernel import KERNELS, KernelFunction
 
 SOLVERS: dict[str, Solver] = {"smo": smo, "cvxopt": qp}
 
@@ -15,7 +17,7 @@ SOLVERS: dict[str, Solver] = {"smo": smo, "cvxopt": qp}
 class Settings:
     """`transduce` explains each of these. docs/defaults.md has the evidence for the first two."""
 
-    kernel: str = "gaussian"
+    kernel: str | KernelFunction = "gaussian"
     C: float = 10.0
     width: float | None = None
     graph_width: float | None = None
@@ -25,9 +27,13 @@ class Settings:
     seed: int = 0
     solver: str = "smo"
     max_rows: int = 30_000
+    degree: int = 3
+    class_shares: Mapping[Any, float] | None = None
+    class_mass: bool = False
 
     def __post_init__(self) -> None:
-        check_choice("kernel", self.kernel, KERNELS)
+        if not callable(self.kernel):
+            check_choice("kernel", self.kernel, KERNELS)
         check_positive("C", self.C)
         if self.width is not None:
             check_positive("width", self.width)
@@ -39,3 +45,4 @@ class Settings:
         check_count("seed", self.seed, least=0)
         check_choice("solver", self.solver, SOLVERS)
         check_count("max_rows", self.max_rows)
+        check_count("degree", self.degree)

@@ -1,13 +1,27 @@
 """`transduce`: validate once, train the SVM and the S3VM, and choose between their labels."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+from itertools import islice
+from typing import Any
 
+import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arrays import Rows, stack
+from ..arrays import Array, Ints, Rows, exact, stack
 from ..progress import Meter, Progress
-from ..validation import as_classes, as_rows, check_choice
+from ..validation import (
+    DoubtWarning,
+    any_error_state,
+    as_classes,
+    as_rows,
+    check_choice,
+    check_positive,
+    warn,
+)
+from .doubts import doubts, nearest_labels
 from .geometry import Geometry
+from .kernel import KernelFunction
 from .methods import METHODS
 from .problem import Problem
 from .result import Transduction
@@ -20,7 +34,7 @@ def transduce(
     X_unlabeled: Rows,
     method: str = "s3vm-us",
     *,
-    kernel: str = Settings.kernel,
+    kernel: str | KernelFunction = Settings.kernel,
     C: float = Settings.C,
     width: float | None = None,
     graph_width: float | None = None,
@@ -31,45 +45,83 @@ def transduce(
     solver: str = Settings.solver,
     max_rows: int = Settings.max_rows,
     progress: Progress | None = None,
+    degree: int = Settings.degree,
+    class_shares: Mapping[Any, float] | None = None,
+    class_mass: bool = False,
 ) -> Transduction:
     """Label the rows of X_unlabeled. Features may be sparse, and are not scaled here.
 
-    method       "s3vm-us", "s3vm-c", "s3vm-p", "tsvm", "svm", "propagation", "s4vm" or "consensus"
-    kernel, C    "gaussian" or "linear", and the cost of a margin violation
-    width        of the Gaussian kernel; by default delta, the mean distance between rows
-    graph_width  of the propagation graph; by default delta / 4, or `width` for "propagation"
-    k, eta, epsilon  the parameters of S3VM-c, S3VM-p and S3VM-us
-    seed         for k-means and for S4VM's starts; nothing else is random
-    solver       "smo" or "cvxopt", for the S3VM's inner solves
-    max_rows     more rows than this are refused, because memory grows as their square
-    progress     is called with the share of the work that is done
+    - `method`: "s3vm-us", "s3vm-c", "s3vm-p", "tsvm", "svm", "propagation", "s4vm", "consensus"
+      or "blend".
+    - `kernel`: "gaussian" (or "rbf"), "linear", "polynomial" of this `degree`, a function of two
+      sets of rows, or "precomputed": then each row holds its values against all the rows.
+    - `C`: the cost of a margin violation.
+    - `width`: of the Gaussian or polynomial kernel; by default delta, the mean distance.
+    - `graph_width`: of the propagation graph; by default delta / 4, or `width` for "propagation".
+    - `k`, `eta`, `epsilon`: the parameters of S3VM-c, S3VM-p and S3VM-us.
+    - `class_shares`: each class's share of the unlabeled rows, if known; else that of the labels.
+    - `class_mass`: whether propagation rescales each class to its share. `class_shares` implies it.
+    - `seed`: for k-means and for S4VM's starts; nothing else is random.
+    - `solver`: "smo" or "cvxopt", for the S3VM's inner solves.
+    - `max_rows`: more rows than this are refused, because memory grows as their square.
+    - `progress`: is called with the share of the work that is done.
     """
-    graph_width = width if graph_width is None and method == "propagation" else graph_width
-    settings = Settings(kernel, C, width, graph_width, k, eta, epsilon, seed, solver, max_rows)
-    return compare(X_labeled, y_labeled, X_unlabeled, [method], settings, progress)[method]
+    settings = settings_for(
+        method,
+        kernel=kernel,
+        C=C,
+        width=width,
+        graph_width=graph_width,
+        k=k,
+        eta=eta,
+        epsilon=epsilon,
+        seed=seed,
+        solver=solver,
+        max_rows=max_rows,
+        degree=degree,
+        class_shares=class_shares,
+        class_mass=class_mass,
+    )
+    X_labeled, classes, y, X_unlabeled = as_data(X_labeled, y_labeled, X_unlabeled)
+    check_size(len(y) + X_unlabeled.shape[0], [method], max_rows)
+    return run_method(method, stack(X_labeled, X_unlabeled), classes, y, settings, progress)
 
 
+@any_error_state
+def run_method(
+    method: str, X: Rows, classes: Array, y: Ints, settings: Settings, progress: Progress | None
+) -> Transduction:
+    problem = _problem(X, classes, y, settings, progress)
+    nearest = nearest_labels(problem)  # while the distances are there
+    result = METHODS[method].run(problem)
+    for doubt in islice(doubts(problem, result, nearest), 1):
+        warn(doubt, DoubtWarning)
+    problem.geometry.meter.report(1.0)
+    return result
+
+
+@any_error_state
 def compare(
     X_labeled: Rows,
     y_labeled: ArrayLike,
     X_unlabeled: Rows,
     methods: Sequence[str],
     settings: Settings,
-    progress: Progress | None = None,
 ) -> dict[str, Transduction]:
-    """Run several methods, which share their distances, their SVM and their TSVM."""
+    """Run several methods, which share their kernel, their SVM and their TSVM. Raises no doubts."""
     for method in methods:
         check_choice("method", method, METHODS)
-    X_labeled, X_unlabeled = as_rows("X_labeled", X_labeled), as_rows("X_unlabeled", X_unlabeled)
-    classes, y = as_classes("y_labeled", y_labeled)
-    _check_shapes(X_labeled, len(y), X_unlabeled, len(classes))
+    X_labeled, classes, y, X_unlabeled = as_data(X_labeled, y_labeled, X_unlabeled)
     check_size(len(y) + X_unlabeled.shape[0], methods, settings.max_rows)
+    problem = _problem(stack(X_labeled, X_unlabeled), classes, y, settings, None)
+    return {method: METHODS[method].run(problem) for method in methods}
 
-    geometry = Geometry(stack(X_labeled, X_unlabeled), settings, Meter(progress))
-    problem = Problem(geometry, classes, y, settings)
-    results = {method: METHODS[method].run(problem) for method in methods}
-    geometry.meter.report(1.0)
-    return results
+
+def settings_for(method: str, **options: Any) -> Settings:
+    check_choice("method", method, METHODS)
+    if method == "propagation" and options.get("graph_width") is None:
+        options["graph_width"] = options.get("width")
+    return Settings(**options)
 
 
 def check_size(m: int, methods: Sequence[str], max_rows: int, limit_name: str = "max_rows") -> None:
@@ -82,11 +134,34 @@ def check_size(m: int, methods: Sequence[str], max_rows: int, limit_name: str = 
         )
 
 
-def _check_shapes(X_labeled: Rows, labels: int, X_unlabeled: Rows, classes: int) -> None:
+def as_data(
+    X_labeled: Rows, y_labeled: ArrayLike, X_unlabeled: Rows
+) -> tuple[Rows, Array, Ints, Rows]:
+    """The labeled rows, the classes, each labeled row's position among those, and the others."""
+    X_labeled, X_unlabeled = as_rows("X_labeled", X_labeled), as_rows("X_unlabeled", X_unlabeled)
+    classes, y = as_classes("y_labeled", y_labeled)
     (l, d), d_unlabeled = X_labeled.shape, X_unlabeled.shape[1]
-    if l != labels:
-        raise ValueError(f"X_labeled has {l} rows, but y_labeled has {labels} labels")
+    if l != len(y):
+        raise ValueError(f"X_labeled has {l} rows, but y_labeled has {len(y)} labels")
     if d != d_unlabeled:
         raise ValueError(f"X_labeled has {d} columns, but X_unlabeled has {d_unlabeled}")
-    if classes < 2:
-        raise ValueError(f"y_labeled must hold at least two classes, but has {classes} class")
+    if len(classes) < 2:
+        raise ValueError(f"y_labeled must hold at least two classes, but has {len(classes)} class")
+    return X_labeled, classes, y, X_unlabeled
+
+
+def _problem(
+    X: Rows, classes: Array, y: Ints, settings: Settings, progress: Progress | None
+) -> Problem:
+    given = settings.class_shares
+    amounts = np.bincount(y).tolist() if given is None else _in_order(given, classes.tolist())
+    shares = [Fraction(amount) / sum(amounts) for amount in amounts]
+    return Problem(Geometry(X, settings, Meter(progress)), classes, y, shares, settings)
+
+
+def _in_order(shares: Mapping[Any, float], classes: list[Any]) -> list[Fraction]:
+    if not hasattr(shares, "keys") or set(shares.keys()) != set(classes):
+        raise ValueError(f"class_shares must map each of {classes} to its share, not {shares!r}")
+    for label in classes:
+        check_positive(f"class_shares[{label!r}]", shares[label])
+    return [exact(shares[label]) for label in classes]

@@ -12,8 +12,8 @@ from numpy.typing import ArrayLike
 
 from ..arrays import Ints, Mask, exact
 from ..structure.dendrogram import Dendrogram
-from ..structure.paths import as_leaf_labels, measure_paths
-from ..validation import as_both_signs, as_signs, check_range
+from ..structure.paths import as_labeled_tree, measure_paths
+from ..validation import any_error_state, as_both_signs, as_signs, check_range
 from .choice import Choice, as_candidates
 
 QUANTILES = (0.05, 0.25, 0.75, 0.95)
@@ -29,6 +29,7 @@ class ConsensusChoice(Choice):
     substantial: bool
 
 
+@any_error_state
 def plausible_ratios(y: ArrayLike) -> list[float]:
     """Quantiles of Beta(positives + 1, negatives + 1), the posterior of the positive share."""
     y = as_both_signs("y", y)
@@ -44,11 +45,15 @@ def ratio_quantiles(positives: float, negatives: float) -> list[float]:
 
 
 def consensus(
-    y_svm: ArrayLike, candidates: ArrayLike, y: ArrayLike, tree: Dendrogram, epsilon: float = 0.1
+    y_svm: ArrayLike,
+    candidates: ArrayLike,
+    y: ArrayLike,
+    tree: Dendrogram | ArrayLike,
+    epsilon: float = 0.1,
 ) -> ConsensusChoice:
     """Each row of `candidates` is one S3VM's prediction for all m rows, the labeled ones first."""
     check_range("epsilon", epsilon, 0)
-    y = as_leaf_labels(tree, y)
+    tree, y = as_labeled_tree(tree, y)
     y_svm = as_signs("y_svm", y_svm, tree.m - len(y))
     return by_consensus(y_svm, as_candidates(candidates, tree.m), y, tree, epsilon)
 

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from ..arrays import Ints, Mask, exact
 from ..structure.dendrogram import Dendrogram
-from ..structure.paths import as_leaf_labels, measure_paths
+from ..structure.paths import as_labeled_tree, measure_paths
 from ..validation import check_range
 from .choice import Choice, as_predictions
 
@@ -30,14 +30,14 @@ def s3vm_us(
     y_svm: ArrayLike,
     y_s3vm: ArrayLike,
     y: ArrayLike,
-    tree: Dendrogram,
+    tree: Dendrogram | ArrayLike,
     epsilon: float = 0.1,
     *,
     measure: str = "steps",
 ) -> HierarchyChoice:
     """`tree` is step 2's result: the dendrogram of all m rows, the len(y) labeled ones first."""
     check_range("epsilon", epsilon, 0)
-    y = as_leaf_labels(tree, y, measure)
+    tree, y = as_labeled_tree(tree, y, measure)
     return by_hierarchy(*as_predictions(y_svm, y_s3vm, tree.m - len(y)), y, tree, epsilon, measure)
 
 

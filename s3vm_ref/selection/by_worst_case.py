@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arrays import Floats, Ints
-from ..validation import as_signs, check_range
+from ..validation import any_error_state, as_signs, check_range
 from .choice import Choice, as_candidates
 
 
@@ -23,6 +23,7 @@ class WorstCaseChoice(Choice):
     worst_gain: float  # of the rounded answer; if it is negative, the SVM's labels stand
 
 
+@any_error_state
 def s4vm(y_svm: ArrayLike, candidates: ArrayLike, risk: float = 3.0) -> WorstCaseChoice:
     """`candidates` has a labeling in each row. A loss weighs `risk` (lambda) times a gain."""
     check_range("risk", risk, 0)

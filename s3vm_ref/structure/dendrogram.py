@@ -3,8 +3,10 @@
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ..arrays import Floats, Ints
+from ..validation import any_error_state, as_floats
 
 TIE = 1e-9  # Heights this close, relatively, differ by rounding only.
 
@@ -16,11 +18,28 @@ class Dendrogram:
     children: Ints  # (m - 1) x 2: the nodes that each merge joins
     heights: Floats  # the distance between them, ascending
 
+    @classmethod
+    @any_error_state
+    def from_scipy(cls, Z: ArrayLike) -> "Dendrogram":
+        """The tree of a linkage matrix, as SciPy and fastcluster return it."""
+        Z = as_floats("the linkage matrix", Z, 2)
+        m, children = len(Z) + 1, Z[:, :2]
+        if not (
+            Z.shape[1] == 4
+            and np.array_equal(np.sort(children, axis=None), np.arange(2 * m - 2))
+            and np.all(np.arange(m, 2 * m - 1) > children.T)
+        ):
+            raise ValueError("the linkage matrix needs 4 columns, and must merge each node once")
+        if not np.all(np.diff(Z[:, 2], prepend=0) >= -TIE * Z[:, 2]):
+            raise ValueError("the heights of the linkage matrix must ascend from 0")
+        return cls(children.astype(np.int64), Z[:, 2])
+
     @property
     def m(self) -> int:
         return len(self.heights) + 1
 
     @property
+    @any_error_state
     def steps(self) -> Ints:
         """Each merge's step, 1 to m - 1. Tied merges all take the step of the last of them.
 
@@ -46,3 +65,7 @@ class Dendrogram:
         for a, b in self.children:
             sizes.append(sizes[a] + sizes[b])
         return np.column_stack([np.sort(self.children, axis=1), self.heights, sizes[self.m :]])
+
+
+def as_dendrogram(tree: Dendrogram | ArrayLike) -> Dendrogram:
+    return tree if isinstance(tree, Dendrogram) else Dendrogram.from_scipy(tree)

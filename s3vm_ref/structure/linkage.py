@@ -6,16 +6,18 @@ from numpy.typing import ArrayLike
 from ..arrays import Floats
 from ..progress import Progress, unreported
 from ..textbook import linkage as textbook
-from ..validation import as_symmetric
+from ..validation import any_error_state, as_symmetric
 from .dendrogram import Dendrogram
 
 
+@any_error_state
 def naive_single_linkage(D: ArrayLike) -> Dendrogram:
     """The dendrogram of an m x m distance matrix, by merging the two closest clusters in turn."""
     Z = np.reshape(textbook.single_linkage(as_symmetric("D", D)), (-1, 4))
     return Dendrogram(Z[:, :2].astype(np.int64), Z[:, 2])
 
 
+@any_error_state
 def single_linkage(D: ArrayLike) -> Dendrogram:
     """The dendrogram of an m x m distance matrix."""
     return spanning_dendrogram(as_symmetric("D", D))

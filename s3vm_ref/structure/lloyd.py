@@ -6,7 +6,7 @@ import numpy as np
 
 from ..arrays import Floats, Ints, Rows, dense
 from ..kernels import euclidean
-from ..validation import ConvergenceWarning, as_rows, check_count, warn
+from ..validation import ConvergenceWarning, any_error_state, as_rows, check_count, warn
 
 
 @dataclass(frozen=True)
@@ -16,6 +16,7 @@ class Clustering:
     objectives: tuple[float, ...]  # after each assignment of rows to centres
 
 
+@any_error_state
 def kmeans(
     X: Rows, k: int, *, seed: int = 0, restarts: int = 10, max_steps: int = 1000
 ) -> Clustering:
@@ -39,11 +40,12 @@ def best_clustering(
 def spread_centres(X: Rows, k: int, rng: np.random.Generator) -> Floats:
     """k-means++: draw each centre in proportion to its squared distance from the earlier ones."""
     chosen = [int(rng.integers(X.shape[0]))]
-    squared = np.full(X.shape[0], np.inf)
+    gaps = np.full(X.shape[0], np.inf)
     while len(chosen) < k:
-        squared = np.minimum(squared, euclidean(X, X[chosen[-1:]])[:, 0] ** 2)
-        if not squared.any():  # Every distinct row is a centre already.
+        gaps = np.minimum(gaps, euclidean(X, X[chosen[-1:]])[:, 0])
+        if not gaps.any():  # Every distinct row is a centre already.
             break
+        squared = (gaps / gaps.max()) ** 2  # Tiny gaps would underflow.
         chosen.append(int(rng.choice(len(squared), p=squared / squared.sum())))
     return dense(X[chosen])
 

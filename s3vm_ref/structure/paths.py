@@ -16,7 +16,7 @@ from numpy.typing import ArrayLike
 
 from ..arrays import Ints
 from ..validation import as_both_signs, check_choice
-from .dendrogram import Dendrogram
+from .dendrogram import Dendrogram, as_dendrogram
 
 MEASURES = ("steps", "edges")
 
@@ -27,9 +27,9 @@ class PathLengths:
     n: Ints  # and to a labeled negative
 
 
-def path_lengths(tree: Dendrogram, y: ArrayLike, measure: str = "steps") -> PathLengths:
+def path_lengths(tree: Dendrogram | ArrayLike, y: ArrayLike, measure: str = "steps") -> PathLengths:
     """p and n for all rows, in O(m). The first len(y) rows are the labeled ones."""
-    return measure_paths(tree, as_leaf_labels(tree, y, measure), measure)
+    return measure_paths(*as_labeled_tree(tree, y, measure), measure)
 
 
 def measure_paths(tree: Dendrogram, y: Ints, measure: str = "steps") -> PathLengths:
@@ -39,10 +39,10 @@ def measure_paths(tree: Dendrogram, y: Ints, measure: str = "steps") -> PathLeng
 
 
 def path_nodes(
-    tree: Dendrogram, y: ArrayLike, row: int, label: int, measure: str = "steps"
+    tree: Dendrogram | ArrayLike, y: ArrayLike, row: int, label: int, measure: str = "steps"
 ) -> list[int]:
     """The nodes on the path from `row` to the class `label`, which is +1 or -1."""
-    y = as_leaf_labels(tree, y, measure)
+    tree, y = as_labeled_tree(tree, y, measure)
     if row not in range(tree.m) or label not in (-1, 1):
         raise ValueError(f"row must be 0 to {tree.m - 1} and label -1 or +1, not {row}, {label}")
     children = tree.children.tolist()
@@ -95,9 +95,11 @@ def _from_the_root(tree: Dendrogram) -> "zip[tuple[int, int, int]]":
     return zip(reversed(range(tree.m, 2 * tree.m - 1)), left, right)
 
 
-def as_leaf_labels(tree: Dendrogram, y: ArrayLike, measure: str = "steps") -> Ints:
+def as_labeled_tree(
+    tree: Dendrogram | ArrayLike, y: ArrayLike, measure: str = "steps"
+) -> tuple[Dendrogram, Ints]:
     check_choice("measure", measure, MEASURES)
-    y = as_both_signs("y", y)
+    tree, y = as_dendrogram(tree), as_both_signs("y", y)
     if len(y) > tree.m:
         raise ValueError(f"y has {len(y)} labels, but the tree has only {tree.m} rows")
-    return y
+    return tree, y

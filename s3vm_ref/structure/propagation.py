@@ -1,13 +1,14 @@
 """Label propagation on a weighted graph W whose first l rows are labeled, for any classes."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import accumulate, count
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arrays import Array, Floats, Mask
-from ..validation import as_classes, as_floats, as_symmetric, check_choice
+from ..validation import any_error_state, as_classes, as_floats, as_symmetric, check_choice
 
 
 @dataclass(frozen=True)
@@ -22,24 +23,33 @@ class Propagation:
         return np.asarray(self.classes[self.F.argmax(axis=1)])
 
 
+@any_error_state
 def propagate(W: ArrayLike, y: ArrayLike, *, class_mass: bool = False) -> Propagation:
     """The harmonic solution, in which each unlabeled row is the weighted mean of its neighbours.
 
     `class_mass` rescales each class's column to the class's share of the labels, plus one each.
     """
-    return harmonic(*_graph(W, y), class_mass)
+    W, classes, F_l = _graph(W, y)
+    spread = harmonic(W, classes, F_l)
+    return with_class_mass(spread, smoothed_shares(F_l.sum(axis=0))) if class_mass else spread
 
 
-def harmonic(W: Floats, classes: Array, F_l: Floats, class_mass: bool = False) -> Propagation:
+def harmonic(W: Floats, classes: Array, F_l: Floats) -> Propagation:
     l = len(F_l)
     # Equation 1: F_u = (D_uu - W_uu)^-1 W_ul F_l.
     F = exit_probabilities(W[l:, l:], W[l:, :l] @ F_l)
     reached = abs(F.sum(axis=1) - 1) < 1e-9
     F[~reached] = 0
-    if class_mass:
-        prior = (F_l.sum(axis=0) + 1) / (l + len(classes))
-        F = _unit_rows(F.T).T * prior * reached.sum()
     return Propagation(classes, F, reached)
+
+
+def with_class_mass(spread: Propagation, shares: Floats) -> Propagation:
+    """Class mass normalisation: each class's scores sum to its share of the reached rows."""
+    return replace(spread, F=_unit_rows(spread.F.T).T * shares * spread.reached.sum())
+
+
+def smoothed_shares(counts: Array) -> Floats:
+    return np.asarray((counts + 1) / np.sum(counts + 1))
 
 
 def exit_probabilities(inner: Floats, exits: Floats) -> Floats:
@@ -61,6 +71,7 @@ def exit_probabilities(inner: Floats, exits: Floats) -> Floats:
     return np.vstack([A_to_exit + A_to_B @ F_B, F_B])
 
 
+@any_error_state
 def propagation_steps(
     W: ArrayLike, y: ArrayLike, *, normalise: str = "rows", start: ArrayLike | None = None
 ) -> Iterator[Floats]:
@@ -77,12 +88,11 @@ def propagation_steps(
         raise ValueError(f"start must hold a probability for each of the classes {classes}")
     T = _unit_rows(W) if normalise == "rows" else _unit_rows(W.T).T
 
-    def iterates(Y: Floats) -> Iterator[Floats]:
-        while True:
-            yield Y
-            Y = np.vstack([Y_l, _unit_rows(T[l:] @ Y)])
+    @any_error_state
+    def step(Y: Floats, _: int) -> Floats:
+        return np.vstack([Y_l, _unit_rows(T[l:] @ Y)])
 
-    return iterates(np.vstack([Y_l, np.tile(first, (len(W) - l, 1))]))
+    return accumulate(count(), step, initial=np.vstack([Y_l, np.tile(first, (len(W) - l, 1))]))
 
 
 def _unit_rows(M: Floats) -> Floats:

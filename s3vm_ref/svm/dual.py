@@ -11,6 +11,7 @@ from typing import Protocol
 import numpy as np
 
 from ..arrays import Floats, Ints
+from ..validation import any_error_state
 
 BADLY_SCALED = (
     "the SVM dual could not be solved accurately: C times the kernel's entries is too large. "
@@ -29,11 +30,13 @@ class Solution:
     scores: Floats  # f(x_i)
 
     @property
+    @any_error_state
     def squared_norm(self) -> float:
         """|w|^2 = alpha' Q alpha."""
         return float((self.y * self.alpha) @ (self.scores - self.bias))
 
     @property
+    @any_error_state
     def primal(self) -> float:
         return self.squared_norm / 2 + float(self.C @ np.maximum(0, 1 - self.y * self.scores))
 
@@ -47,12 +50,14 @@ class Solution:
         return self.primal - self.dual
 
     @property
+    @any_error_state
     def kkt_violation(self) -> float:
         """0 when rows inside the margin have alpha = C, those outside 0, and y' alpha = 0."""
         share = self.alpha / self.C
         pulled = np.clip(share + 1 - self.y * self.scores, 0, 1)
         return float(max(abs(pulled - share).max(), abs(self.y @ self.alpha) / self.C.sum()))
 
+    @any_error_state
     def score(self, K_new: Floats) -> Floats:
         """f at new rows, given their kernel values against the training rows (new x training)."""
         return K_new @ (self.y * self.alpha) + self.bias

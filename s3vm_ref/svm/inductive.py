@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arrays import Floats, Ints, sign
-from ..validation import as_labeled_kernel
+from ..validation import any_error_state, as_labeled_kernel
 from .dual import Solution, Solver
 from .solvers import solve_qp
 
@@ -21,6 +21,7 @@ class SVM:
         return sign(self.scores)
 
 
+@any_error_state
 def train_svm(K: ArrayLike, y: ArrayLike, C: float, *, solver: Solver = solve_qp) -> SVM:
     """Train on the first l = len(y) rows of the m x m kernel matrix K, and score the others."""
     K, y = as_labeled_kernel(K, y)

@@ -10,7 +10,14 @@ from numpy.typing import ArrayLike
 from ..arrays import Floats, Ints, exact
 from ..progress import Progress, unreported
 from ..structure.lloyd import best_clustering
-from ..validation import as_labeled_kernel, as_signs, check_count, check_positive, check_range
+from ..validation import (
+    any_error_state,
+    as_labeled_kernel,
+    as_signs,
+    check_count,
+    check_positive,
+    check_range,
+)
 from .dual import Solution, Solver
 from .solvers import solve_smo, without_checks
 from .tsvm import as_ratio, top_positive
@@ -40,6 +47,7 @@ class Search:
     seed: int = 0
 
 
+@any_error_state
 def find_separators(
     K: ArrayLike,
     y: ArrayLike,
@@ -73,9 +81,9 @@ def separators(
     l, u, rng = len(y), len(y_svm), np.random.default_rng(search.seed)
     costs = np.append(np.full(l, float(search.C)), np.full(u, search.C_unlabeled))
     expected, leeway = r * u, exact(search.slack) * u / 2
-    # Few rows may leave no whole number within the slack: the nearest one is always allowed.
-    fewest = min(math.ceil(expected - leeway), round(expected))
-    most = max(math.floor(expected + leeway), round(expected))
+    fewest, most = math.ceil(expected - leeway), math.floor(expected + leeway)
+    if fewest > most:  # Few rows leave no whole number within the slack: allow one on each side.
+        fewest, most = most, fewest
 
     def descend(labeling: Ints) -> Solution:
         """Step 2: train and relabel in turn. Holding a fifth back keeps the paths apart."""

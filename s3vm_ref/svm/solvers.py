@@ -5,7 +5,14 @@ from numpy.typing import ArrayLike
 
 from ..arrays import Floats, Ints
 from ..textbook.svm import solve_dual
-from ..validation import as_both_signs, as_floats, as_square, as_symmetric, check_positive
+from ..validation import (
+    any_error_state,
+    as_both_signs,
+    as_floats,
+    as_square,
+    as_symmetric,
+    check_positive,
+)
 from .dual import BADLY_SCALED, Solution, Solver, with_best_bias
 from .smo import smo
 
@@ -13,6 +20,7 @@ LARGEST_RELATIVE_GAP = 1e-5
 SAMPLE = 100  # rows whose eigenvalues are checked where all of them would cost more than the solve
 
 
+@any_error_state
 def solve_qp(
     K: ArrayLike,
     y: ArrayLike,
@@ -29,6 +37,7 @@ def solve_qp(
     return without_checks(solve_qp, K)(K, y, C)
 
 
+@any_error_state
 def solve_smo(
     K: ArrayLike,
     y: ArrayLike,

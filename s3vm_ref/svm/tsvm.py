@@ -14,7 +14,14 @@ from numpy.typing import ArrayLike
 
 from ..arrays import Floats, Ints, exact, sign
 from ..progress import Progress, unreported
-from ..validation import ConvergenceWarning, as_labeled_kernel, check_count, check_positive, warn
+from ..validation import (
+    ConvergenceWarning,
+    any_error_state,
+    as_labeled_kernel,
+    check_count,
+    check_positive,
+    warn,
+)
 from .dual import Solution, Solver
 from .solvers import solve_smo, without_checks
 
@@ -69,6 +76,7 @@ class Effort:
         return pairs[: self.max_pairs]
 
 
+@any_error_state
 def train_tsvm(
     K: ArrayLike,
     y: ArrayLike,

@@ -8,7 +8,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy import sparse
 
-from s3vm_ref import transduce, validation
+from s3vm_ref import DoubtWarning, transduce, validation
 from s3vm_ref.arrays import sign
 from s3vm_ref.kernels import distances, gaussian_kernel, linear_kernel, mean_distance
 from s3vm_ref.pipeline import METHODS, Settings, compare
@@ -117,7 +117,8 @@ def test_any_kind_of_array_gives_the_same_labels(kind, kernel):
 def test_degenerate_problems_get_an_answer(method):
     done = []
     assert transduce(L, ["a", "b"], U[:0], method).labels.tolist() == []
-    same = transduce(0 * L, ["a", "b"], 0 * U, method, progress=done.append)
+    with pytest.warns(DoubtWarning, match="can hardly tell the rows apart"):
+        same = transduce(0 * L, ["a", "b"], 0 * U, method, progress=done.append)
     assert same.svm_labels.tolist() == ["b"] * 4  # With nothing to go by f is 0, which predicts +1.
     assert np.isfinite(same.scores).all()
     assert same.labels.tolist() == same.classes[same.scores.argmax(axis=1)].tolist()
@@ -151,6 +152,7 @@ def test_an_unreached_row_gets_the_svms_label():
         ({"y_labeled": ["a", None]}, "no label at row 1"),
         ({"y_labeled": ["a", np.nan]}, "no label at row 1"),
         ({"y_labeled": ["a", 1]}, "labels of one kind"),
+        ({"y_labeled": np.array(["a", np.nan])}, "no label at row 1"),
         ({"y_labeled": [[0], [1]]}, "1 dimension"),
         *[({name: "x"}, f"{name} must be one of") for name in ("method", "kernel", "solver")],
         *[

@@ -9,7 +9,14 @@ from scipy.cluster import hierarchy
 from scipy.sparse.csgraph import shortest_path
 
 from s3vm_ref.kernels import distances
-from s3vm_ref.structure import naive_single_linkage, path_lengths, path_nodes, single_linkage
+from s3vm_ref.selection import consensus, s3vm_us
+from s3vm_ref.structure import (
+    Dendrogram,
+    naive_single_linkage,
+    path_lengths,
+    path_nodes,
+    single_linkage,
+)
 from s3vm_ref.testing.strategies import problems
 from s3vm_ref.testing.structures import LINKAGE, PATHS
 
@@ -106,3 +113,28 @@ def test_a_deep_chain_needs_no_recursion():
 def test_bad_arguments_are_named(arguments, message):
     with pytest.raises(ValueError, match=message):
         path_nodes(tree_of(0, 1, 3), *arguments)
+
+
+def test_scipys_linkage_matrix_is_taken_wherever_a_tree_is():
+    X, y, u = np.random.default_rng(0).normal(size=(30, 2)), [1, -1], np.ones(28)
+    Z, tree = hierarchy.linkage(X, "single"), single_linkage(distances(X))
+    assert_array_equal(Dendrogram.from_scipy(Z).to_scipy(), Z)
+    assert_array_equal(path_lengths(Z, y).p, path_lengths(tree, y).p)
+    assert path_nodes(Z, y, 9, 1) == path_nodes(tree, y, 9, 1)
+    assert_array_equal(s3vm_us(u, -u, y, Z).t, s3vm_us(u, -u, y, tree).t)
+    assert_array_equal(consensus(u, [-np.ones(30)], y, Z).t, s3vm_us(u, -u, y, tree).t)
+
+
+@pytest.mark.parametrize(
+    "Z",
+    [
+        np.ones((3, 3)),
+        np.ones((2, 1)),
+        [[0, 1, 1, 2], [0, 3, 2, 3]],
+        [[0, 3, 1, 2], [1, 2, 2, 3]],
+        [[0, 1, 2, 2], [2, 3, 1, 3]],
+    ],
+)
+def test_what_is_no_linkage_matrix_is_refused(Z):
+    with pytest.raises(ValueError, match="linkage matrix"):
+        path_lengths(Z, [1, -1])

@@ -27,7 +27,10 @@ def run(problem: Problem) -> Transduction:
 
 def _tsvms(side: Side, progress: Progress) -> Floats:
     """5 x m: TSVM's scores at the expected class ratio, and at four that are also plausible."""
-    ratios = [side.ratio, *map(exact, ratio_quantiles(*np.bincount(side.y < 0)))]
+    # Shares that the caller knows are as sure as if they were counted on all the rows.
+    counted = len(side.y if side.settings.class_shares is None else side.geometry.K)
+    plausible = ratio_quantiles(float(side.ratio * counted), float((1 - side.ratio) * counted))
+    ratios = [side.ratio, *map(exact, plausible)]
     return np.array(list(map(side.tsvm, ratios, Meter(progress).phases(len(ratios)))))
 
 

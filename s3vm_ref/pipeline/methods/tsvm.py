@@ -8,7 +8,8 @@ from ..guard import explained_by
 
 def run(problem: Problem) -> Transduction:
     scores = problem.tsvm_scores
-    return problem.answer(scores, np.full(len(scores), True), proposal=scores)
+    both = (problem.svm_scores + scores) / 2
+    return problem.answer(scores, np.full(len(scores), True), proposal=scores, evidence=both)
 
 
 METHOD = Method(run, explained_by(lambda no_choice: ({}, "")))

@@ -1,0 +1,71 @@
+"""`induce`: transduce all the rows or a sample of them, and extend the result to any others."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .arrays import Mask, Rows, stack
+from .induction import Model, Prediction, extend, learn
+from .pipeline.geometry import Geometry
+from .pipeline.result import Transduction
+from .pipeline.transduction import as_data, check_size, run_method, settings_for
+from .progress import Meter, Progress
+from .validation import check_count
+
+
+@dataclass(frozen=True)
+class Induction(Prediction):
+    """The prediction for every unlabeled row, and how it came about."""
+
+    extended: Mask  # True for a row that was not in the sample
+    transduction: Transduction  # of the other rows
+    _learn: Callable[[], Model] = field(repr=False)
+
+    @property
+    def model(self) -> Model:
+        """For further rows. It is trained when it is first needed."""
+        return self._learn()
+
+
+def induce(
+    X_labeled: Rows,
+    y_labeled: ArrayLike,
+    X_unlabeled: Rows,
+    method: str = "s3vm-us",
+    *,
+    sample: int | None = None,
+    progress: Progress | None = None,
+    **options: Any,
+) -> Induction:
+    """Label the rows of X_unlabeled as `transduce` does, with its options, and keep a model.
+
+    With `sample`, only that many of them, drawn with `seed`, are transduced beside the labeled
+    rows. The model labels the rest, in time and memory that grow no faster than their number.
+    """
+    settings = settings_for(method, **options)
+    X_labeled, classes, y, X_unlabeled = as_data(X_labeled, y_labeled, X_unlabeled)
+    u = X_unlabeled.shape[0]
+    extended = np.full(u, False)
+    if sample is not None:
+        check_count("sample", sample)
+        extended[np.random.default_rng(settings.seed).permutation(u)[sample:]] = True
+    if extended.any() and settings.kernel == "precomputed":
+        raise ValueError("sample is of no use with a precomputed kernel, which holds every pair")
+    drawn = np.flatnonzero(~extended)
+    check_size(len(y) + len(drawn), [method], settings.max_rows)
+
+    meter, X = Meter(progress), stack(X_labeled, X_unlabeled[drawn])
+    result = run_method(method, X, classes, y, settings, meter.phase(0.4 if extended.any() else 1))
+    training = meter.phase(0.2) if extended.any() else None
+    model = cache(lambda: learn(Geometry(X, settings, Meter(training)), y, result))
+    scores, confidence = result.scores, result.confidence
+    if extended.any():
+        everywhere = extend(model(), X_unlabeled, meter.phase(1))
+        scores, confidence = everywhere.scores, everywhere.confidence
+        scores[drawn], confidence[drawn] = result.scores, result.confidence
+    labels = classes[scores.argmax(axis=1)]
+    return Induction(classes, labels, scores, confidence, extended, result, model)
