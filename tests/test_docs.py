@@ -18,9 +18,10 @@ from matplotlib import pyplot
 from s3vm_ref.cli.arguments import build_parser
 from s3vm_ref.testing import COMPONENTS, Invariant
 
+from .excerpts import EXCERPT, refreshed
 from .helpers import ROOT
 
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")), ROOT / "datasets" / "README.md"]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md")), ROOT / "datasets" / "README.md"]
 FLAGS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
 
 
@@ -28,9 +29,13 @@ def blocks(page, language):
     return re.findall(rf"^```{language}\n(.*?)^```$", page.read_text(encoding="utf-8"), re.M | re.S)
 
 
+def name_of(page):
+    return page.relative_to(ROOT).as_posix()
+
+
 def pages_with(language):
     pages = [page for page in PAGES if blocks(page, language)]
-    return pytest.mark.parametrize("page", pages, ids=lambda page: page.name)
+    return pytest.mark.parametrize("page", pages, ids=name_of)
 
 
 @pytest.fixture(autouse=True)
@@ -81,7 +86,7 @@ def test_long_commands_have_real_flags_and_files(page):
         assert all((ROOT / word).exists() for word in words if word.startswith("tests/"))
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES, ids=name_of)
 def test_links_lead_somewhere(page):
     for name, target in re.findall(
         r"\[([^]]*)\]\((?!https?:)([^)#]+)", page.read_text(encoding="utf-8")
@@ -91,6 +96,31 @@ def test_links_lead_somewhere(page):
             assert re.search(
                 rf"(def|class) {name[1:-1]}\b", (page.parent / target).read_text("utf-8")
             ), name
+
+
+@pytest.mark.parametrize("page", PAGES, ids=name_of)
+def test_links_to_a_section_name_one_of_its_headings(page):
+    for target, section in re.findall(r"\]\(([\w./-]*)#([^)]+)\)", page.read_text("utf-8")):
+        text = (page.parent / (target or page.name)).read_text("utf-8").lower()
+        headings = re.findall(r"^#+ (.*)", text, re.M)
+        assert section in [re.sub(r"[^\w -]", "", h).replace(" ", "-") for h in headings]
+
+
+@pages_with("py")
+def test_excerpts_are_the_textbooks_code(page):
+    text = page.read_text(encoding="utf-8")
+    assert text == refreshed(text), "run python tests/excerpts.py"
+    if page.parent.name == "course":
+        assert len(EXCERPT.findall(text)) == len(blocks(page, "py"))
+
+
+def test_one_script_draws_the_pictures_that_the_course_shows(tmp_path):
+    course = ROOT / "docs" / "course"
+    subprocess.run([sys.executable, course / "draw", tmp_path], check=True)
+    text = "".join(page.read_text(encoding="utf-8") for page in course.glob("*.md"))
+    shown = set(re.findall(r"\(pictures/(.*?)\)", text))
+    assert shown == {path.name for path in tmp_path.glob("*.png")}
+    assert shown == {path.name for path in course.glob("pictures/*")}
 
 
 def test_every_invariant_and_signature_is_documented():
