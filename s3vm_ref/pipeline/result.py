@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from ..arrays import Array, Floats, Ints, Mask
+from ..selection.by_evidence import Weighing
 from ..selection.choice import Choice
 from ..structure.propagation import Propagation
 
@@ -27,6 +28,7 @@ class Transduction:
     scores: Floats = field(default_factory=lambda: np.empty((0, 0)))
     # From 0 to 1, and higher where the label is more often right. It is no probability.
     confidence: Floats = field(default_factory=lambda: np.empty(0))
+    weighing: Weighing | None = None  # for method="blend"
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         """A pickle of version 1 has no scores, and gets the empty defaults."""

@@ -1,6 +1,6 @@
 """The table of methods. Each is one file that keeps the contract in ../contract.py."""
 
-from . import consensus, propagation, s3vm_c, s3vm_p, s3vm_us, s4vm, svm, tsvm
+from . import blend, consensus, propagation, s3vm_c, s3vm_p, s3vm_us, s4vm, svm, tsvm
 
 METHODS = {
     "svm": svm.METHOD,
@@ -11,4 +11,5 @@ METHODS = {
     "propagation": propagation.METHOD,
     "s4vm": s4vm.METHOD,
     "consensus": consensus.METHOD,
+    "blend": blend.METHOD,
 }
