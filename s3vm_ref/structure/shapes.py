@@ -13,7 +13,7 @@ from ..scaling import origin_and_spread
 from .cholesky import factor
 
 NEIGHBOURS = 10
-LEAK = 0.003  # A walk on the graph lasts about 1 / LEAK steps.
+LEAK = 0.002  # A walk on the graph lasts about 1 / LEAK steps.
 RIDGE = 0.1  # Whitening stretches no direction by more than 1 / sqrt(RIDGE).
 SAME = 1e-6  # Distances that differ by a smaller share are tied, whatever rounding says.
 

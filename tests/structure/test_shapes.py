@@ -29,7 +29,7 @@ def whole_kernels(D, l):
     W = np.exp(-4 * (D / r) ** 2) * (r >= D) * (1 - eye)
     W = (W + W.T) / 2
     S = np.diag(W.sum(axis=1) ** -0.5)
-    graph = H @ S @ np.linalg.matrix_power(eye - S @ W @ S + 0.003 * eye, -2) @ S @ H
+    graph = H @ S @ np.linalg.matrix_power(eye - S @ W @ S + 0.002 * eye, -2) @ S @ H
     return [M[:, :l] / M.diagonal()[:l].mean() for M in (K, K @ K @ K @ K, graph)]
 
 
