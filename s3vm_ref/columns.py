@@ -13,9 +13,11 @@ from .arrays import Floats, Rows
 from .cells import Decimals, Reading, key, read_column
 from .progress import Progress, unreported
 from .scaling import SCALINGS, origin_and_spread
-from .validation import as_rows, check_choice
+from .validation import any_error_state, as_rows, check_choice
 
 NO_HINT = Decimals()
+# By default a feature spans at least this many standard deviations: see docs/defaults.md.
+DEVIATIONS = 5
 
 
 @dataclass(frozen=True)
@@ -44,6 +46,11 @@ class Column:
         fill = _unscaled(present, len(reading.categories)).mean(axis=0)
         filled = _unscaled(reading.values, len(reading.categories), fill)
         origin, spread = origin_and_spread(filled, scale or "minmax")
+        if scale is None:
+            # By its range alone, a column with few values would outweigh every bell-shaped one.
+            # A category counts as if its 0 and 1 were one deviation apart.
+            deviation = 1.0 if reading.categories else origin_and_spread(filled, "standard")[1]
+            spread = np.maximum(spread, DEVIATIONS * deviation)
         numbers = (tuple(part.tolist()) for part in (fill, origin, spread))
         return cls(name, reading.categories, reading.decimal, *numbers)
 
@@ -63,6 +70,7 @@ class Columns:
     columns: tuple[Column, ...]
 
     @classmethod
+    @any_error_state
     def learn(cls, table: Mapping[Any, Any], scale: str | None = None) -> "Columns":
         """Use every column. `scale` is one of SCALINGS, or None for the default."""
         if scale is not None:
@@ -79,6 +87,7 @@ class Columns:
         """The number of features."""
         return sum(len(column.fill) for column in self.columns)
 
+    @any_error_state
     def encode(
         self,
         table: Mapping[Any, Any],
@@ -147,6 +156,7 @@ class SparseColumns:
             raise ValueError("sparse columns need rising indices, each with a positive spread")
 
     @classmethod
+    @any_error_state
     def learn(cls, X: Rows, scale: str | None = None) -> "SparseColumns":
         indices = tuple(np.unique(X.tocsr().indices).tolist())
         used = cls(indices, (1.0,) * len(indices)).encode(X)
@@ -156,6 +166,7 @@ class SparseColumns:
     def width(self) -> int:
         return len(self.indices)
 
+    @any_error_state
     def encode(self, X: Rows) -> Rows:
         """The features of a sparse matrix of any width. Its other columns are left out."""
         X = as_rows("X", X)

@@ -5,6 +5,8 @@ from collections.abc import Iterable
 from math import isfinite, isnan, nan
 
 OTHER_MARK = {".": ",", ",": "."}
+# The typographic minus, and the full-width forms that East Asian keyboards type.
+_TO_ASCII = {0x2212: "-"} | {code + 0xFEE0: chr(code) for code in range(0x21, 0x7F)}
 _UNIT = r"\s?[$€£%]?\s?"
 
 
@@ -24,7 +26,7 @@ def to_float(cell: str, mark: str) -> float:
             return float(cell.replace(mark, "."))
         except ValueError:
             pass
-    match = _NUMBER[mark].fullmatch(cell.strip().replace("\u2212", "-"))
+    match = _NUMBER[mark].fullmatch(cell.strip().translate(_TO_ASCII))
     if match is None or (match[1] and match[2]):
         return nan
     digits = re.sub(f"[^0-9{mark}]", "", match[3]).replace(mark, ".")

@@ -3,13 +3,14 @@
 import numpy as np
 
 from .arrays import Floats, Rows, dense, is_sparse
-from .validation import as_rows, check_choice
+from .validation import any_error_state, as_rows, check_choice
 
 __all__ = ["scale_columns"]
 
 SCALINGS = ("minmax", "standard", "none")
 
 
+@any_error_state
 def scale_columns(X: Rows, how: str) -> Rows:
     """Give each column the range [0, 1] ("minmax"), or mean 0 and deviation 1 ("standard").
 

@@ -91,3 +91,10 @@ def test_scaling_undoes_any_unit(scale, kind):
     X = np.array([[0.0, 2], [3, 0], [1, 7]])
     found = scale_columns(kind(X * [1e-170, 1e130]), scale)
     assert_allclose(dense(found), dense(scale_columns(kind(X), scale)))
+
+
+def test_by_default_flat_columns_and_categories_do_not_outweigh_the_rest():
+    tailed = np.append(np.zeros(99), 8)
+    table = {"tailed": tailed, "flat": [0, 10] * 50, "colour": ["red", "blue"] * 50}
+    X = Columns.learn(table).encode(table)
+    assert_allclose(X[-1], [1, 0.4, 0.2, 0])

@@ -68,7 +68,17 @@ def read_classes(cells: Sequence[str], markers: Sequence[str], source: str, name
     for name in _likely_markers(dict(zip(classes, names))):
         flag = f"--unlabeled={name}" if name == "--" else f"--unlabeled {name}"
         notes.append(f"warning: {name} was read as a class; if it means no label, add {flag}")
-    return Classes(names, codes, notes)
+    return Classes(names, codes, [*notes, *near_twins(names, source)])
+
+
+def near_twins(names: Sequence[str], source: str) -> list[str]:
+    """Warnings about names that differ only in a full stop or the like, which may be a slip."""
+    keys = set(map(key, names))
+    return [
+        f"warning: {source} has {name!r} and {bare!r}, which were read as different"
+        for name in names
+        if (bare := key(name).strip(".,;:!'\"\u200b\ufeff ")) != key(name) and bare in keys
+    ]
 
 
 def _likely_markers(names: dict[Identity, str]) -> list[str]:

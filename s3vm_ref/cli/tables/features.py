@@ -1,7 +1,9 @@
 """Turn a table's columns into features, and say what was done to them."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
+from functools import reduce
 
 import numpy as np
 
@@ -9,6 +11,7 @@ from ...arrays import Floats
 from ...cells import CellError, Decimals, FreeText, NotANumber, Reading, UnclearMark, read_column
 from ...columns import Column, Columns
 from ...progress import Progress
+from .classes import near_twins
 from .table import Table
 from .totals import summary_rows
 
@@ -23,11 +26,7 @@ def learn_features(
     readings = {name: r for name, r in readings.items() if not np.isnan(r.values).all()}
     if not readings:
         raise ValueError("no column is left to use as a feature")
-    for row in summary_rows(table, [r.values for r in readings.values() if not r.categories]):
-        notes.append(
-            f"warning: line {table.lines[row]} looks like a total or mean of the rows above it, "
-            "and was used like any other: if it is their sum, delete it"
-        )
+    notes += _row_warnings(table, readings.values())
     columns = Columns(tuple(Column.learn(name, r, scale) for name, r in readings.items()))
     check_width(columns, len(table.lines))
     X = columns.features(readings.pop(name).values for name in columns.names)
@@ -82,10 +81,32 @@ def _notes(name: str, reading: Reading) -> Iterator[str]:
         return
     if reading.categories:
         yield f"Column {name!r} was one-hot encoded: {', '.join(reading.categories)}."
-    elif np.ptp(values) == len(values) - 1 > 3 and np.all(np.diff(np.sort(values)) == 1):
+        yield from near_twins(reading.categories, f"column {name!r}")
+    elif _numbers_rows(name, values):
         yield f"warning: column {name!r} only numbers the rows; {_ignore(name)}"
     if missing:
         yield f"Column {name!r}: {missing} missing cell(s) filled with the mean."
+
+
+def _numbers_rows(name: str, values: Floats) -> bool:
+    """Whole numbers that never recur, and that are consecutive or have a name such as "id"."""
+    if len(values) < 5 or not np.all(values == np.rint(values)):
+        return False
+    is_id = re.fullmatch(r"(.*[\W_])?id|index", name, re.IGNORECASE)
+    return bool(is_id or np.ptp(values) == len(values) - 1) and len(np.unique(values)) == len(
+        values
+    )
+
+
+def _row_warnings(table: Table, readings: Collection[Reading]) -> Iterator[str]:
+    for row in summary_rows(table, [r.values for r in readings if not r.categories]):
+        yield (
+            f"warning: line {table.lines[row]} looks like a total or mean of the rows above it, "
+            "and was used like any other: if it is their sum, delete it"
+        )
+    blank = np.flatnonzero(reduce(np.logical_and, (np.isnan(r.values) for r in readings)))
+    if len(blank):
+        yield f"warning: {len(blank)} row(s) have no feature, first on line {table.lines[blank[0]]}"
 
 
 def _located(table: Table, error: CellError) -> str:

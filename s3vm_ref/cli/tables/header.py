@@ -60,21 +60,21 @@ def find_start(head: Sequence[Record], options: Options) -> Start:
     top = _top(rows, body, width, options)
     line, row = head[top]
     notes = [f"The header is on line {line}; what is above it was left out."] * (top > 0)
-    numbered = [f"#{j + 1}" for j in range(len(row))]
-    if row[:2] == numbered[:2]:  # An earlier run wrote these names.
+    numbered = [f"#{j + 1}" for j in range(max(len(row), width))]
+    if len(row) > 1 and row[:2] == numbered[:2]:  # An earlier run wrote these names.
         return Start(row, line, top + 1, width, notes)
     if options.header is False:
         notes = [f"The table starts on line {line}; what is above it was left out."] * (top > 0)
         return Start(numbered, line, top, width, notes)
     if options.header is None and not _names_labels(rows, top, options):
         evidence = _evidence(rows, top)
-        if evidence.shows_data and len(row) >= width:
+        if evidence.shows_data:
             raise ValueError(
                 f"line {line} looks like data, since its cells are like those below them: "
                 "add --no-header, which names the columns #1, #2 and so on; "
                 "or, if it does name the columns, add --header"
             )
-        if evidence.suggests_data and len(row) >= width:
+        if evidence.suggests_data:
             notes.append(f"warning: line {line} was taken as the header; see --no-header")
     return Start(row, line, top + 1, width, notes)
 
@@ -119,8 +119,9 @@ def _goes_on_upward(rows: Sequence[list[str]], top: int, width: int, options: Op
         fits = len(above) == width and options.header is not False
     else:
         # R's write.table gives the column of row names no cell in the header.
-        shortest = width - (options.header is not False)
-        is_title = _filled(above) < 2 and not _evidence(rows, top - 1).suggests_data
+        is_data = _evidence(rows, top - 1).suggests_data
+        shortest = width - (options.header is not False or is_data)
+        is_title = _filled(above) < 2 and not is_data
         fits = len(above) >= shortest and not is_title
     return fits and (_evidence(rows, top).suggests_data or _names_labels(rows, top - 1, options))
 

@@ -114,7 +114,7 @@ def _blocks(file: IO[bytes], encoding: str, progress: Progress) -> Iterator[list
         with io.TextIOWrapper(file, encoding, newline="") as text:
             while lines := text.readlines(BLOCK):
                 if any("\0" in line for line in lines):
-                    raise ValueError(NOT_TEXT)
+                    raise ValueError(f"it has a NUL character, so {NOT_TEXT}")
                 progress(file.tell() / size)
                 yield lines
     except UnicodeError:

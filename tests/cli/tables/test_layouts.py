@@ -91,6 +91,7 @@ def test_a_table_without_a_header_needs_its_flag_once(label, examples, form):
         "red,small,yes\nblue,big,no\nred,small,yes\nblue,big,no\nred,small,\n",
         "red,small,\nblue,big,no\nred,small,yes\nblue,big,no\nred,small,yes\n",
         "red,?,maybe\nblue,big,no\nred,small,yes\nblue,big,no\nred,small,\n",
+        "1,4\n2,5,a\n3,6,b\n4,7,a\n5,8\n",
         "1,,\n2,5,a\n3,6,b\n4,7,a\n5,8,\n",
         "low,1.5,first\nhigh,2,second\nlow,3,third\nhigh,4,\nlow,4,\n",
         "1.5,target\n9,decoy\n2,target\n8,\n3,\n",
@@ -98,7 +99,7 @@ def test_a_table_without_a_header_needs_its_flag_once(label, examples, form):
 )
 def test_a_first_row_of_data_is_never_swallowed(label, document, text):
     assert "line 1 looks like data" in label(text).err
-    assert document(text, header=False).rows == 5
+    assert len(document(text, header=False).table["#1"]) == 5
 
 
 def test_a_header_of_numbers_needs_a_word_from_the_user(label):

@@ -92,6 +92,9 @@ def test_the_label_column_is_named_usual_or_last(examples):
     [
         ("x,label\n1,0\n9,1\n2,-1\n", "--unlabeled -1"),
         ("row,x,label\n1,1,a\n2,9,b\n3,2,\n4,2,\n5,8,\n", "'row' only numbers the rows"),
+        ("ID,x,label\n71,1,a\n2,9,b\n35,2,\n40,2,\n9,8,\n", "'ID' only numbers the rows"),
+        ("x,label\n1,>50K\n9,<=50K\n2,>50K.\n3,\n", "has '>50K.' and '>50k'"),
+        ("x,label\n1,a\n9,b\n2,\n?,?\n", "1 row(s) have no feature, first on line 5"),
         ("x,label\n1,a\n9,b\n", "every row has a label"),
     ],
 )
@@ -151,6 +154,7 @@ def test_decimal_settles_an_ambiguous_number(label, mark, value):
         ("\u22122e-1", -0.2),
         ("-$3", -3),
         ("12%", 12),
+        ("\uff11\uff0e\uff15", 1.5),
         (".5", 0.5),
         ("1,23", None),
         ("1_0", None),
