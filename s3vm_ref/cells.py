@@ -3,14 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
-from itertools import repeat
 from unicodedata import normalize
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from .arrays import Floats
-from .numerals import evident_mark, is_number, parse, to_float
+from .numerals import evident_mark, is_number, parse, to_floats
 from .validation import LARGEST_FEATURE
 
 MISSING = frozenset({"", "?", "na", "n/a", "#n/a", "<na>", "nan", "null", "\\n", "''"})
@@ -132,7 +131,7 @@ def _needed_mark(name: str, cells: Sequence[str], doubtful: str) -> str | None:
 
 
 def _numbers(name: str, cells: Sequence[str], mark: str) -> Floats:
-    values = np.fromiter(map(to_float, cells, repeat(mark)), np.float64, len(cells))
+    values = to_floats(cells, mark)
     missing = cache(is_missing)
     for row in np.flatnonzero(~np.isfinite(values)).tolist():
         cell = cells[row]

@@ -1,8 +1,14 @@
 """Read numbers as people write them: with a decimal point or comma, grouped digits, or a unit."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from itertools import repeat
 from math import isfinite, isnan, nan
+
+import numpy as np
+
+from .arrays import Floats
 
 OTHER_MARK = {".": ",", ",": "."}
 # The typographic minus, and the full-width forms that East Asian keyboards type.
@@ -31,6 +37,14 @@ def to_float(cell: str, mark: str) -> float:
         return nan
     digits = re.sub(f"[^0-9{mark}]", "", match[3]).replace(mark, ".")
     return float(match[1] + match[2] + digits + (match[4] or ""))
+
+
+def to_floats(cells: Sequence[str], mark: str) -> Floats:
+    """`to_float` of each cell. Where that would only call `float`, the detour is skipped."""
+    if mark == "." and "_" not in "".join(cells):
+        with suppress(ValueError):
+            return np.fromiter(map(float, cells), np.float64, len(cells))
+    return np.fromiter(map(to_float, cells, repeat(mark)), np.float64, len(cells))
 
 
 def parse(cell: str, mark: str) -> float | None:

@@ -4,7 +4,7 @@ import gzip
 import pytest
 from numpy.testing import assert_allclose
 
-from s3vm_ref.numerals import parse
+from s3vm_ref.numerals import parse, to_float, to_floats
 
 CLEAN = "größe,weight,label\n0.5,10,café\n9.5,12,thé\n1.25,11,\n8.75,12,\n2,10,café\n7,11,\n"
 PREDICTED = ["café", "thé", "café", "thé", "café", "thé"]
@@ -163,3 +163,4 @@ def test_decimal_settles_an_ambiguous_number(label, mark, value):
 )
 def test_numerals(cell, value):
     assert parse(cell, ".") == value
+    assert_allclose(to_floats(["1", cell], "."), [1, to_float(cell, ".")], rtol=0)
