@@ -13,6 +13,8 @@ from .arrays import Floats
 OTHER_MARK = {".": ",", ",": "."}
 # The typographic minus, and the full-width forms that East Asian keyboards type.
 _TO_ASCII = {0x2212: "-"} | {code + 0xFEE0: chr(code) for code in range(0x21, 0x7F)}
+# Accountants write (3.50) or 3.50- for -3.50. Without a mark or a unit, (3) and 3- are rather names.
+_DEBIT = re.compile(r"(?=.*[.,$€£%])(?:\((.+)\)|(.+)-)")
 _UNIT = r"\s?[$€£%]?\s?"
 
 
@@ -32,7 +34,10 @@ def to_float(cell: str, mark: str) -> float:
             return float(cell.replace(mark, "."))
         except ValueError:
             pass
-    match = _NUMBER[mark].fullmatch(cell.strip().translate(_TO_ASCII))
+    text = cell.strip().translate(_TO_ASCII)
+    if debit := _DEBIT.fullmatch(text):
+        text = "-" + (debit[1] or debit[2])
+    match = _NUMBER[mark].fullmatch(text)
     if match is None or (match[1] and match[2]):
         return nan
     digits = re.sub(f"[^0-9{mark}]", "", match[3]).replace(mark, ".")

@@ -16,9 +16,9 @@ from openpyxl.utils import get_column_letter
 
 from ...files import writing
 from ...numerals import evident_mark, is_number
-from ...progress import Progress
+from ...progress import Progress, unreported
 from .dialect import Dialect
-from .document import Added, Options
+from .document import Added, Examples, Options
 from .output import format_suffix
 from .sheets import as_value, number_text, put
 from .table import Table
@@ -51,12 +51,17 @@ class WorkbookDocument(TableDocument):
             return [_text(v, mark) for v in row[self.left :]] + [""] * (self.right - len(row))
 
         records = ((number, cells(row)) for number, row in sheet.rows.items())
-        try:
+        with _naming_sheet(sheet.notes):
             table = Table(records, options, ",")
             super().__init__(table, replace(options, decimal=mark), Dialect(), "utf-8-sig")
-        except ValueError as error:
-            raise ValueError(" ".join([f"{error}.", *sheet.notes])) from None
+        self.choice = sheet.notes
         table.notes += sheet.notes
+
+    def examples(
+        self, scale: str | None, progress: Progress = unreported, *, to_fill: bool = True
+    ) -> Examples:
+        with _naming_sheet(self.choice):
+            return super().examples(scale, progress, to_fill=to_fill)
 
     def check_cells(self, columns: Sequence[int]) -> None:
         for j in columns:
@@ -103,6 +108,15 @@ class WorkbookDocument(TableDocument):
 
 
 @contextmanager
+def _naming_sheet(notes: Sequence[str]) -> Iterator[None]:
+    """A table may be refused only because it is on the wrong sheet."""
+    try:
+        yield
+    except ValueError as error:
+        raise ValueError(". ".join([str(error), *notes])) from None
+
+
+@contextmanager
 def _refusing_damage() -> Iterator[None]:
     try:
         yield
@@ -134,12 +148,16 @@ def _read_sheet(data: bytes, name: str | None, progress: Progress) -> Sheet:
         listed = ", ".join(map(repr, titles))
         if not wanted:
             raise _Refusal(f"there is no sheet {name!r}; the workbook has {listed}")
+        cover = None
         for title in wanted:
             note = f"Sheet {title!r} was read; --sheet chooses among {listed}."
             sheet = Sheet(title, [note] if name is None and len(titles) > 1 else [])
             _fill(sheet, results[title], formulas[title], progress)
-            if sheet.rows:
+            if sum(sum(v is not None for v in row) > 1 for row in sheet.rows.values()) > 2:
                 return sheet
+            cover = cover or (sheet if sheet.rows else None)  # too little for a table with labels
+    if cover:
+        return cover
     raise _Refusal("the workbook is empty" if name is None else f"sheet {name!r} is empty")
 
 

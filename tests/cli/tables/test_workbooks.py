@@ -64,7 +64,9 @@ def test_other_sheets_formulas_formats_and_charts_stay(label):
     sheet.add_chart(chart, "H1")
     book.create_sheet("Cover", 0)["A1"] = "=SUM(Data!B4:B7)"
     data = with_results(saved(book), (b"B5-1</f><v />", b"B5-1</f><v>9</v>"))
-    assert "--sheet chooses among 'Cover', 'Data'" in label(data).err
+    assert "'Data' was read; --sheet chooses among 'Cover', 'Data'" in label(data).err
+    assert "--sheet chooses" in label(data, "--ignore", "x").err.partition("error:")[2]
+    assert label(data, "--sheet", "Cover").status == 2
 
     assert label(data, "--sheet", "data", "-o", "out.xlsx").status == 0
     cover, sheet = load_workbook("out.xlsx").worksheets
