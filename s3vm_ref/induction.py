@@ -14,6 +14,7 @@ from typing import Any
 import numpy as np
 
 from .arrays import Array, Floats, Ints, Rows, blocks, dense, is_sparse
+from .columns import Columns, SparseColumns
 from .kernels import euclidean
 from .pipeline.geometry import Geometry
 from .pipeline.kernel import KERNELS, Gaussian, Given, Kernel
@@ -49,10 +50,11 @@ class Model:
     biases: Floats
     # 2 x n: leads of the best class over the second, and the confidence that each stands for
     curve: Floats = field(default_factory=lambda: _plain_curve())
+    columns: Columns | SparseColumns | None = None  # how a table becomes rows, for a loaded model
 
     def predict(self, X: Rows, *, progress: Progress = unreported) -> Prediction:
-        """Label the rows of X, in batches. They must be scaled as the model's own rows were."""
-        X = as_rows("X", X)
+        """Label a table that has the model's `columns`, or else rows scaled as its own were."""
+        X = self.columns.encode(X) if self.columns else as_rows("X", X)
         if X.shape[1] != self.X.shape[1]:
             raise ValueError(f"X has {X.shape[1]} columns, but the model has {self.X.shape[1]}")
         return extend(self, X, progress)

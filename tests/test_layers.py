@@ -41,7 +41,8 @@ def test_a_file_imports_only_from_its_own_layer_or_below(path):
         if package == "s3vm_ref":
             assert LEVEL.get(inner[0], LEVEL["__init__"]) <= level, name
         elif level < len(CORE):
-            assert package in {*sys.stdlib_module_names, "numpy", "cvxopt"}, name
+            reads_sparse_rows = (path.name, package) == ("saving.py", "scipy")
+            assert reads_sparse_rows or package in {*sys.stdlib_module_names, "numpy", "cvxopt"}
 
 
 def test_the_textbook_fits_in_400_lines():

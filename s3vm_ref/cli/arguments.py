@@ -3,7 +3,7 @@
 from argparse import ArgumentParser
 from importlib import import_module, metadata
 
-COMMANDS = ("demo", "label", "reproduce", "check", "exercise")
+COMMANDS = ("demo", "label", "apply", "reproduce", "check", "exercise")
 
 
 def build_parser() -> ArgumentParser:

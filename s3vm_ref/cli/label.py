@@ -1,88 +1,79 @@
 """s3vm-ref label"""
 
+import shlex
 from argparse import Namespace
-from pathlib import Path
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
-from ..arrays import Array, Rows
-from ..pipeline import check_size, transduce
-from .explain import deciding_values, sources, summary
-from .extras import require
+from ..accuracy import estimate_accuracy
+from ..arrays import Array, Ints
+from ..pipeline import METHODS
+from ..sampling import induce
+from ..saving import save_model
+from ..suggestions import suggest
+from . import explain, picture
+from .options import check_limits, library_options, sample_size, shares_by_position
 from .tables import Options, check_outputs, read_document
 from .terminal import progress_bar, say
 
-PLOT_FORMATS = (".png", ".svg", ".pdf")
-
 
 def run(args: Namespace) -> int:
-    _check_outputs(args)
+    check_outputs(args.file, args.out, {"--plot": args.plot, "--save": args.save})
+    picture.check(args.plot)
+    options = library_options(args)
     with progress_bar("reading") as progress:
         document = read_document(args.file, Options.from_flags(args), progress)
-    check_size(document.rows, [args.method], args.max_rows, limit_name="--max-rows")
+    sample = sample_size(args, document.rows)
     document.check_output(args.out)
     with progress_bar("encoding") as progress:
         examples = document.examples(args.scale, progress)
     say("\n".join(examples.notes))
 
+    # From here on a class is its position in `names`.
     names, codes = np.array(examples.classes.names, dtype=object), examples.classes.codes
-    X, given = examples.X, codes >= 0
-    L, U = np.flatnonzero(given), np.flatnonzero(~given)
-    options = {name: getattr(args, name) for name in ("kernel", "C", "width", "seed", "max_rows")}
+    L, U = np.flatnonzero(codes >= 0), np.flatnonzero(codes < 0)
+    check_limits(args, len(L), min(len(U), sample or len(U)), len(names))
+    options["class_shares"] = args.class_shares and shares_by_position(args.class_shares, names)
+    X_labeled, y, X_unlabeled = examples.X[L], codes[L], examples.X[U]
     with progress_bar(args.method) as progress:
-        result = transduce(X[L], codes[L], X[U], args.method, **options, progress=progress)
+        found = induce(
+            X_labeled, y, X_unlabeled, args.method, sample=sample, progress=progress, **options
+        )
+    result, drawn = found.transduction, np.flatnonzero(~found.extended)
+    explanation = METHODS[args.method].explain(result, names)
 
-    def column(unlabeled: Array, labeled: Array | str = "") -> Array:
-        cells = np.empty(len(codes), dtype=object)
-        cells[L], cells[U] = labeled, unlabeled
+    def column(rows: Ints, values: Any, elsewhere: Any = None) -> Array:
+        cells = np.full(len(codes), None)
+        cells[:], cells[rows] = elsewhere, values
         return cells
 
-    added = {
-        "predicted": column(names[result.labels], names[codes[L]]),
-        "source": column(sources(args.method, result, names), "given"),
-    }
+    added = {"predicted": column(U, names[found.labels], names[codes])}
+    added["source"] = column(U[drawn], explanation.source, column(L, "given", "extended"))
+    if args.confidence:
+        added["confidence"] = column(U, found.confidence)
+    if args.suggest:
+        rows = suggest(X_unlabeled, found, args.suggest, seed=args.seed)
+        added["label_next"] = column(U[rows], np.arange(1, len(rows) + 1))
     if args.explain:
-        added |= {
-            name: column(values)
-            for name, values in deciding_values(args.method, result, names).items()
-        }
+        values = {"svm": names[result.svm_labels], **explanation.columns}
+        added |= {name: column(U[drawn], values[name]) for name in values}
 
     with progress_bar("writing") as progress:
         notes = document.write(added, args.out, progress)
-    say("\n".join([summary(args.method, result, names), *notes]))
-    if args.plot:
-        _plot(
-            args.plot,
-            X[L],
-            names[codes[L]],
-            X[U],
-            names[result.labels],
-            names[result.svm_labels],
-            args.method,
+    say("\n".join([*explain.summary(args.method, found, explanation, names), *notes]))
+    if args.save:
+        save_model(args.save, replace(found.model, classes=names), examples.columns)
+        say(
+            f"Saved the model. To label new rows: s3vm-ref apply {shlex.quote(str(args.save))} FILE"
         )
+    if args.plot:
+        picture.draw(args.plot, args.method, X_labeled, y, X_unlabeled[drawn], result, names)
+    if args.estimate:
+        with progress_bar("estimating") as progress:
+            estimate = estimate_accuracy(
+                X_labeled, y, X_unlabeled[drawn], args.method, progress=progress, **options
+            )
+        say(explain.estimate_in_words(args.method, estimate))
     return 0
-
-
-def _check_outputs(args: Namespace) -> None:
-    check_outputs(args.file, args.out, {"--plot": args.plot})
-    if args.plot:
-        require("paper", "--plot")
-        if args.plot.suffix.lower() not in PLOT_FORMATS:
-            raise ValueError(f"--plot needs a name that ends in {' or '.join(PLOT_FORMATS)}")
-
-
-def _plot(
-    path: Path, X_labeled: Rows, y: Array, X_unlabeled: Rows, labels: Array, svm: Array, title: str
-) -> None:
-    from matplotlib import rc_context
-    from matplotlib.figure import Figure
-
-    from ..plots import plot_labels, save
-
-    with rc_context({"text.parse_math": False}):  # A class named "$5-$9" is no formula.
-        figure = Figure(figsize=(7, 5), layout="constrained")
-        ax = plot_labels(
-            X_labeled, y, X_unlabeled, labels, changed=labels != svm, ax=figure.subplots()
-        )
-        ax.set_title(title)
-        save(figure, path)

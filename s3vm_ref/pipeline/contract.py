@@ -26,3 +26,4 @@ class Method:
     # Gets a result whose classes are 0, 1, 2 and so on, and the name of each.
     explain: Callable[[Transduction, Array], Explanation]
     matrices: int = 1  # of size m x m, at the peak
+    sample: int = 2000  # unlabeled rows to transduce in a large table; see docs/models.md

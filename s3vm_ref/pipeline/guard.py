@@ -26,8 +26,7 @@ def guard(
         for side in problem.sides
     }
     scores, selected = combine(list(choices.values()), problem.svm_scores, proposal)
-    both = (problem.svm_scores + proposal) / 2  # A disputed label is less sure, whoever wins.
-    return problem.answer(scores, selected, proposal, evidence=both, choices=choices)
+    return problem.answer(scores, selected, proposal, choices=choices)
 
 
 def explained_by(account: Callable[[Any], Account]) -> Callable[[Transduction, Array], Explanation]:
