@@ -25,7 +25,7 @@ def nearest_labels(problem: Problem) -> Floats:
 
 def doubts(problem: Problem, result: Transduction, nearest: Floats) -> Iterator[str]:
     """The most telling first."""
-    K, u = problem.geometry.K, len(nearest)
+    u, K = len(nearest), problem.geometry.K_columns(len(problem.y))[: len(problem.y)]
     found, svm = result.scores.argmax(axis=1), problem.svm_scores.argmax(axis=1)
     if u == 0:
         return

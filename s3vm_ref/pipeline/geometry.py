@@ -52,6 +52,12 @@ class Geometry:
     def K(self) -> Floats:
         return self.kernel.matrix(self.X, self.take_distances())
 
+    def K_columns(self, count: int) -> Floats:
+        """The first columns of K. A few are made on their own, which leaves D as it is."""
+        if "K" in vars(self) or 10 * count > self.X.shape[0]:
+            return self.K[:, :count]
+        return self.kernel.between(self.X, self.X, slice(count))
+
     @cached_property
     def tree(self) -> Dendrogram:
         return spanning_dendrogram(self.D, self.meter.phase(0.05))

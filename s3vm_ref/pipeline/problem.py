@@ -16,7 +16,7 @@ from .multiclass import against_rest, class_scores, positive_classes
 from .result import Transduction, confidence_of, lead
 from .settings import SOLVERS, Settings
 
-MOST_LABELS_FOR_CVXOPT = 1000  # Beyond this its O(l^3) would dominate the whole transduction.
+MOST_LABELS_FOR_CVXOPT = 150  # The two solvers take equally long here; see docs/timings.md.
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ class Problem:
 
     def sides_with_progress(self) -> "zip[tuple[Side, Progress]]":
         """Each side, with an equal part of the work that is left once the kernel is made."""
-        _ = self.svm_scores
+        _ = self.geometry.K
         return zip(self.sides, self.geometry.meter.phases(len(self.sides)))
 
     @cached_property
@@ -51,7 +51,8 @@ class Problem:
 
     @cached_property
     def propagation(self) -> Propagation:
-        spread = harmonic(self.geometry.graph(), self.classes, np.eye(len(self.classes))[self.y])
+        F_l, geometry = np.eye(len(self.classes))[self.y], self.geometry
+        spread = harmonic(geometry.graph(), self.classes, F_l, geometry.meter.phase(0.6))
         if self.settings.class_shares is not None:
             return with_class_mass(spread, np.array(self.shares, dtype=float))
         if self.settings.class_mass:
@@ -99,9 +100,9 @@ class Side:
     @cached_property
     def svm(self) -> Floats:
         """The baseline's f at the u unlabeled rows."""
-        K, l, C = self.geometry.K, len(self.y), self.settings.C
+        l, C, K = len(self.y), self.settings.C, self.geometry.K_columns(len(self.y))
         solver = SOLVERS["cvxopt" if l <= MOST_LABELS_FOR_CVXOPT else "smo"]
-        return solver(K[:l, :l], self.y, np.full(l, float(C))).score(K[l:, :l])
+        return solver(K[:l], self.y, np.full(l, float(C))).score(K[l:])
 
     def tsvm(self, r: Fraction, progress: Progress) -> Floats:
         """TSVM's f at all m rows, if it assigns +1 to the share r."""

@@ -8,7 +8,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arrays import Array, Floats, Mask
+from ..progress import Progress, unreported
 from ..validation import any_error_state, as_classes, as_floats, as_symmetric, check_choice
+from .walks import eliminate, unit_rows
 
 
 @dataclass(frozen=True)
@@ -30,14 +32,16 @@ def propagate(W: ArrayLike, y: ArrayLike, *, class_mass: bool = False) -> Propag
     `class_mass` rescales each class's column to the class's share of the labels, plus one each.
     """
     W, classes, F_l = _graph(W, y)
-    spread = harmonic(W, classes, F_l)
+    spread = harmonic(W.copy(), classes, F_l)
     return with_class_mass(spread, smoothed_shares(F_l.sum(axis=0))) if class_mass else spread
 
 
-def harmonic(W: Floats, classes: Array, F_l: Floats) -> Propagation:
+def harmonic(
+    W: Floats, classes: Array, F_l: Floats, progress: Progress = unreported
+) -> Propagation:
+    """Equation 1: F_u = (D_uu - W_uu)^-1 W_ul F_l. It overwrites W."""
     l = len(F_l)
-    # Equation 1: F_u = (D_uu - W_uu)^-1 W_ul F_l.
-    F = exit_probabilities(W[l:, l:], W[l:, :l] @ F_l)
+    F = eliminate(W[l:, l:], W[l:, :l] @ F_l, progress)
     reached = abs(F.sum(axis=1) - 1) < 1e-9
     F[~reached] = 0
     return Propagation(classes, F, reached)
@@ -45,30 +49,11 @@ def harmonic(W: Floats, classes: Array, F_l: Floats) -> Propagation:
 
 def with_class_mass(spread: Propagation, shares: Floats) -> Propagation:
     """Class mass normalisation: each class's scores sum to its share of the reached rows."""
-    return replace(spread, F=_unit_rows(spread.F.T).T * shares * spread.reached.sum())
+    return replace(spread, F=unit_rows(spread.F.T).T * shares * spread.reached.sum())
 
 
 def smoothed_shares(counts: Array) -> Floats:
     return np.asarray((counts + 1) / np.sum(counts + 1))
-
-
-def exit_probabilities(inner: Floats, exits: Floats) -> Floats:
-    """Solve (D - inner) F = exits, where the diagonal D holds the row sums of both matrices.
-
-    F_ik is the chance that a random walk from row i leaves by exit k. Forming D - inner would lose
-    a weak exit to rounding, and with it the answer for a remote cluster. So this is block Gaussian
-    elimination in terms of the walk, which never subtracts.
-    """
-    if len(inner) <= 1:
-        return _unit_rows(exits)
-    half = len(inner) // 2
-    A, B = slice(None, half), slice(half, None)
-    # A walk in A next comes to a row of B or to an exit.
-    from_A = exit_probabilities(inner[A, A], np.hstack([inner[A, B], exits[A]]))
-    A_to_B, A_to_exit = from_A[:, : len(inner) - half], from_A[:, len(inner) - half :]
-    # So B can do without A, if it is given the detours through A as edges.
-    F_B = exit_probabilities(inner[B, B] + inner[B, A] @ A_to_B, exits[B] + inner[B, A] @ A_to_exit)
-    return np.vstack([A_to_exit + A_to_B @ F_B, F_B])
 
 
 @any_error_state
@@ -86,19 +71,13 @@ def propagation_steps(
     first = np.full(c, 1 / c) if start is None else as_floats("start", start, 1)
     if len(first) != c or not (first.min() >= 0 and np.isclose(first.sum(), 1)):
         raise ValueError(f"start must hold a probability for each of the classes {classes}")
-    T = _unit_rows(W) if normalise == "rows" else _unit_rows(W.T).T
+    T = unit_rows(W) if normalise == "rows" else unit_rows(W.T).T
 
     @any_error_state
     def step(Y: Floats, _: int) -> Floats:
-        return np.vstack([Y_l, _unit_rows(T[l:] @ Y)])
+        return np.vstack([Y_l, unit_rows(T[l:] @ Y)])
 
     return accumulate(count(), step, initial=np.vstack([Y_l, np.tile(first, (len(W) - l, 1))]))
-
-
-def _unit_rows(M: Floats) -> Floats:
-    """Each row divided by its sum. A row of zeros stays as it is."""
-    sums = M.sum(axis=1, keepdims=True)
-    return np.asarray(M / np.where(sums > 0, sums, 1))
 
 
 def _graph(W: ArrayLike, y: ArrayLike) -> tuple[Floats, Array, Floats]:

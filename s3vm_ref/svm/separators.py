@@ -19,11 +19,13 @@ from ..validation import (
     check_range,
 )
 from .dual import Solution, Solver
+from .smo import MANY_ROWS
 from .solvers import solve_smo, without_checks
 from .tsvm import as_ratio, top_positive
 
 MAX_ROUNDS = 200
 A_FIFTH = 0.2
+TOLERANCE, ROUGHEST = 1e-2, 1.0  # in the scores
 
 
 @dataclass(frozen=True)
@@ -80,20 +82,27 @@ def separators(
 ) -> Separators:
     l, u, rng = len(y), len(y_svm), np.random.default_rng(search.seed)
     costs = np.append(np.full(l, float(search.C)), np.full(u, search.C_unlabeled))
+    large = u >= MANY_ROWS
     expected, leeway = r * u, exact(search.slack) * u / 2
     fewest, most = math.ceil(expected - leeway), math.floor(expected + leeway)
     if fewest > most:  # Few rows leave no whole number within the slack: allow one on each side.
         fewest, most = most, fewest
 
-    def descend(labeling: Ints) -> Solution:
+    def solve(labeling: Ints, start: Solution | None, tolerance: float) -> Solution:
+        return solver(K, np.append(y, labeling), costs, start=start, tolerance=tolerance)
+
+    def descend(labeling: Ints, start: Solution | None) -> Solution:
         """Step 2: train and relabel in turn. Holding a fifth back keeps the paths apart."""
-        start = None
-        for _ in range(MAX_ROUNDS):
-            start = solution = solver(K, np.append(y, labeling), costs, start=start, tolerance=1e-2)
+        tolerance = ROUGHEST if large else TOLERANCE
+        for rounds_left in reversed(range(MAX_ROUNDS)):
+            start = solution = solve(labeling, start, tolerance if rounds_left else TOLERANCE)
             scores = solution.scores[l:]
             relabeled = top_positive(scores, min(max(int(np.sum(scores >= 0)), fewest), most))
-            if np.array_equal(relabeled, labeling):
+            moved = np.count_nonzero(relabeled != labeling)
+            if not moved and tolerance == TOLERANCE:
                 break
+            if large:  # While many labels move, rough scores are enough to move them.
+                tolerance = min(max(TOLERANCE, 30 * moved / u), ROUGHEST)
             labeling = np.where(rng.random(u) < A_FIFTH, labeling, relabeled)
         return solution
 
@@ -102,9 +111,10 @@ def separators(
     labelings = [rng.choice([-1, 1], u) for _ in range(search.starts - near)]
     labelings += [np.where(rng.random(u) < A_FIFTH, -y_svm, y_svm) for _ in range(near)] + [y_svm]
     distinct = {labeling.tobytes(): labeling for labeling in labelings}  # Few rows have few.
-    found = []
+    # A random labeling leaves nearly every multiplier on its bound, so one is a good start for all.
+    found, start = [], solve(labelings[0], None, ROUGHEST) if large else None
     for labeling in distinct.values():
-        found.append(descend(labeling))
+        found.append(descend(labeling, start))
         progress(len(found) / len(distinct))
 
     # Step 3: group similar labelings, and keep the best of each group.

@@ -8,27 +8,36 @@ when no row that can rise has a greater g than a row that can fall.
 import numpy as np
 
 from ..arrays import Floats, Ints
+from .batch import batch_step
 from .dual import BADLY_SCALED, Solution, with_best_bias
 from .newton import newton_steps
-from .warm_start import warm_start
+from .warm_start import better_start, warm_start
 
 SWEEP = 50
 MAX_STEPS_PER_ROW = 2000
 MOST_FREE_ROWS = 1000
+MANY_ROWS = 250  # With fewer, the shortcuts gain little.
 
 
 def smo(
     K: Floats, y: Ints, C: Floats, *, start: Solution | None = None, tolerance: float = 1e-9
 ) -> Solution:
-    beta, g = warm_start(K, y, C, start) if start else (np.zeros(len(y)), y.astype(np.float64))
+    large = len(y) >= MANY_ROWS
+    if start is None:
+        beta, g = np.zeros(len(y)), y.astype(np.float64)
+    else:
+        beta, g = (better_start if large else warm_start)(K, y, C, start)
+    unit_error = np.finfo(float).eps * K.diagonal().max()
     low, high = np.minimum(0, y * C), np.maximum(0, y * C)
 
     idle = 0  # pair steps since the last Newton steps
     for _ in range(MAX_STEPS_PER_ROW * len(y) // SWEEP):
         # No tolerance can be met that is finer than the rounding error of K beta.
-        rounding = np.finfo(float).eps * K.diagonal().max() * abs(beta).sum()
+        rounding = unit_error * abs(beta).sum()
         if rounding > 0.01:
             break
+        if large and batch_step(K, beta, g, low, high, max(tolerance, rounding)):
+            continue
         if pair_steps(K, beta, g, low, high, max(tolerance, rounding)):
             return with_best_bias(y, C, y * beta, y - g)
         # Newton steps are dear when many rows are free: let the pair steps first cost as much.

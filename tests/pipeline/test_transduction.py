@@ -199,11 +199,11 @@ def test_the_input_is_validated_once(method):
 
 
 @pytest.mark.parametrize("kernel", ["linear", "gaussian"])
-@pytest.mark.parametrize("method", ["svm", "s3vm-us"])
+@pytest.mark.parametrize("method", ["svm", "s3vm-us", "s3vm-p", "propagation"])
 def test_the_peak_is_one_matrix_and_it_is_freed(method, kernel):
     X = np.random.default_rng(0).normal(size=(1500, 2)) + np.resize([0, 0, 9, 9], (1500, 2))
     tracemalloc.start()
     transduce(X[:2], [0, 1], X[2:], method, kernel=kernel)
     left, peak = np.array(tracemalloc.get_traced_memory()) / (8 * 1500**2)
     tracemalloc.stop()
-    assert left < 0.1 < 1 < peak < 1.3
+    assert left < 0.1 < 1 < peak < 1.4

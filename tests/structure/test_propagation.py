@@ -7,9 +7,10 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
 from s3vm_ref.kernels import distances, gaussian_kernel
-from s3vm_ref.structure import propagate, propagation_steps
+from s3vm_ref.structure import propagate, propagation_steps, walks
 from s3vm_ref.testing.strategies import graphs, problems
 from s3vm_ref.testing.structures import PROPAGATION, propagation_cases
+from s3vm_ref.textbook.propagation import harmonic
 
 from ..helpers import column
 
@@ -127,3 +128,15 @@ def test_bad_graphs_are_refused(run, W, y, message):
 def test_bad_options_are_refused(bad):
     with pytest.raises(ValueError, match=next(iter(bad))):
         propagation_steps(W, [1, 2], **bad)
+
+
+@pytest.mark.parametrize("block", [1, 7, 128])
+def test_blocks_of_any_size_solve_equation_1_and_leave_the_callers_graph(monkeypatch, block):
+    monkeypatch.setattr(walks, "BLOCK", block)
+    X = np.random.default_rng(0).normal(size=(150, 2))
+    X[20::40] += 1000  # cut off from every label, in several blocks
+    W = gaussian_kernel(distances(X), 1)
+    before, found = W.copy(), propagate(W, [0, 1, 2])
+    assert_allclose(found.F, harmonic(before, np.eye(3)), atol=1e-10)
+    assert np.flatnonzero(~found.reached).tolist() == [17, 57, 97, 137]
+    assert np.array_equal(W, before)

@@ -48,3 +48,19 @@ def test_the_published_defaults():
 def test_bad_arguments_are_named(bad):
     with pytest.raises(ValueError, match=next(iter(bad))):
         find_separators(np.eye(3), [1, -1], [1], **bad)
+
+
+def test_many_rows_are_solved_roughly_on_the_way_and_accurately_at_the_end():
+    (K, y), calls, ends = real_problem(260), [], []
+    found = find_separators(
+        K,
+        y,
+        [1] * 260,
+        starts=3,
+        solver=recording(calls),
+        progress=lambda _: ends.append(len(calls)),
+    )
+    tolerances = [options["tolerance"] for _, _, options in calls]
+    assert {tolerances[end - 1] for end in ends} == {0.01}
+    assert max(tolerances) == 1
+    assert all(len(misranked_pairs(*pair)) == 0 for pair in zip(found.labelings, found.scores))

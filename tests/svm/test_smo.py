@@ -3,9 +3,10 @@ import pytest
 from numpy.testing import assert_allclose
 
 from s3vm_ref.kernels import linear_kernel
-from s3vm_ref.svm import smo, solve_smo
+from s3vm_ref.svm import smo, solve_qp, solve_smo
+from s3vm_ref.svm.batch import batch_step
 
-from ..helpers import column, real_rows
+from ..helpers import column, gaussian, real_rows
 
 
 def slow_pair_step(K, beta, y, low, high):
@@ -51,3 +52,37 @@ def test_scores_that_rounding_would_blur_are_refused():
     # K beta is uncertain by about 0.1 here, a tenth of the margin.
     with pytest.raises(ValueError, match="Scale the features"):
         solve_smo(linear_kernel(4e6 * column(0, 1, 2, 3)), [-1, 1, -1, 1], 1)
+
+
+@pytest.mark.parametrize("kernel", [linear_kernel, gaussian])
+def test_a_batch_stays_feasible_and_raises_the_dual(kernel):
+    X, y, _ = real_rows("breastw", 300, u=0)  # rich in duplicate rows
+    K, beta, g = kernel(X), np.zeros(300), y * 1.0
+    low, high, duals = np.minimum(0, y), np.maximum(0, y), [0]
+    for _ in range(3):
+        batch_step(K, beta, g, low, high, 1e-9)
+        assert np.all((low <= beta) & (beta <= high))
+        assert_allclose(np.append(g, beta.sum()), np.append(y - K @ beta, 0), atol=1e-9)
+        duals.append(y @ beta - beta @ K @ beta / 2)
+    assert np.all(np.diff(duals) > 0)
+
+
+@pytest.mark.parametrize("kernel", [linear_kernel, gaussian])
+@pytest.mark.parametrize(
+    ("C", "factor", "flips"), [(0.01, 2, 0), (1000, 2, 0), (1, 0.5, 0), (0.1, 1, 130)]
+)
+def test_many_rows_reach_cvxopts_optimum_from_any_start(kernel, C, factor, flips):
+    X, y, _ = real_rows("ionosphere", smo.MANY_ROWS + 10, u=0)
+    K = kernel(X)
+    start = solve_smo(K, np.append(-y[:flips], y[flips:]), C)
+    found = solve_smo(K, y, C * factor, start=start)
+    assert found.dual == pytest.approx(solve_qp(K, y, C * factor).dual, rel=1e-7)
+    assert_allclose(found.scores, found.score(K), atol=1e-7)
+
+
+def test_higher_costs_that_bind_no_row_keep_the_solution():
+    X, y, _ = real_rows("ionosphere", smo.MANY_ROWS, u=0)
+    start = solve_smo(gaussian(X), y, 1e5)
+    assert np.array_equal(
+        solve_smo(gaussian(X), y, 2e5, start=start, tolerance=1e-3).alpha, start.alpha
+    )

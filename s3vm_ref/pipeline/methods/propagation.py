@@ -21,4 +21,4 @@ def explain(result: Transduction, names: Array) -> Explanation:
     )
 
 
-METHOD = Method(run, explain, matrices=4)
+METHOD = Method(run, explain)

@@ -29,4 +29,4 @@ def account(choice: PropagationChoice) -> Account:
     )
 
 
-METHOD = Method(run, explained_by(account), matrices=4)
+METHOD = Method(run, explained_by(account))
