@@ -36,6 +36,7 @@ __all__ = [
     "S3VMUS",
     "S4VM",
     "TSVM",
+    "Blend",
     "Consensus",
     "LabelPropagation",
     "LabeledKFold",
@@ -181,6 +182,12 @@ class Consensus(S3VMUS):
     """TSVM at five class ratios, guarded by this project's own rule."""
 
     _method = "consensus"
+
+
+class Blend(_Machine):
+    """Regression on kernels that the unlabeled rows shape, which may overrule the SVM."""
+
+    _method = "blend"
 
 
 class S4VM(_Machine):

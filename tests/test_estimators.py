@@ -20,6 +20,7 @@ from s3vm_ref.estimators import (
     S3VMUS,
     S4VM,
     TSVM,
+    Blend,
     Consensus,
     LabeledKFold,
     LabelPropagation,
@@ -29,7 +30,7 @@ from s3vm_ref.kernels import distances, gaussian_kernel, mean_distance
 from .helpers import column, real_rows
 
 X = column(0, 10, 1, 9)
-ESTIMATORS = [TSVM, S3VMC, S3VMP, S3VMUS, S4VM, Consensus, LabelPropagation]
+ESTIMATORS = [Blend, TSVM, S3VMC, S3VMP, S3VMUS, S4VM, Consensus, LabelPropagation]
 
 
 def expected_failures(estimator):

@@ -49,7 +49,7 @@ def test_the_stored_samples_of_format_1():
     table = load_model(ROOT / "tests/stored/model-1/table.npz")
     rows = {"Height": ["low", "tall"], "Petal width": [0.3, None], "Petal length": [2, 4.4]}
     assert table.predict(rows).labels.tolist() == ["setosa", "versicolor"]
-    assert_allclose(table.predict(rows).scores[:, 1], SCORES, atol=1e-4)
+    assert_allclose(table.predict(rows).scores[:, 1], [-0.9602, 0.833], atol=1e-4)
     words = load_model(ROOT / "tests/stored/model-1/sparse.npz")
     assert words.predict(sparse.csr_array([[0, 4.5, 0], [0, 0, 1.5]])).labels.tolist() == [
         "1",

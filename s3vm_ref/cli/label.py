@@ -70,7 +70,9 @@ def run(args: Namespace) -> int:
         )
     if args.plot:
         picture.draw(args.plot, args.method, X_labeled, y, X_unlabeled[drawn], result, names)
-    if args.estimate:
+    if args.estimate and len(y) == len(names):
+        say("warning: no label can be held out for --estimate, since every class has only one")
+    elif args.estimate:
         with progress_bar("estimating") as progress:
             estimate = estimate_accuracy(
                 X_labeled, y, X_unlabeled[drawn], args.method, progress=progress, **options

@@ -101,7 +101,9 @@ class Side:
     def svm(self) -> Floats:
         """The baseline's f at the u unlabeled rows."""
         l, C, K = len(self.y), self.settings.C, self.geometry.K_columns(len(self.y))
-        solver = SOLVERS["cvxopt" if l <= MOST_LABELS_FOR_CVXOPT else "smo"]
+        # SMO crawls or gives up on badly scaled rows, so there cvxopt serves while it can.
+        most = 1000 if C * K.diagonal().max() > 1e4 else MOST_LABELS_FOR_CVXOPT
+        solver = SOLVERS["cvxopt" if l <= most else "smo"]
         return solver(K[:l], self.y, np.full(l, float(C))).score(K[l:])
 
     def tsvm(self, r: Fraction, progress: Progress) -> Floats:

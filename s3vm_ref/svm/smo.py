@@ -23,6 +23,8 @@ def smo(
     K: Floats, y: Ints, C: Floats, *, start: Solution | None = None, tolerance: float = 1e-9
 ) -> Solution:
     large = len(y) >= MANY_ROWS
+    beta: Floats
+    g: Floats
     if start is None:
         beta, g = np.zeros(len(y)), y.astype(np.float64)
     else:

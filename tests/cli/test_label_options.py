@@ -37,9 +37,11 @@ def predicted(done):
     ],
 )
 def test_each_flag_reaches_the_library(label, method, flags, options):
-    found = predicted(label(TABLE, "--scale", "minmax", "--method", method, *flags.split()))
-    assert found == transduce(*PROBLEM, method, **options).labels.tolist()
-    assert found != transduce(*PROBLEM, method).labels.tolist()
+    found = predicted(
+        label(TABLE, "--scale", "minmax", "--C", 1, "--method", method, *flags.split())
+    )
+    assert found == transduce(*PROBLEM, method, C=1, **options).labels.tolist()
+    assert found != transduce(*PROBLEM, method, C=1).labels.tolist()
 
 
 @pytest.mark.parametrize("shares", ["a=1", "a=1,b=1,c=1", "a=1,A=2", "a=1,b=1,B=3"])
@@ -84,6 +86,7 @@ def test_the_estimate_says_that_few_labels_say_little(label):
     value, low, high = map(int, figures.groups())
     assert low + 10 < value <= high
     assert "the interval is wide" in said
+    assert "no label can be held out" in label(SMALL, "--estimate").err
 
 
 def test_a_table_past_the_limit_is_sampled_unless_the_limit_is_explicit(label):

@@ -10,6 +10,7 @@ from scipy import sparse
 
 from s3vm_ref import DoubtWarning, transduce, validation
 from s3vm_ref.arrays import sign
+from s3vm_ref.bundled import read_bundled
 from s3vm_ref.kernels import distances, gaussian_kernel, linear_kernel, mean_distance
 from s3vm_ref.pipeline import METHODS, Settings, compare
 from s3vm_ref.pipeline.problem import MOST_LABELS_FOR_CVXOPT
@@ -90,6 +91,12 @@ def test_many_labels_are_not_sent_to_cvxopt(sizes_sent_to_cvxopt):
         y = np.arange(l) % 2
         assert transduce(10 * y[:, None], y, U, "svm").labels.tolist() == [0, 1, 0, 1]
     assert sizes_sent_to_cvxopt == [2]
+
+
+def test_many_badly_scaled_labels_still_are(sizes_sent_to_cvxopt):
+    X, y = read_bundled("german")  # Unscaled, and too hard for SMO.
+    labels = transduce(X[:600], y[:600], X[600:], "svm", kernel="linear").labels
+    assert (sizes_sent_to_cvxopt, np.mean(labels == y[600:]) > 0.7) == ([600], True)
 
 
 @pytest.mark.parametrize(
