@@ -27,7 +27,7 @@ def predicted(done):
 @pytest.mark.parametrize(
     ("method", "flags", "options"),
     [
-        ("s3vm-us", "--epsilon 0", {"epsilon": 0}),
+        ("consensus", "--epsilon 0", {"epsilon": 0}),
         ("s3vm-p", "--eta 1", {"eta": 1}),
         ("s3vm-c", "--k 2", {"k": 2}),
         ("propagation", "--graph-width 0.05", {"graph_width": 0.05}),
