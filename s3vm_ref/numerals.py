@@ -13,7 +13,7 @@ from .arrays import Floats
 OTHER_MARK = {".": ",", ",": "."}
 # The typographic minus, and the full-width forms that East Asian keyboards type.
 _TO_ASCII = {0x2212: "-"} | {code + 0xFEE0: chr(code) for code in range(0x21, 0x7F)}
-# Accountants write (3.50) or 3.50- for -3.50. Without a mark or a unit, (3) and 3- are rather names.
+# Accountants write (3.50) or 3.50- for -3.50. Without a mark or a unit, (3) and 3- are names.
 _DEBIT = re.compile(r"(?=.*[.,$€£%])(?:\((.+)\)|(.+)-)")
 _UNIT = r"\s?[$€£%]?\s?"
 

@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from statistics import mode
 from typing import TypeAlias
 
 # In a tie the earlier one wins: commas also occur inside numbers and names.
@@ -31,11 +32,14 @@ class Dialect:
         """The rows that hold something."""
         if self.backslashed:
             lines = (line.replace('\\"', '""') for line in lines)
+        leading = self.separator == " "
         for line, row in _aligned(lines) if self.aligned else self._separated(lines):
-            if self.separator == " " and row[:1] == ["#"]:  # a comment, or numpy.savetxt's header
-                row[:2] = [" ".join(row[:2])]
-            if any(map(str.strip, row)):
-                yield line, row
+            if not any(map(str.strip, row)):
+                continue
+            # Above the table, # is no cell: it starts a comment, or numpy.savetxt's header.
+            if leading := leading and row[0] == "#":
+                row[:2] = ["# " + "".join(row[1:2])]
+            yield line, row
 
     def _separated(self, lines: Iterable[str]) -> Iterator[Record]:
         csv.field_size_limit(LONGEST_CELL)
@@ -101,12 +105,10 @@ def find_dialect(start: str, separator: str | None) -> Dialect:
     lines = [line for line in re.split("[\r\n]", bare) if line.strip()]
     lines = [line for line in lines if not line.startswith("# ")] or lines
     separator = separator or _separator(lines)
-    in_runs, singly = _by_runs(lines), [line.count(" ") + 1 for line in lines]
     return Dialect(
         separator,
         newline="\r\n" if "\r\n" in bare else "\n",
-        # Single spaces, unlike runs, can show an empty cell.
-        aligned=separator == " " and _regular(in_runs) >= _regular(singly),
+        aligned=separator == " " and _is_aligned(lines),
         padded=separator != " " and bool(re.search(f"[{separator}] +\0", bare)),
         backslashed=backslashed,
     )
@@ -118,9 +120,17 @@ def _separator(lines: Sequence[str]) -> str:
     # Spaces also stand between words, so they count only in lines with no other separator.
     spaced = [line for line in lines if not _OTHER_SEPARATOR.search(line)]
     in_runs = _by_runs(spaced)
-    if best == "\t" and _regular(widths[best]):
+    if best == "\t" and 2 * _regular(widths[best]) > len(lines):
         return " " if _misfits(in_runs) == 0 < _misfits(widths[best]) and spaced == lines else best
     return " " if _regular(in_runs) >= max(1, _regular(widths[best])) else best
+
+
+def _is_aligned(lines: Sequence[str]) -> bool:
+    """Single spaces, unlike runs, can show an empty cell, so they win if they do as well."""
+    in_runs, singly = _by_runs(lines), [line.count(" ") + 1 for line in lines]
+    if _regular(in_runs) == _regular(singly) > 0:
+        return mode(in_runs) != mode(singly)
+    return _regular(in_runs) >= _regular(singly)
 
 
 def _by_runs(lines: Sequence[str]) -> list[int]:

@@ -57,7 +57,7 @@ class Table(Mapping[str, list[str]]):
         self.short: list[int] = []  # the rows that lack their last cell
         self.last_rows = deque[list[str]](maxlen=LAST_ROWS)
         self.has_row_names = False
-        self.store, self._separator = Store(), separator
+        self.store, self._separator, self._comments = Store(), separator, 0
 
         while len(self.header) > start.width and not self.header[-1].strip():
             self.header.pop()
@@ -70,6 +70,8 @@ class Table(Mapping[str, list[str]]):
                 raise ValueError(f"the table has more than {MOST_CELLS:,} cells: split it")
         if not self.lines:
             raise ValueError(f"there are no rows below the header on line {self.header_line}")
+        if self._comments:
+            self.notes.append(f"{self._comments} comment(s) among the rows were left out.")
         self._explain_spare_cells()
         self.names = _distinct_names(self.header)
         self._positions = {name: j for j, name in enumerate(self.names)}
@@ -118,7 +120,8 @@ class Table(Mapping[str, list[str]]):
             if row == repeated:
                 raise ValueError(f"line {line} repeats the header: delete it")
             if len(row) != self.width:
-                if is_comment(row):
+                if is_comment(row) or (row[0], self._separator) == ("#", " "):
+                    self._comments += 1
                     continue
                 # In one row alone, a spare separator may have shifted the cells.
                 if len(row) != self.width - 1:

@@ -25,6 +25,7 @@ from .table import Table
 from .tabular import TableDocument
 
 MOST_CELLS = 5_000_000  # openpyxl takes about 2 GB to hold so many.
+LOSSES = "The copy has no macros or shapes, and any formulas are computed when it is next opened."
 
 
 @dataclass
@@ -104,7 +105,7 @@ class WorkbookDocument(TableDocument):
         with writing(out) as file:
             book.save(file)
         where = ", ".join(f"{name} ({get_column_letter(j)})" for name, j in zip(names, places))
-        return [*notes, f"Added to sheet {self.sheet_name!r}: {where}."]
+        return [*notes, f"Added to sheet {self.sheet_name!r}: {where}.", LOSSES]
 
 
 @contextmanager

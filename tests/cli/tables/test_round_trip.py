@@ -51,6 +51,13 @@ def tables(draw):
     st.sampled_from([*EVIDENT, "cp1252", "utf-16-le", "gb18030"]),
 )
 @example([["x", "note", "label"], ["0", "p\rq", "α"], ["9", "", "b"]], ",", 0, "\n", "utf-8")  # noqa: RUF001
+@example(
+    [["note", "x", "label"], ["#", "0", "a"], ["p\tq", "9", "b"], ["", "1", ""]],
+    " ",
+    0,
+    "\n",
+    "utf-8",
+)
 def test_cells_and_predictions_do_not_depend_on_the_form(
     label, rows, separator, quoting, newline, encoding
 ):
