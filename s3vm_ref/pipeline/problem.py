@@ -70,10 +70,11 @@ class Problem:
     ) -> Transduction:
         """The result of a method that gives these class scores, and its S3VM the `proposal`.
 
-        A label is as confident as it leads in the class scores `evidence`, or else in `scores`.
+        A label is as confident as it leads in the class scores `evidence`, or else in the SVM's:
+        an S3VM's own margin says little, because it pushes every row out of it.
         """
         found = scores.argmax(axis=1)
-        confidence = confidence_of(lead(scores if evidence is None else evidence, found))
+        confidence = confidence_of(lead(self.svm_scores if evidence is None else evidence, found))
         return Transduction(
             labels=self.classes[found],
             svm_labels=self.classes[self.svm_scores.argmax(axis=1)],
