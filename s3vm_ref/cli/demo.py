@@ -42,4 +42,6 @@ def run(args: Namespace) -> int:
         worst = np.subtract(tally, tallies["svm"])[:, 0].min()
         print(f"{method:12}{accuracy:8.1f}%{changed:9.1f}{fixed:8.1f}{broke:8.1f}{worst:+8.1f}")
     print("\nchanged, fixed and broke count the SVM's labels.")
+    print("Next, label a table of your own: s3vm-ref label FILE -o OUT")
+    print("Or start the course, in docs/course: s3vm-ref exercise dual")
     return 0

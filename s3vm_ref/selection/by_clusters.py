@@ -20,7 +20,10 @@ class ClusterChoice(Choice):
 
 
 def s3vm_c(y_svm: ArrayLike, y_s3vm: ArrayLike, y: ArrayLike, clusters: ArrayLike) -> ClusterChoice:
-    """`clusters` is step 1's result: the cluster of each of the m rows, the labeled ones first."""
+    """Algorithm 1: take the S3VM's labels where it has the SVM's bias, with more confidence.
+
+    `clusters` is step 1's result: the cluster of each of the m rows, the labeled ones first.
+    """
     y, clusters = as_signs("y", y), as_classes("clusters", clusters)[1]
     return by_clusters(*as_predictions(y_svm, y_s3vm, len(clusters) - len(y)), y, clusters)
 

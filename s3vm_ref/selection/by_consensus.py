@@ -51,7 +51,10 @@ def consensus(
     tree: Dendrogram | ArrayLike,
     epsilon: float = 0.1,
 ) -> ConsensusChoice:
-    """Each row of `candidates` is one S3VM's prediction for all m rows, the labeled ones first."""
+    """Change the SVM's labels that nearly all candidates contradict, if the dendrogram allows.
+
+    Each row of `candidates` is one S3VM's prediction for all m rows, the labeled ones first.
+    """
     check_range("epsilon", epsilon, 0)
     tree, y = as_labeled_tree(tree, y)
     y_svm = as_signs("y_svm", y_svm, tree.m - len(y))

@@ -18,11 +18,11 @@ class HierarchyChoice(Choice):
     """Every array has one entry for each unlabeled row."""
 
     S: Mask  # the two machines disagree
-    p: Ints
-    n: Ints
-    t: Ints
+    p: Ints  # the length of the path to a labeled positive
+    n: Ints  # and to a labeled negative
+    t: Ints  # n - p
     B: Mask  # they disagree, and the dendrogram is confident
-    s3vm_vote: int
+    s3vm_vote: int  # the sum over B of the S3VM's label times t
     svm_vote: int
 
 
@@ -35,7 +35,11 @@ def s3vm_us(
     *,
     measure: str = "steps",
 ) -> HierarchyChoice:
-    """`tree` is step 2's result: the dendrogram of all m rows, the len(y) labeled ones first."""
+    """Algorithm 3: the disputed rows on which the dendrogram is confident vote for one machine.
+
+    `tree` is step 2's result: the dendrogram of all m rows, the len(y) labeled ones first, or
+    SciPy's linkage matrix. `measure` is as for `path_lengths`.
+    """
     check_range("epsilon", epsilon, 0)
     tree, y = as_labeled_tree(tree, y, measure)
     return by_hierarchy(*as_predictions(y_svm, y_s3vm, tree.m - len(y)), y, tree, epsilon, measure)

@@ -22,7 +22,10 @@ class PropagationChoice(Choice):
 def s3vm_p(
     y_svm: ArrayLike, y_s3vm: ArrayLike, propagation: Propagation, eta: float = 0.1
 ) -> PropagationChoice:
-    """`propagation` is step 1's result, `propagate(W, y)` for labels y of -1 and +1."""
+    """Algorithm 2: take the S3VM's labels for the share `eta` of rows that propagation backs most.
+
+    `propagation` is step 1's result, `propagate(W, y)` for labels y of -1 and +1.
+    """
     check_range("eta", eta, 0, 1)
     if propagation.classes.tolist() != [-1, 1]:
         raise ValueError(f"propagation must have classes -1 and +1, not {propagation.classes}")

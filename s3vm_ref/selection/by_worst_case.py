@@ -25,7 +25,10 @@ class WorstCaseChoice(Choice):
 
 @any_error_state
 def s4vm(y_svm: ArrayLike, candidates: ArrayLike, risk: float = 3.0) -> WorstCaseChoice:
-    """`candidates` has a labeling in each row. A loss weighs `risk` (lambda) times a gain."""
+    """The labels that gain most over the SVM's, whichever of the candidates is the truth.
+
+    `candidates` has a labeling in each row. A loss weighs `risk` (lambda) times a gain.
+    """
     check_range("risk", risk, 0)
     s = as_signs("y_svm", y_svm)
     return by_worst_case(s, as_candidates(candidates, len(s)), risk)

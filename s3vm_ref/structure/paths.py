@@ -28,7 +28,10 @@ class PathLengths:
 
 
 def path_lengths(tree: Dendrogram | ArrayLike, y: ArrayLike, measure: str = "steps") -> PathLengths:
-    """p and n for all rows, in O(m). The first len(y) rows are the labeled ones."""
+    """p and n for all rows, in O(m). The first len(y) rows are the labeled ones.
+
+    The `measure` of a path is "steps", the merge step at which it ends, or "edges", their number.
+    """
     return measure_paths(*as_labeled_tree(tree, y, measure), measure)
 
 

@@ -9,7 +9,9 @@ from ..contract import Explanation, Method, Problem, Transduction
 def run(problem: Problem) -> Transduction:
     spread = problem.propagation
     scores = np.where(spread.reached[:, None], spread.F, problem.svm_scores)
-    return problem.answer(scores, spread.reached, evidence=problem.svm_scores + spread.F, propagation=spread)
+    return problem.answer(
+        scores, spread.reached, evidence=problem.svm_scores + spread.F, propagation=spread
+    )
 
 
 def explain(result: Transduction, names: Array) -> Explanation:
