@@ -12,7 +12,7 @@ from ...cells import MISSING, MOST_CATEGORIES, key
 from ...numerals import evident_mark, parse
 
 # Each of these may be a class, so none is taken for a missing label without the user's word.
-PLACEHOLDERS = ("-", "--", ".", "??", "unknown", "unlabeled", "unlabelled", "tbd", "todo")
+PLACEHOLDERS = ("-", "--", ".", "??", "none", "unknown", "unlabeled", "unlabelled", "tbd", "todo")
 
 Identity: TypeAlias = tuple[bool, float, str]  # Numbers sort before texts.
 

@@ -24,7 +24,7 @@ from .sheets import as_value, number_text, put
 from .table import Table
 from .tabular import TableDocument
 
-MOST_CELLS = 5_000_000  # openpyxl takes about 2 GB to hold so many.
+MOST_CELLS = 5_000_000  # openpyxl takes about 2.5 GB to hold so many.
 LOSSES = "The copy has no macros or shapes, and any formulas are computed when it is next opened."
 
 

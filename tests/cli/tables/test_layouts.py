@@ -10,7 +10,7 @@ import pandas as pd
 import pytest
 
 X = [[0, 0.5], [9, 9.5], [1, 1.5], [8, 7.5]]
-FRAME = pd.DataFrame(X, columns=["w", "h"]).assign(kind=["a", "b", None, None])
+FRAME = pd.DataFrame(X, columns=["w", "h"]).assign(kind=["a", "b", np.nan, np.nan])
 CLEAN = FRAME.to_csv(index=False)
 BODY = CLEAN.partition("\n")[2]
 R = '"w" "h" "kind"\n"1" 0 0.5 "a"\n"2" 9 9.5 "b"\n"3" 1 1.5 NA\n"4" 8 7.5 NA\n'
@@ -185,7 +185,7 @@ def test_a_separator_can_be_named(examples):
     assert examples(text, separator=",").columns.names == ["a;b"]
 
 
-@pytest.mark.parametrize("marker", ["-", "unknown", "-1"])
+@pytest.mark.parametrize("marker", ["-", "None", "unknown", "-1"])
 def test_a_class_that_looks_like_no_label_gets_a_warning(label, marker):
     assert f"add --unlabeled {marker}" in label(f"x,label\n0,1\n9,2\n2,{marker}\n").err
     assert "warning" not in label(f"x,label\n0,1\n9,{marker}\n2,\n").err
