@@ -155,21 +155,30 @@ def _each(trial: Trial, tier: str, cases: Iterable[Case]) -> None:
 
 
 def _climb(trial: Trial, ladder: Sequence[Rung], budget: Budget, spent: float) -> None:
-    start, forecast, stopped = trials.clock() - spent, Forecast(), dict[str, int]()
+    start, forecast = trials.clock() - spent, Forecast()
+
+    def attempt(rungs: Iterable[Rung], seconds: float, longest: float) -> list[Rung]:
+        """Returns those that did not fit, and the larger ones of their kinds."""
+        deadline, left = trials.clock() + seconds, list[Rung]()
+        for rung in rungs:
+            began, expected = trials.clock(), forecast.seconds(rung)
+            fits = expected <= min(deadline - began, longest, trial.timeout / 2)
+            blocked = any(other.kind is rung.kind for other in left)
+            if blocked or not fits or not _answers(trial, rung, expected):
+                left.append(rung)
+            if fits and not blocked:
+                forecast.add(rung, trial.seconds, trials.clock() - began)
+        return left
+
+    left: list[Rung] = []
     for tier, in_tier in groupby(ladder, lambda rung: rung.kind.tier):
         seconds = budget.allowance(tier, trials.clock() - start)
-        # Among the hard cases, one kind that is slow must leave time for the others.
-        longest = min(seconds if tier == "large" else seconds / 3, trial.timeout / 2)
-        deadline = trials.clock() + seconds
-        for rung in in_tier:
-            began, expected = trials.clock(), forecast.seconds(rung)
-            fits = rung.kind.name not in stopped and expected <= min(deadline - began, longest)
-            if fits and _answers(trial, rung, expected):
-                forecast.add(rung, trial.seconds, trials.clock() - began)
-            else:
-                stopped.setdefault(rung.kind.name, rung.m)
-    if stopped:
-        kinds = "; ".join(f"{name} from {m:,} rows" for name, m in stopped.items())
+        # One kind that is slow must leave time for the others, and for the largest sizes.
+        left += attempt(in_tier, seconds, seconds if tier == "large" else seconds / 3)
+    spare = start + budget.seconds - trials.clock()
+    if left := attempt(sorted(left, key=lambda rung: rung.m), spare, spare):
+        least = {rung.kind.name: rung.m for rung in reversed(left)}
+        kinds = "; ".join(f"{name} from {m:,} rows" for name, m in sorted(least.items()))
         trial.not_covered.append(f"for lack of time: {kinds}")
 
 

@@ -130,6 +130,6 @@ def usual_kinds(builder: Builder, offset: float) -> list[Kind]:
         kind("hard", "large units", MEDIUM[:4], moved(scale=1e10), builder),
     ]
     for name, m in REAL_SETS.items():
-        sizes = [m // part for part in (81, 27, 9, 3, 1) if m // part >= 15]
+        sizes = [m // part for part in (100, 40, 16, 6, 3, 1) if m // part >= 17]
         kinds.append(kind("real", name, sizes, partial(real, name), builder))
     return kinds
