@@ -1,4 +1,4 @@
-"""No false alarm on programs that are right. tests/benchmarks/checker.py runs them at full size."""
+"""No false alarm on programs that are right. The benchmark `checker` runs them at full size."""
 
 from functools import partial
 

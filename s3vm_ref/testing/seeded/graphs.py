@@ -80,6 +80,15 @@ def _path(walk: float, rng: Generator, m: int) -> Case:
     return {"W": _symmetric(rng, m, row[:-1], row[1:]), "y": _labels(rng, len(labeled))}
 
 
+def _deep(rng: Generator, m: int) -> Case:
+    """The last row is m - 2 edges from a label. Heavier edges draw the walk back, and end it soon."""
+    W = np.zeros((m, m))
+    row = np.append(0, 2 + rng.permutation(m - 2))
+    W[row[:-1], row[1:]] = np.geomspace(2e5, 1, m - 2)
+    W[1, row[1]] = rng.uniform(1e5, 3e5)
+    return {"W": W + W.T, "y": np.array([0, 1])}
+
+
 def _disconnected(rng: Generator, m: int) -> Case:
     """Three random edges for each row, within its group. Two groups have no label."""
     y = _labels(rng, 4 + m // 10)
@@ -115,6 +124,7 @@ PROPAGATION_KINDS = [
     ),
     Kind("hard", "a path", MEDIUM, partial(_path, LONG_WALK), needs_matrix=True),
     Kind("hard", "a long path", LARGE, partial(_path, LONGEST_WALK), True, needs_matrix=True),
+    Kind("hard", "many hops", (24, 45, 80, 135), _deep, True, needs_matrix=True),
     Kind("hard", "faint weights", (20, 21, 22, 23, *SMALL), _faint, True, needs_matrix=True),
     Kind("hard", "heavy weights", SMALL[:3], _heavy, needs_matrix=True),
 ]

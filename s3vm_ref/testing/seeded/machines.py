@@ -9,7 +9,7 @@ import numpy as np
 from numpy.random import Generator
 
 from .kind import LARGE, MEDIUM, SMALL, Case, Kind, pick
-from .samples import Sample, blobs, kind, usual_kinds
+from .samples import Builder, Sample, blobs, kind, usual_kinds
 
 # LIBSVM takes Gaussian kernels from uncentred dot products, and keeps eight digits this far out.
 OFFSET = 3000
@@ -25,10 +25,10 @@ def _kernel(rng: Generator, sample: Sample) -> tuple[Case, float]:
     return {"X": X, "kernel": "gaussian", "width": width * delta}, 1.0
 
 
-def dual_on(rng: Generator, sample: Sample) -> Case:
+def dual_on(rng: Generator, sample: Sample, costs: tuple[float, ...] = ()) -> Case:
     sample = replace(sample, X=sample.X[: len(sample.classes)])
     m, (inputs, unit) = len(sample.X), _kernel(rng, sample)
-    y, C = sample.signs(m), unit * pick(rng, 0.1, 1, 3, 10, 100 if m <= 130 else 10)
+    y, C = sample.signs(m), unit * pick(rng, *(costs or (0.1, 1, 3, 10, 100 if m <= 130 else 10)))
     shares = pick(rng, np.ones(m), np.where(y > 0, 1, 0.2), rng.uniform(0.1, 1, m))
     return inputs | {"y": y, "C": C * shares}
 
@@ -63,11 +63,27 @@ def _rescaled_dual(scale: float, rng: Generator, m: int) -> Case:
     return inputs | {"y": sample.signs(m), "C": np.full(m, pick(rng, 1, 10) / scale**2)}
 
 
+def _close_pair(rng: Generator, m: int) -> Case:
+    """Two multipliers near 50,000 nearly cancel, so a ridge of 1e-6 moves their scores."""
+    sample = blobs(rng, m, d=4, c=2)
+    X, y, C = sample.X / 2, sample.signs(m), np.ones(m)
+    X[1], C[:2] = X[0] + [0.0045, 0, 0, 0], 1e5
+    return {"X": X, "y": y, "C": C, "kernel": "gaussian", "width": 1.0}
+
+
+def _farther(builder: Builder, rng: Generator, m: int) -> Case:
+    """As far out as uncentred products still give LIBSVM its scores. Single precision does not."""
+    sample = blobs(rng, m, d=2, c=2)
+    return builder(rng, replace(sample, X=sample.X + 2e5)) | {"width": 1.0}
+
+
 DUAL_KINDS = [
     *usual_kinds(dual_on, OFFSET),
     Kind("hard", "slow, linear", SMALL, partial(_slow_dual, "linear"), needs_double=True),
     Kind("hard", "slow, Gaussian", LARGE, partial(_slow_dual, "gaussian"), needs_double=True),
     Kind("hard", "extreme costs", sorted(2 * MEDIUM), _extreme_costs),
+    Kind("hard", "a close pair", SMALL[:3], _close_pair, needs_double=True),
+    Kind("hard", "farther out", SMALL[:3], partial(_farther, partial(dual_on, costs=(1,))), True),
     Kind("hard", "small kernel", SMALL, partial(_rescaled_dual, 2.0**-9)),
     Kind("hard", "large kernel", SMALL, partial(_rescaled_dual, 2.0**8)),
 ]
@@ -101,5 +117,6 @@ def _overlapping(rng: Generator, m: int) -> Sample:
 TSVM_KINDS = [
     *usual_kinds(tsvm_on, OFFSET),
     kind("hard", "many switches", LARGE, _overlapping, partial(tsvm_on, costs=(3, 10))),
+    Kind("hard", "farther out", SMALL[:3], partial(_farther, partial(tsvm_on, costs=(1,))), True),
     kind("hard", "large costs", MEDIUM[:4], _overlapping, partial(tsvm_on, costs=(100,)), True),
 ]
