@@ -67,9 +67,10 @@ def _read_data(args: Namespace) -> Any:
                 raise ValueError(f"{args.data} is no .npz file: write it with numpy.savez")
         with np.load(args.data) as arrays:
             return dict(arrays)
-    document = read_document(args.data, Options(label_column=args.label_column))
+    document = read_document(args.data, Options.from_flags(args))
     examples = document.examples("none", to_fill=False)
-    say("\n".join(examples.notes))
+    for note in examples.notes:
+        say(note)
     codes = examples.classes.codes
     labeled_first = np.argsort(codes < 0, kind="stable")
     return examples.X[labeled_first], codes[codes >= 0]
@@ -105,11 +106,12 @@ def _start(component: Component, args: Namespace, cleanup: ExitStack) -> Child:
     else:
         argv = split_command(args.command)
     child = Child(component, argv, args.timeout, served=bool(args.python))
+    child.quiet = not args.replay
     cleanup.callback(child.stop)
     try:
         child.start()
     except Violation as violation:
-        cause = str(violation.actual).splitlines()[-1]
+        cause = "; ".join(str(violation.actual).splitlines())
         raise ValueError(f"cannot load {args.python} as MODULE:FUNCTION: {cause}") from None
     return child
 

@@ -9,7 +9,7 @@ from joblib import Parallel, delayed
 
 from ..files import write_whole
 from ..pipeline import METHODS
-from ..validation import check_choice, check_count
+from ..validation import any_error_state, check_choice, check_count
 from .cells import EPSILONS, Cell, cells_of
 from .data import Dataset
 from .figures import draw_figures
@@ -24,6 +24,7 @@ __all__ = ["reproduce"]
 PAPER_METHODS = ("svm", "tsvm", "s3vm-c", "s3vm-p", "s3vm-us")
 
 
+@any_error_state
 def reproduce(
     datasets: Sequence[Dataset],
     out: Path | str,

@@ -6,12 +6,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..svm import Solution, solve_qp
-from ..validation import as_both_signs, as_square, check_count, check_range
+from ..validation import any_error_state, as_both_signs, as_square, check_count, check_range
 from .judges.machines import final_costs
 
 MOST_UNLABELED = 14  # 3,432 labelings at worst
 
 
+@any_error_state
 def exact_s3vm(
     K: ArrayLike, y: ArrayLike, C: float, C_positive: float, C_negative: float, positives: int
 ) -> Solution:

@@ -31,6 +31,7 @@ class Child:
         self, component: Component, argv: Sequence[str] | str, timeout: float, *, served: bool
     ) -> None:
         self.component, self.argv, self.timeout, self.served = component, argv, timeout, served
+        self.quiet = True  # Its standard error is kept, and shown only if it crashes.
         self.seconds = 0.0  # that the last reply took
         self.timed_itself = False
         self.overwritten: list[str] = []  # the inputs that it changed
@@ -38,13 +39,14 @@ class Child:
 
     def start(self) -> None:
         self._errors = tempfile.TemporaryFile()  # noqa: SIM115 (`stop` closes it)
-        pipe = subprocess.PIPE
+        pipe, errors = subprocess.PIPE, self._errors if self.quiet else None
         # In a session of its own, so that whatever it starts can be ended with it.
         self._process = subprocess.Popen(
-            self.argv, stdin=pipe, stdout=pipe, stderr=self._errors, start_new_session=True
+            self.argv, stdin=pipe, stdout=pipe, stderr=errors, start_new_session=True
         )
         if self.served:
-            self._exchange(b"", max(self.timeout, STARTUP_SECONDS))
+            greeting = self._exchange(b"", max(self.timeout, STARTUP_SECONDS))
+            Invariant.ANSWERS.require("error" not in greeting, "a function", greeting.get("error"))
 
     def __call__(self, *arguments: Any) -> dict[str, Any]:
         if self._process is None:

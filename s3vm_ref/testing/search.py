@@ -8,7 +8,7 @@ from typing import Any
 import hypothesis
 from hypothesis import HealthCheck, Phase, Verbosity
 
-from ..validation import check_choice, check_count, check_range
+from ..validation import any_error_state, check_choice, check_count, check_range
 from . import trial as trials
 from .budget import BUDGETS, Budget, Forecast, Rung, rungs
 from .component import Component, rows_of
@@ -30,6 +30,7 @@ class Check:
 
     component: Component
 
+    @any_error_state
     def __call__(
         self,
         candidate: Callable[..., Any],

@@ -2,13 +2,13 @@
 
 import copy
 import time
-import warnings
 from collections import defaultdict
 from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
+from ..validation import warn
 from .component import Component, rows_of
 from .invariants import Invariant, Violation
 from .outcomes import CheckFailure, Coverage, Report
@@ -89,7 +89,7 @@ class Trial:
             message = (
                 f"the candidate overwrites its input {names}, which its callers may still need"
             )
-            warnings.warn(message, stacklevel=3)
+            warn(message, UserWarning)
         covered = []
         for tier, cases in self._passed.items():
             sizes, kinds = zip(*cases)

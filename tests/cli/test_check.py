@@ -113,12 +113,14 @@ def test_exported_vectors_follow_the_seed(cli):
         ([], "name a candidate"),
         (["--command", "./absent"], "No such file"),
         (["--python", "absent:f"], "No module named 'absent'"),
+        (["--python", "typo:f"], "(typo.py, line 2)"),
         (["--command", "cat", "--timeout", "0"], "--timeout"),
         (["--command", "cat", "--replay", "future"], "line 1 cannot be replayed: it has format 2"),
         (["--command", "cat", "--replay", STORED / "failure-1.jsonl"], "it is for s3vm-us"),
     ],
 )
 def test_bad_input_is_not_a_failed_check(cli, flags, cause):
+    Path("typo.py").write_text("\ndef f(D) return D")
     Path("future").write_text('{"format": 2}')
     done = cli("check", "linkage", *flags)
     assert done.status == 2
@@ -170,6 +172,15 @@ def test_a_command_is_split_as_the_platform_does(monkeypatch):
     assert split_command(r"a\ b 'c d'") == ["a b", "c d"]
     monkeypatch.setattr(sys, "platform", "win32")
     assert split_command(r'C:\tools\a.exe "b c"') == r'C:\tools\a.exe "b c"'
+
+
+def test_an_error_names_its_line_and_a_replay_shows_what_was_printed(tmp_path):
+    (tmp_path / "mine.py").write_text("def fit(*_):\n    print('here')\n    return 1 / 0\n")
+    flags = ["check", "s3vm-us", "--python", "mine:fit", "--replay", STORED / "failure-1.jsonl"]
+    done = subprocess.run([*COMMAND, *flags], cwd=tmp_path, capture_output=True, text=True)
+    assert "mine.py, line 3: return 1 / 0" in done.stdout
+    assert "serve.py" not in done.stdout
+    assert done.stderr == "here\n"
 
 
 def test_state_between_calls_is_named_and_replayed(cli):

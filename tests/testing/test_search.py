@@ -96,6 +96,11 @@ def test_a_function_that_keeps_state_is_told_so():
     assert earlier["D"].shape == caught.value.case["D"].shape
 
 
+def test_a_check_runs_in_any_error_state(small):
+    with np.errstate(all="raise"):
+        assert testing.check_dual(DUAL.reference, **small).cases > 12
+
+
 def test_overwriting_an_input_is_a_warning():
     def in_place(K, y, C):
         K *= np.outer(y, y)

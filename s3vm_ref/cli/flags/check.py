@@ -4,6 +4,7 @@ from argparse import ArgumentParser
 from pathlib import Path
 
 from . import DEFAULT
+from .files import add_column_flags, add_reading_flags
 
 PURPOSE = "test another implementation of one algorithm"
 COMPONENTS = (
@@ -49,6 +50,7 @@ def add_flags(parser: ArgumentParser) -> None:
     source = parser.add_mutually_exclusive_group().add_argument
     source("--replay", type=Path, metavar="FILE", help="run a saved failure or exported vectors")
     source("--data", type=Path, metavar="FILE", help="check on your own table or .npz file")
-    add("--label-column", metavar="NAME", help="of that table, as for the command label")
     add("--time", action="store_true", help="time it beside the reference, over growing sizes")
     add("--export", type=Path, metavar="FILE", help="write seeded test vectors")
+    add_reading_flags(parser)
+    add_column_flags(parser)

@@ -13,6 +13,11 @@ def add_file_flags(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("file", metavar="FILE", help="a table, workbook or SVMlight file; - is standard input")
     add("-o", "--out", type=Path, help="write here instead of to standard output")
+    add_reading_flags(parser)
+
+
+def add_reading_flags(parser: ArgumentParser) -> None:
+    add = parser.add_argument
     add("--sheet", metavar="NAME", help="of a workbook (default: the first with a table)")
     add("--encoding", metavar="NAME", help="default: UTF-8, UTF-16 or Windows-1252, as it shows")
     add("--separator", choices=SEPARATORS, help=RARELY)
