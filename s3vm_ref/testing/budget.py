@@ -79,4 +79,6 @@ class Forecast:
         """A candidate may be cubic. Making, sending and judging a case are quadratic."""
         measured = self._measured[rung.kind.name]
         recent = [(rung.m / m, *times) for m, *times in measured if 1.5 * m > measured[-1][0]]
+        if rung.m > 10_000 and any(theirs > 0.5 for _, theirs, _ in recent):
+            return np.inf  # It may hold an m x m matrix, which would now fill the memory.
         return max((theirs * r**3 + ours * r**2 for r, theirs, ours in recent), default=0.0)

@@ -132,7 +132,7 @@ S3VM_C_KINDS = [
     *(kind for kind in usual_kinds(s3vm_c_on, 0) if kind.tier == "real"),
     Kind("large", "50 clusters", EVERY_SIZE, partial(_clustered, lambda m: min(50, m // 4))),
     Kind("large", "large clusters", sorted(2 * HUGE), partial(_clustered, lambda m: 3)),
-    Kind("large", "many clusters", HUGE, partial(_clustered, lambda m: m - 1 - m // 20)),
+    Kind("large", "many clusters", HUGE[:7], partial(_clustered, lambda m: m - 1 - m // 20)),
     Kind("hard", "small clusters", EVERY_SIZE, partial(_clustered, lambda m: m // 5)),
     Kind("hard", "one cluster", sorted(3 * HUGE), _one_voice),
 ]

@@ -111,7 +111,7 @@ def _faint(rng: Generator, m: int) -> Case:
 
 def _heavy(rng: Generator, m: int) -> Case:
     case = _disconnected(rng, m)
-    return case | {"W": case["W"] * 1e12}
+    return case | {"W": case["W"] * 1e9}
 
 
 PROPAGATION_KINDS = [

@@ -64,11 +64,16 @@ def _rescaled_dual(scale: float, rng: Generator, m: int) -> Case:
 
 
 def _close_pair(rng: Generator, m: int) -> Case:
-    """Two multipliers near 50,000 nearly cancel, so a ridge of 1e-6 moves their scores."""
+    """Two multipliers near 50,000 nearly cancel, so a ridge of 1e-6 moves their scores.
+
+    The two rows differ in a column of their own, which an approximation of low rank would drop.
+    """
     sample = blobs(rng, m, d=4, c=2)
     X, y, C = sample.X / 2, sample.signs(m), np.ones(m)
-    X[1], C[:2] = X[0] + [0.0045, 0, 0, 0], 1e5
-    return {"X": X, "y": y, "C": C, "kernel": "gaussian", "width": 1.0}
+    kernel, X[:, 0] = pick(rng, "linear", "gaussian"), 0
+    X[:2], C[:2] = X[0] / np.linalg.norm(X[0]), 1e5
+    X[1, 0] = 0.006 if kernel == "linear" else 0.0045
+    return {"X": X, "y": y, "C": C, "kernel": kernel, "width": 1.0}
 
 
 def _farther(builder: Builder, rng: Generator, m: int) -> Case:
@@ -82,7 +87,7 @@ DUAL_KINDS = [
     Kind("hard", "slow, linear", SMALL, partial(_slow_dual, "linear"), needs_double=True),
     Kind("hard", "slow, Gaussian", LARGE, partial(_slow_dual, "gaussian"), needs_double=True),
     Kind("hard", "extreme costs", sorted(2 * MEDIUM), _extreme_costs),
-    Kind("hard", "a close pair", SMALL[:3], _close_pair, needs_double=True),
+    Kind("hard", "a close pair", sorted(2 * SMALL), _close_pair, needs_double=True),
     Kind("hard", "farther out", SMALL[:3], partial(_farther, partial(dual_on, costs=(1,))), True),
     Kind("hard", "small kernel", SMALL, partial(_rescaled_dual, 2.0**-9)),
     Kind("hard", "large kernel", SMALL, partial(_rescaled_dual, 2.0**8)),
