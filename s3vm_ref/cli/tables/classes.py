@@ -1,7 +1,9 @@
 """Work out which cells of the label column name the same class."""
 
+import re
+import shlex
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
 
@@ -12,7 +14,11 @@ from ...cells import MISSING, MOST_CATEGORIES, key
 from ...numerals import evident_mark, parse
 
 # Each of these may be a class, so none is taken for a missing label without the user's word.
-PLACEHOLDERS = ("-", "--", ".", "??", "none", "unknown", "unlabeled", "unlabelled", "tbd", "todo")
+_PLACEHOLDER = re.compile(
+    r"""[-\u2013\u2014.?_'"]+|#\S+[!?]|none|nat|missing|unknown|unlabell?ed|tbd|todo"""
+)
+
+NAME_IT = "name the right column with --label-column"
 
 Identity: TypeAlias = tuple[bool, float, str]  # Numbers sort before texts.
 
@@ -34,7 +40,9 @@ def _by_class(cells: Sequence[str], markers: Sequence[str]) -> dict[Identity, Co
 
     def identity(cell: str) -> Identity:
         number = parse(cell, mark)
-        return (True, 0, key(cell)) if number is None else (False, number, "")
+        if number is None or abs(number) >= 2**53:  # Longer codes can round to the same number.
+            return (True, 0, key(cell))
+        return (False, number, "")
 
     spellings = defaultdict[Identity, Counter[str]](Counter)
     for cell, count in counts.items():
@@ -54,21 +62,30 @@ def read_classes(cells: Sequence[str], markers: Sequence[str], source: str, name
     codes = np.array([position.get(cell, -1) for cell in cells])
     if not named and len(classes) > max(MOST_CATEGORIES, np.sum(codes >= 0) / 2):
         raise ValueError(
-            f"{source} has {len(classes)} different values, too many to be classes: "
-            "name the right column with --label-column"
+            f"{source} has {len(classes)} different values, too many to be classes: {NAME_IT}"
         )
     names = [spellings.most_common(1)[0][0].strip() for spellings in classes.values()]
     if len(names) < 2:
         found = f"only the class {names[0]!r}" if names else "no label"
-        raise ValueError(f"{source} has {found}: label at least one row of each of two classes")
+        advice = "label at least one row of each of two classes"
+        raise ValueError(f"{source} has {found}: {advice}" + f", or {NAME_IT}" * (not named))
 
     counts = [f"{name} ({spellings.total()})" for name, spellings in zip(names, classes.values())]
     listed = ", ".join(counts[:50]) + f" and {len(counts) - 50} more" * (len(counts) > 50)
     notes = [f"Labels in {source}: {listed}; {np.sum(codes < 0)} rows unlabeled."]
+    notes += _read_alike("no label", set(cells) - set(position))
+    for spellings in classes.values():
+        notes += _read_alike("one class", spellings)
     for name in _likely_markers(dict(zip(classes, names))):
-        flag = f"--unlabeled={name}" if name == "--" else f"--unlabeled {name}"
+        flag = "--unlabeled" + ("=" if name.startswith("--") else " ") + shlex.quote(name)
         notes.append(f"warning: {name} was read as a class; if it means no label, add {flag}")
     return Classes(names, codes, [*notes, *near_twins(names, source)])
+
+
+def _read_alike(meaning: str, cells: Iterable[str]) -> list[str]:
+    """The user may mean them to differ, as with the letters A and a, or NA for North America."""
+    spellings = sorted({cell.strip() for cell in cells})
+    return [f"Read as {meaning}: {', '.join(map(repr, spellings))}."] * (len(spellings) > 1)
 
 
 def near_twins(names: Sequence[str], source: str) -> list[str]:
@@ -88,5 +105,5 @@ def _likely_markers(names: dict[Identity, str]) -> list[str]:
     return [
         name
         for (_, number, text), name in names.items()
-        if text in PLACEHOLDERS or (number == -1 and len(negative) == 1)
+        if _PLACEHOLDER.fullmatch(text) or negative == [number]
     ]

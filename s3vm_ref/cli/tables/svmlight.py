@@ -13,7 +13,7 @@ from ...numerals import parse
 from ...progress import Progress, unreported
 from ...validation import LARGEST_FEATURE
 from ..extras import require
-from .classes import Classes, read_classes
+from .classes import NAME_IT, Classes, read_classes
 from .document import Added, Examples, Options
 from .output import as_texts, is_workbook_name, open_output
 from .source import Text
@@ -112,7 +112,7 @@ class SvmlightDocument:
         try:
             classes = read_classes(targets, ["0", *markers], "the target", named=False)
         except ValueError as error:
-            cause = str(error).removesuffix(": name the right column with --label-column")
+            cause = re.sub(f"(:|, or) {NAME_IT}", "", str(error))
             raise ValueError(cause + f" ({advice})" * doubt) from None
         classes.notes.extend([f"warning: {advice}"] * doubt)
         return classes

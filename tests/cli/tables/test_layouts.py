@@ -4,6 +4,7 @@ import bz2
 import csv
 import io
 import lzma
+import shlex
 
 import numpy as np
 import pandas as pd
@@ -185,7 +186,7 @@ def test_a_separator_can_be_named(examples):
     assert examples(text, separator=",").columns.names == ["a;b"]
 
 
-@pytest.mark.parametrize("marker", ["-", "None", "unknown", "-1"])
+@pytest.mark.parametrize("marker", ["-", "None", "unknown", "-1", "-999", "#REF!", "?."])
 def test_a_class_that_looks_like_no_label_gets_a_warning(label, marker):
-    assert f"add --unlabeled {marker}" in label(f"x,label\n0,1\n9,2\n2,{marker}\n").err
+    assert f"add --unlabeled {shlex.quote(marker)}" in label(f"x,label\n0,1\n9,2\n2,{marker}\n").err
     assert "warning" not in label(f"x,label\n0,1\n9,{marker}\n2,\n").err
