@@ -3,7 +3,7 @@
 A table is a mapping from a column's name to its cells, such as a dict or a DataFrame.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
@@ -95,17 +95,7 @@ class Columns:
         progress: Progress = unreported,
     ) -> Floats:
         """The features of a table that has these columns, in any order and among any others."""
-        # A file shows one mark for all its columns, unless the learned file itself mixed them.
-        mixed = {".", ","} <= {column.decimal for column in self.columns}
-
-        def values() -> Iterable[Floats]:
-            for done, (column, name) in enumerate(zip(self.columns, self.find(list(table)))):
-                progress(done / len(self.columns))
-                likely = column.decimal if mixed else decimals.likely or column.decimal
-                hint = replace(decimals, likely=likely)
-                yield read_column(str(name), table[name], hint, column.categories).values
-
-        return self.features(values())
+        return self.features(r.values for r in read_again(self, table, decimals, progress))
 
     def find(self, names: Sequence[Any]) -> list[Any]:
         """Each column's name among these. Spaces and letter case count only to break a tie."""
@@ -140,6 +130,19 @@ class Columns:
 
     def to_json(self) -> dict[str, Any]:
         return {"kind": "table", "columns": [asdict(column) for column in self.columns]}
+
+
+def read_again(
+    columns: Columns, table: Mapping[Any, Any], decimals: Decimals, progress: Progress
+) -> Iterator[Reading]:
+    """Each of these columns in another table, read as it was when they were learned."""
+    # A file shows one mark for all its columns, unless the learned file itself mixed them.
+    mixed = {".", ","} <= {column.decimal for column in columns.columns}
+    for done, (column, name) in enumerate(zip(columns.columns, columns.find(list(table)))):
+        progress(done / len(columns.columns))
+        likely = column.decimal if mixed else decimals.likely or column.decimal
+        hint = replace(decimals, likely=likely)
+        yield read_column(str(name), table[name], hint, column.categories)
 
 
 @dataclass(frozen=True)

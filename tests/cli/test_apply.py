@@ -3,6 +3,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+from openpyxl import load_workbook
 
 from s3vm_ref import load_model
 from s3vm_ref.pipeline import METHODS
@@ -64,3 +65,22 @@ def test_a_refusal_names_its_cause_and_loses_nothing(label, apply, text, flags, 
     before, done = Path("model.npz").read_bytes(), apply(text, *flags)
     assert (done.status, done.out, Path("model.npz").read_bytes()) == (2, "", before)
     assert cause in done.err
+
+
+def test_filled_cells_and_rows_that_are_no_data_are_reported(label, apply):
+    label(MIXED, "--save", "model.npz")
+    err = apply("id,size,colour\np,1,red\nq,,\nr,8,blue\nTotal,9,\n").err
+    assert "Column 'size': 1 missing cell(s) filled" in err
+    assert "have no feature, first on line 3" in err
+    assert "line 5 looks like a total" in err
+
+
+def test_features_become_numbers_in_a_workbook(label, apply):
+    label(MIXED, "--save", "model.npz")
+    apply("id;Size;colour\n1,10;1,50;red\n", "-o", "out.xlsx")
+    assert list(load_workbook("out.xlsx").active.values)[1][:2] == ("1,10", 1.5)
+
+
+def test_a_single_column_is_written_with_commas(label, apply):
+    label("x,label\n0,a\n9,b\n1,\n", "--save", "model.npz")
+    assert apply("x\n8\n").out == "x,predicted,source\n8,b,model\n"

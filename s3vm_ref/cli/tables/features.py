@@ -9,7 +9,7 @@ import numpy as np
 
 from ...arrays import Floats
 from ...cells import CellError, Decimals, FreeText, NotANumber, Reading, UnclearMark, read_column
-from ...columns import Column, Columns
+from ...columns import Column, Columns, read_again
 from ...progress import Progress
 from .classes import near_twins
 from .table import Table
@@ -28,12 +28,26 @@ def learn_features(
         raise ValueError("no column is left to use as a feature")
     notes += _row_warnings(table, readings.values())
     columns = Columns(tuple(Column.learn(name, r, scale) for name, r in readings.items()))
-    check_width(columns, len(table.lines))
+    _check_width(columns, len(table.lines))
     X = columns.features(readings.pop(name).values for name in columns.names)
     return columns, X, [f"Columns used: {', '.join(columns.names)}.", *notes]
 
 
-def check_width(columns: Columns, rows: int) -> None:
+def repeat_features(
+    table: Table, columns: Columns, decimals: Decimals, progress: Progress
+) -> tuple[Floats, dict[str, str], list[str]]:
+    """The features as they were made for another table, each number column's mark, and notes."""
+    _check_width(columns, len(table.lines))
+    names = columns.find(table.names)
+    with _naming_lines(table, can_ignore=False):
+        readings = dict(zip(names, read_again(columns, table, decimals, progress)))
+    notes = [note for name, reading in readings.items() for note in _filled(name, reading)]
+    notes += _row_warnings(table, readings.values())
+    marks = {name: r.decimal or "." for name, r in readings.items() if not r.categories}
+    return columns.features(readings.pop(name).values for name in names), marks, notes
+
+
+def _check_width(columns: Columns, rows: int) -> None:
     if rows * columns.width > MOST_NUMBERS:
         raise ValueError(
             f"{rows:,} rows of {columns.width:,} features are more than {MOST_NUMBERS:,} numbers: "
@@ -42,7 +56,7 @@ def check_width(columns: Columns, rows: int) -> None:
 
 
 @contextmanager
-def naming_lines(table: Table, *, can_ignore: bool) -> Iterator[None]:
+def _naming_lines(table: Table, *, can_ignore: bool) -> Iterator[None]:
     """Say where in the file a bad cell is, and which flag helps."""
     try:
         yield
@@ -61,7 +75,7 @@ def _read(
     readings, texts = {}, []
     for done, j in enumerate(used):
         progress(done / len(used))
-        with naming_lines(table, can_ignore=True):
+        with _naming_lines(table, can_ignore=True):
             try:
                 readings[table.names[j]] = read_column(table.names[j], table.cells(j), decimals)
             except FreeText as error:
@@ -75,8 +89,7 @@ def _read(
 
 def _notes(name: str, reading: Reading) -> Iterator[str]:
     values = reading.values
-    missing = np.isnan(values).sum()
-    if missing == len(values):
+    if np.isnan(values).all():
         yield f"Column {name!r} is empty and was left out."
         return
     if reading.categories:
@@ -84,7 +97,11 @@ def _notes(name: str, reading: Reading) -> Iterator[str]:
         yield from near_twins(reading.categories, f"column {name!r}")
     elif _numbers_rows(name, values):
         yield f"warning: column {name!r} only numbers the rows; {_ignore(name)}"
-    if missing:
+    yield from _filled(name, reading)
+
+
+def _filled(name: str, reading: Reading) -> Iterator[str]:
+    if missing := np.isnan(reading.values).sum():
         yield f"Column {name!r}: {missing} missing cell(s) filled with the mean."
 
 

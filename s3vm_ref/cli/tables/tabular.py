@@ -11,7 +11,7 @@ from ...progress import Progress, unreported
 from .classes import read_classes
 from .dialect import Dialect
 from .document import Added, Examples, Options
-from .features import check_width, learn_features, naming_lines
+from .features import learn_features, repeat_features
 from .output import as_texts, is_workbook_name, open_output
 from .roles import earlier_columns, find_label_column, is_added_name, row_name_columns
 from .table import Table
@@ -66,15 +66,14 @@ class TableDocument:
         used = [j for j, name in enumerate(table.names) if name in names]
         self.check_cells(used)
         notes = self._short_rows(may_be_absent=len(table) - 1 not in used)
-        check_width(columns, self.rows)
         decimals = self._decimals(used)
-        with naming_lines(table, can_ignore=False):
-            X = columns.encode(table, decimals, progress)
+        X, marks, made = repeat_features(table, columns, decimals, progress)
+        self.marks = {j: marks[name] for j, name in enumerate(table.names) if name in marks}
         self.decimal = decimals.given or decimals.likely or "."
         self.earlier = sorted(set(self.earlier) - set(used))
         if others := sorted(set(range(len(table))) - set(used)):
             notes.append(f"Columns that the model does not use: {self._list(others)}.")
-        return X, [*table.notes, *notes]
+        return X, [*made, *table.notes, *notes]
 
     def check_cells(self, columns: Sequence[int]) -> None:
         """Refuse these columns if their values are not known. In a text file they always are."""
