@@ -8,10 +8,19 @@ from functools import reduce
 import numpy as np
 
 from ...arrays import Floats
-from ...cells import CellError, Decimals, FreeText, NotANumber, Reading, UnclearMark, read_column
+from ...cells import (
+    MOST_CATEGORIES,
+    CellError,
+    Decimals,
+    FreeText,
+    NotANumber,
+    Reading,
+    UnclearMark,
+    read_column,
+)
 from ...columns import Column, Columns, read_again
 from ...progress import Progress
-from .classes import near_twins
+from .classes import NAME_IT, near_twins
 from .table import Table
 from .totals import summary_rows
 
@@ -19,13 +28,24 @@ MOST_NUMBERS = 500_000_000  # in the matrix of features: 4 GB
 
 
 def learn_features(
-    table: Table, used: Sequence[int], decimals: Decimals, scale: str | None, progress: Progress
+    table: Table,
+    used: Sequence[int],
+    decimals: Decimals,
+    scale: str | None,
+    progress: Progress,
+    unlabeled: int,
 ) -> tuple[Columns, Floats, list[str]]:
+    """`unlabeled` counts the gaps of a label column that was only guessed, and is otherwise 0."""
     readings = _read(table, used, decimals, progress)
     notes = [note for name, reading in readings.items() for note in _notes(name, reading)]
     readings = {name: r for name, r in readings.items() if not np.isnan(r.values).all()}
     if not readings:
         raise ValueError("no column is left to use as a feature")
+    notes += [
+        f"warning: column {name!r} could also hold the labels; if it does, {NAME_IT}"
+        for name, reading in readings.items()
+        if unlabeled and _is_rival(reading.values, unlabeled)
+    ]
     notes += _row_warnings(table, readings.values())
     columns = Columns(tuple(Column.learn(name, r, scale) for name, r in readings.items()))
     _check_width(columns, len(table.lines))
@@ -103,6 +123,13 @@ def _notes(name: str, reading: Reading) -> Iterator[str]:
 def _filled(name: str, reading: Reading) -> Iterator[str]:
     if missing := np.isnan(reading.values).sum():
         yield f"Column {name!r}: {missing} missing cell(s) filled with the mean."
+
+
+def _is_rival(values: Floats, unlabeled: int) -> bool:
+    """Few values, and as many gaps as the label column has, or gaps in half of the rows."""
+    gaps = np.isnan(values)
+    sparse = gaps.sum() >= min(unlabeled, len(values) / 2)
+    return bool(sparse) and 2 <= len(np.unique(values[~gaps])) <= MOST_CATEGORIES
 
 
 def _numbers_rows(name: str, values: Floats) -> bool:

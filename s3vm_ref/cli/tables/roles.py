@@ -18,7 +18,7 @@ _ADDED_NAME = re.compile(
 
 
 def is_added_name(name: str) -> bool:
-    return bool(_ADDED_NAME.fullmatch(name))
+    return bool(_ADDED_NAME.fullmatch(key(name)))
 
 
 def earlier_columns(table: Table) -> list[int]:
@@ -26,28 +26,33 @@ def earlier_columns(table: Table) -> list[int]:
 
     A `source` column gives a run away by its values. With it go the `predicted` before it, and
     the columns after it that have one of our names or, like ours, are empty for every given label.
+    A column that is both goes with it wherever it was moved.
     """
-    found = set()
-    for j, name in enumerate(table.names):
+    found, names = set(), list(map(key, table.names))
+    for j, name in enumerate(names):
         # In a sheet without a header, our columns have no names either.
         nameless = not table.has_header and j > 1 and table.last_rows[-1][j] in SOURCES
         if not (nameless or re.fullmatch("source(_new)*", name)):
             continue
         sources = table.cells(j)
         values = set(sources) - {""}  # The user may have added rows.
-        before = [i for i in range(j) if re.fullmatch("predicted(_new)*", table.names[i])]
+        before = [i for i in range(j) if re.fullmatch("predicted(_new)*", names[i])]
         if not values or not (values <= SOURCES or (before and "given" in values)):
             continue
         found |= {j, *([j - 1] if nameless else before[-1:])}
         given = [row for row, source in enumerate(sources) if source == "given"]
-        for i in range(j + 1, len(table)):
-            cells = table.cells(i)
-            only_unlabeled = given and not any(cells[row] for row in given)
-            if key(table.names[i]) in USUAL_NAMES:
-                break
-            if nameless or is_added_name(table.names[i]) or only_unlabeled:
+        end = next((i for i in range(j, len(table)) if names[i] in USUAL_NAMES), len(table))
+        for i in range(len(table)):
+            follows, named = j < i < end, nameless or is_added_name(names[i])
+            if (follows and named) or (
+                (follows or is_added_name(names[i])) and _only_elsewhere(table.cells(i), given)
+            ):
                 found.add(i)
     return sorted(found)
+
+
+def _only_elsewhere(cells: Sequence[str], rows: Sequence[int]) -> bool:
+    return bool(rows) and not any(cells[row] for row in rows)
 
 
 def row_name_columns(table: Table) -> list[int]:

@@ -12,6 +12,7 @@ from .classes import read_classes
 from .dialect import Dialect
 from .document import Added, Examples, Options
 from .features import learn_features, repeat_features
+from .header import USUAL_NAMES
 from .output import as_texts, is_workbook_name, open_output
 from .roles import earlier_columns, find_label_column, is_added_name, row_name_columns
 from .table import Table
@@ -43,7 +44,9 @@ class TableDocument:
         notes = self._short_rows(may_be_absent=label == len(table) - 1)
         source, named = f"column {table.names[label]!r}", options.label_column is not None
         classes = read_classes(table.cells(label), options.unlabeled, source, named)
-        columns, X, made = learn_features(table, used, self._decimals(used), scale, progress)
+        guessed = not named and key(table.names[label]) not in USUAL_NAMES
+        gaps, decimals = guessed * int((classes.codes < 0).sum()), self._decimals(used)
+        columns, X, made = learn_features(table, used, decimals, scale, progress, gaps)
         marks = {c.name: c.decimal for c in columns.columns if not c.categories}
         self.decimal = next(filter(None, marks.values()), self.decimal)
         self.marks = {j: marks[name] or "." for j, name in enumerate(table.names) if name in marks}

@@ -25,3 +25,26 @@ def test_long_codes_are_different_classes(examples):
 def test_an_empty_last_column_may_be_the_wrong_one(label):
     assert "--label-column" in label("x,kind,notes\n0,a,\n1,,\n9,b,\n").err
     assert "--label-column" not in label("1 1:0\n0 1:9\n").err
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "kind,x,y\na,0,0\n,1,1\nb,9,9.5\n,7,\n",
+        "x,kind,notes\n0,a,\n1,,check\n9,b,\n8,,odd\n7,,\n2,b,\n",
+    ],
+)
+def test_a_gap_in_the_last_column_does_not_hide_a_likelier_one(label, text):
+    assert "warning: column 'kind' could also hold the labels" in label(text).err
+    assert "could also" not in label(text, "--label-column", "#3").err
+
+
+def test_a_feature_with_a_few_gaps_is_no_rival(label):
+    assert "warning" not in label("x,kind\n0,a\n9,b\n,a\n2,\n7,\n").err
+
+
+@pytest.mark.parametrize("order", [[4, 5, 0, 1, 2, 3], [0, 5, 2, 3, 1, 4]])
+def test_earlier_columns_are_known_after_they_are_moved_and_capitalised(label, examples, order):
+    out = label("t,label\n0,a\n9,b\n1,\n7,\n", "--confidence", "--suggest", 1).out
+    header, *rows = (",".join(row.split(",")[j] for j in order) for row in out.splitlines())
+    assert examples("\n".join([header.title(), *rows])).columns.names == ["T"]
