@@ -1,5 +1,7 @@
 """Read one column's cells as numbers or as categories."""
 
+import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -76,8 +78,8 @@ def read_column(
     cells: list[str] = column
     sample = _sample(cells)
     if categories is None:
-        is_text = 2 * sum(map(is_number, sample)) < len(sample)
-        categories = _categories(name, cells) if is_text else ()
+        words = 2 * sum(map(is_number, sample)) < len(sample)
+        categories = _categories(name, cells) if words or _are_grades(sample, cells) else ()
     if categories:
         return Reading(_positions(name, cells, categories), categories)
     mark = decimals.given or evident_mark(sample) or decimals.likely
@@ -95,6 +97,18 @@ def _sample(cells: Sequence[str]) -> list[str]:
     """Cells that are not missing, from all over the column."""
     spread = [cell for cell in cells[:: 1 + len(cells) // SAMPLE] if not is_missing(cell)]
     return spread or [cell for cell in dict.fromkeys(cells) if not is_missing(cell)][:SAMPLE]
+
+
+def _are_grades(sample: Sequence[str], cells: Sequence[str]) -> bool:
+    """Few values that all recur, with a word among them, as in 2, 3, 4 and "5 or more"."""
+    kinds = set(sample)
+    if len(kinds) > MOST_CATEGORIES or all(map(is_number, kinds)):
+        return False
+    counts = {cell: n for cell, n in Counter(cells).items() if not is_missing(cell)}
+    # A dash or a spreadsheet's error stands for a number that is absent.
+    return len(counts) <= MOST_CATEGORIES and all(
+        n > 1 and (is_number(cell) or re.match(r"[^#]*\w", cell)) for cell, n in counts.items()
+    )
 
 
 def _categories(name: str, cells: Sequence[str]) -> tuple[str, ...]:

@@ -19,6 +19,7 @@ from ...cells import (
     read_column,
 )
 from ...columns import Column, Columns, read_again
+from ...numerals import is_number
 from ...progress import Progress
 from .classes import NAME_IT, near_twins
 from .table import Table
@@ -115,6 +116,8 @@ def _notes(name: str, reading: Reading) -> Iterator[str]:
     if reading.categories:
         yield f"Column {name!r} was one-hot encoded: {', '.join(reading.categories)}."
         yield from near_twins(reading.categories, f"column {name!r}")
+        if 0 < sum(map(is_number, reading.categories)) < len(reading.categories):
+            yield f"warning: column {name!r} has words, so its numbers were read as categories too"
     elif _numbers_rows(name, values):
         yield f"warning: column {name!r} only numbers the rows; {_ignore(name)}"
     yield from _filled(name, reading)

@@ -48,3 +48,12 @@ def test_earlier_columns_are_known_after_they_are_moved_and_capitalised(label, e
     out = label("t,label\n0,a\n9,b\n1,\n7,\n", "--confidence", "--suggest", 1).out
     header, *rows = (",".join(row.split(",")[j] for j in order) for row in out.splitlines())
     assert examples("\n".join([header.title(), *rows])).columns.names == ["T"]
+
+
+def test_numbers_and_a_word_that_all_recur_are_categories(label):
+    text = "doors,label\n2,a\n{0},b\n4,\n2,\n{1},\n4,\n"
+    err = label(text.format("5more", "5more")).err
+    assert "one-hot encoded: 2, 4, 5more" in err
+    assert "warning: column 'doors' has words" in err
+    for cells in (("5more", "4"), ("-", "-"), ("#DIV/0!", "#DIV/0!")):
+        assert "line 3, column 'doors'" in label(text.format(*cells)).err
