@@ -4,15 +4,18 @@ import bz2
 import gzip
 import lzma
 import os
+import re
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import IO, Any
 
 from ...arrays import Array
 from ...files import writing
+from ...numerals import is_number
 from ..extras import require
 
 OTHER_FORMATS = (".xls", ".xlsx", ".xlsm", ".xlsb", ".ods", ".parquet", ".feather", ".json", ".zip")
@@ -76,6 +79,16 @@ def open_output(out: Path | None) -> Iterator[IO[bytes]]:
     else:
         with writing(out) as file:
             yield file
+
+
+def formula_warning(texts: Iterable[str]) -> list[str]:
+    """A text file cannot mark a cell as text, and an escape would change it for other readers."""
+    risky = (text for text in texts if re.match(r"=.|[-+@].*\w", text) and not is_number(text))
+    return [
+        f"warning: a spreadsheet program may open {text[:60]!r} as a formula; "
+        "to keep it text there, write to a name that ends in .xlsx"
+        for text in islice(risky, 1)
+    ]
 
 
 def as_texts(values: Array, decimal: str = ".") -> list[str]:

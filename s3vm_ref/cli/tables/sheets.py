@@ -7,6 +7,8 @@ from typing import Any
 
 from openpyxl import Workbook
 from openpyxl.cell import WriteOnlyCell
+from openpyxl.worksheet.cell_range import CellRange
+from openpyxl.worksheet.table import TableColumn
 
 from ...files import writing
 from .table import Table
@@ -44,6 +46,31 @@ def put(cell: Any, value: object) -> Any:
         if value.startswith(("=", "+", "-", "@")):
             cell.quotePrefix = True  # It stays text when someone edits the cell.
     return cell
+
+
+def widen_ranges(sheet: Any, row: int, changed: Sequence[int], last: int) -> None:
+    """Take the new columns into a filter or table headed on this row: sorting moves only those."""
+
+    def widen(owner: Any) -> CellRange | None:
+        area = CellRange(owner.ref) if owner is not None and owner.ref else None
+        if not area or area.min_row != row or not area.min_col <= min(changed) <= area.max_col + 1:
+            return None
+        area.max_col = max(area.max_col, last)
+        owner.ref = area.coord
+        return area
+
+    widen(sheet.auto_filter)
+    for table in sheet.tables.values():
+        if not (table.headerRowCount and (area := widen(table))):
+            continue
+        widen(table.autoFilter)
+        columns = table.tableColumns
+        for i, j in enumerate(range(area.min_col, area.max_col + 1)):
+            if i == len(columns):
+                columns.append(TableColumn(id=max(c.id for c in columns) + 1, name=""))
+            if j in changed or not columns[i].name:  # Excel wants the name of the header's cell.
+                cell = sheet.cell(row, j)
+                columns[i].name = put(cell, str(cell.value or f"Column{j}")).value
 
 
 def check_fits(table: Table) -> None:

@@ -23,7 +23,7 @@ from ...progress import Progress
 BLOCK = 2**18
 COMPRESSIONS: dict[bytes, tuple[str, Any]] = {
     b"\x1f\x8b": ("gzip", gzip),
-    b"BZh9": ("bzip2", bz2),
+    **{b"BZh%d" % level: ("bzip2", bz2) for level in range(1, 10)},
     b"\xfd7zXZ": ("xz", lzma),
 }
 NOT_TEXT = (

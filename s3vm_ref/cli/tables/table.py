@@ -108,8 +108,8 @@ class Table(Mapping[str, list[str]]):
         return ValueError(
             f"line {line} has {cells} cell(s), but the table that starts on line "
             f"{self.header_line} has {expected or self.width}: keep the {self._separator!r} "
-            f"before an empty cell or write ? in it, and quote a cell that contains "
-            f"{self._separator!r}"
+            f"before an empty cell or write ? in it, quote a cell that contains "
+            f"{self._separator!r}, and delete a line that is no data"
         )
 
     def _fitting(

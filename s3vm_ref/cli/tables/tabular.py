@@ -1,6 +1,6 @@
 """A table as a document, whether it came from text or from a workbook."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 
 from ...arrays import Rows
@@ -13,7 +13,7 @@ from .dialect import Dialect
 from .document import Added, Examples, Options
 from .features import learn_features, repeat_features
 from .header import USUAL_NAMES
-from .output import as_texts, is_workbook_name, open_output
+from .output import as_texts, format_suffix, formula_warning, is_workbook_name, open_output
 from .roles import earlier_columns, find_label_column, is_added_name, row_name_columns
 from .table import Table
 
@@ -28,6 +28,7 @@ class TableDocument:
         self.earlier = [j for j in earlier_columns(table) if j not in {*self.ignored, *labels}]
         self.decimal = options.decimal or "."  # for the numbers that are added
         self.marks: dict[int, str] = {}  # of the columns that were read as numbers
+        self.texts: Collection[str] = ()  # the cells that the file itself marks as text
 
     def examples(
         self, scale: str | None, progress: Progress = unreported, *, to_fill: bool = True
@@ -108,12 +109,16 @@ class TableDocument:
     def write_text(self, added: Added, out: Path | None, progress: Progress) -> list[str]:
         kept, names, notes = self.layout(added)
         header = [self.table.header[j] for j in kept][self.table.has_row_names :] + names
+        dialect = self.dialect
+        if out and format_suffix(out) == ".tsv":
+            dialect = Dialect("\t", dialect.newline)
         with open_output(out) as file:
-            file.write(self.dialect.header_line(header).encode(self.encoding))
+            file.write(dialect.header_line(header).encode(self.encoding))
             for rows, cells in self.blocks(kept, progress):
                 cells += [as_texts(values[rows], self.decimal) for values in added.values()]
-                file.write(self.dialect.text(cells).encode())
-        return notes
+                file.write(dialect.text(cells).encode())
+        labels = dict.fromkeys(added.get("predicted", ()))
+        return [*notes, *formula_warning([*map(str, labels), *self.texts])]
 
     def layout(self, added: Added) -> tuple[list[int], list[str], list[str]]:
         """The columns that stay, the names of the new ones, and a note on those they replace."""

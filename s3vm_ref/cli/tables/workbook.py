@@ -19,12 +19,12 @@ from ...numerals import evident_mark, is_number
 from ...progress import Progress, unreported
 from .dialect import Dialect
 from .document import Added, Examples, Options
-from .output import format_suffix
-from .sheets import as_value, number_text, put
+from .sheets import as_value, number_text, put, widen_ranges
 from .table import Table
 from .tabular import TableDocument
 
 MOST_CELLS = 5_000_000  # openpyxl takes about 2.5 GB to hold so many.
+TRUTHS = {"TRUE": True, "FALSE": False}
 LOSSES = "The copy has no macros or shapes, and any formulas are computed when it is next opened."
 
 
@@ -45,8 +45,7 @@ class WorkbookDocument(TableDocument):
         self.left = min(next(j for j, v in enumerate(row) if v is not None) for row in rows)
         self.right = max(map(len, rows))
         texts = dict.fromkeys(value for row in rows for value in row if isinstance(value, str))
-        self.numerals = dict.fromkeys(filter(is_number, texts))  # numbers that are stored as text
-        mark = options.decimal or _decimal_mark(list(self.numerals))
+        mark = options.decimal or _decimal_mark(list(filter(is_number, texts)))
 
         def cells(row: list[Any]) -> list[str]:
             return [_text(v, mark) for v in row[self.left :]] + [""] * (self.right - len(row))
@@ -55,7 +54,7 @@ class WorkbookDocument(TableDocument):
         with _naming_sheet(sheet.notes):
             table = Table(records, options, ",")
             super().__init__(table, replace(options, decimal=mark), Dialect(), "utf-8-sig")
-        self.choice = sheet.notes
+        self.choice, self.texts = sheet.notes, texts
         table.notes += sheet.notes
 
     def examples(
@@ -71,10 +70,6 @@ class WorkbookDocument(TableDocument):
                     f"the formula in cell {place} has no stored result: "
                     "open the workbook in a spreadsheet program, and save it"
                 )
-
-    def write_text(self, added: Added, out: Path | None, progress: Progress) -> list[str]:
-        self.dialect = Dialect("\t" if out and format_suffix(out) == ".tsv" else ",")
-        return super().write_text(added, out, progress)
 
     def write_workbook(self, added: Added, out: Path, progress: Progress) -> list[str]:
         """Nothing moves, so every formula still points to the same cells."""
@@ -99,9 +94,10 @@ class WorkbookDocument(TableDocument):
                 for part in ("font", "fill", "border", "alignment"):
                     setattr(cell, part, copy(getattr(model, part)))
             for row, value in zip(table.lines, values.tolist()):
-                # A label is a number or a text as it is in the sheet.
-                value = value if value in self.numerals else as_value(value, self.decimal)
+                if value not in self.texts:  # A label has the type that it has in the sheet.
+                    value = TRUTHS.get(value, as_value(value, self.decimal))
                 put(sheet.cell(row, column), value)
+        widen_ranges(sheet, table.header_line, [*places, *stale], max(places))
         with writing(out) as file:
             book.save(file)
         where = ", ".join(f"{name} ({get_column_letter(j)})" for name, j in zip(names, places))

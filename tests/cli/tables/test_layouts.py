@@ -56,6 +56,7 @@ WITH_HEADER = {
     "a spare separator in the header": CLEAN.replace("kind", "kind,"),
     "a name used twice": CLEAN.replace("w,h", "w,w"),
     "bzip2": bz2.compress(CLEAN.encode()),
+    "bzip2 -1": bz2.compress(CLEAN.encode(), 1),
     "xz": lzma.compress(CLEAN.encode()),
 }
 WITHOUT_HEADER = {
