@@ -18,7 +18,8 @@ _ADDED_NAME = re.compile(
 
 
 def is_added_name(name: str) -> bool:
-    return bool(_ADDED_NAME.fullmatch(key(name)))
+    """Letter case counts only in a single letter, where N or T is likely to be a measurement."""
+    return bool(_ADDED_NAME.fullmatch(key(name) if len(name) > 1 else name))
 
 
 def earlier_columns(table: Table) -> list[int]:
@@ -43,9 +44,9 @@ def earlier_columns(table: Table) -> list[int]:
         given = [row for row, source in enumerate(sources) if source == "given"]
         end = next((i for i in range(j, len(table)) if names[i] in USUAL_NAMES), len(table))
         for i in range(len(table)):
-            follows, named = j < i < end, nameless or is_added_name(names[i])
-            if (follows and named) or (
-                (follows or is_added_name(names[i])) and _only_elsewhere(table.cells(i), given)
+            follows, named = j < i < end, is_added_name(table.names[i])
+            if (follows and (named or nameless)) or (
+                (follows or named) and _only_elsewhere(table.cells(i), given)
             ):
                 found.add(i)
     return sorted(found)

@@ -40,7 +40,7 @@ def test_a_gap_in_the_last_column_does_not_hide_a_likelier_one(label, text):
 
 
 def test_a_feature_with_a_few_gaps_is_no_rival(label):
-    assert "warning" not in label("x,kind\n0,a\n9,b\n,a\n2,\n7,\n").err
+    assert "could also" not in label("x,kind\n0,a\n9,b\n,a\n2,\n7,\n").err
 
 
 @pytest.mark.parametrize("order", [[4, 5, 0, 1, 2, 3], [0, 5, 2, 3, 1, 4]])
@@ -57,3 +57,14 @@ def test_numbers_and_a_word_that_all_recur_are_categories(label):
     assert "warning: column 'doors' has words" in err
     for cells in (("5more", "4"), ("-", "-"), ("#DIV/0!", "#DIV/0!")):
         assert "line 3, column 'doors'" in label(text.format(*cells)).err
+
+
+def test_a_later_column_named_by_a_capital_letter_is_the_users(examples):
+    text = "x,label,predicted,source,N\n0,a,a,given,1\n9,b,b,given,5\n1,,a,svm,2\n"
+    assert examples(text).columns.names == ["x", "N"]
+
+
+def test_dates_are_texts(label):
+    text = "day,label\n2024-01-01,a\n2024-01-02,b\n2024-01-0{},\n2024-01-02,\n"
+    assert "one-hot encoded: 2024-01-01, 2024-01-02" in label(text.format(1)).err
+    assert "--ignore day" in label(text.format(3)).err
