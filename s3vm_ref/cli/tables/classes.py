@@ -73,7 +73,9 @@ def read_classes(cells: Sequence[str], markers: Sequence[str], source: str, name
     counts = [f"{name} ({spellings.total()})" for name, spellings in zip(names, classes.values())]
     listed = ", ".join(counts[:50]) + f" and {len(counts) - 50} more" * (len(counts) > 50)
     notes = [f"Labels in {source}: {listed}; {np.sum(codes < 0)} rows unlabeled."]
-    notes += _read_alike("no label", set(cells) - set(position))
+    gaps = set(cells) - set(position)
+    if any(gap.strip().isalpha() for gap in gaps):
+        notes += _read_alike("no label", gaps)
     for spellings in classes.values():
         notes += _read_alike("one class", spellings)
     for name in _likely_markers(dict(zip(classes, names))):
