@@ -18,6 +18,7 @@ from matplotlib import pyplot
 from s3vm_ref.cli.arguments import build_parser
 from s3vm_ref.testing import COMPONENTS, Invariant
 
+from . import reference
 from .excerpts import EXCERPT, refreshed
 from .helpers import ROOT
 
@@ -130,3 +131,14 @@ def test_every_invariant_and_signature_is_documented():
         assert f"| `{invariant.name}` | {statement} | {source} |" in page
     for c in COMPONENTS.values():
         assert f"| `{c.name}` | `{', '.join(c.inputs)}` | `{', '.join(c.outputs)}` |" in page
+
+
+def test_the_api_reference_is_current():
+    assert reference.PAGE.read_text("utf-8") == reference.page(), "run python tests/reference.py"
+
+
+def test_the_readme_lists_every_page():
+    readme = PAGES[0].read_text("utf-8")
+    assert [
+        page.name for page in ROOT.glob("docs/*.md") if f"({name_of(page)})" not in readme
+    ] == []

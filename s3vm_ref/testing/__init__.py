@@ -1,4 +1,8 @@
-"""Check another implementation against this one. Needs the [check] extra; see docs/checking.md."""
+"""Check another implementation against this one. Needs the [check] extra.
+
+Each `check_*` is called as `check_dual(candidate, **options)`, and returns a Report or raises a
+CheckFailure. docs/checking.md has the options, and each candidate's arguments.
+"""
 
 from . import strategies
 from .exact import exact_s3vm

@@ -28,6 +28,7 @@ class Problem:
 
 
 def signs(count: int) -> st.SearchStrategy[Ints]:
+    """Arrays of `count` labels, each -1 or +1."""
     return st.lists(st.sampled_from([1, -1]), min_size=count, max_size=count).map(np.array)
 
 
@@ -91,6 +92,7 @@ def graphs(draw: st.DrawFn, X: Floats, *, connected: bool = False) -> Floats:
 
 
 def costs() -> st.SearchStrategy[float]:
+    """Values of C, from 0.01 to 100."""
     return st.sampled_from([1.0, 0.1, 10.0, 0.01, 100.0])
 
 

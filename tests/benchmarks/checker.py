@@ -26,7 +26,8 @@ def programs(group):
     if group == "peers":
         yield from ((name, *peer, False) for name, peer in PEERS.items())
         return
-    for component, inputs, function, bugs in import_module(f".planted.{group}", __package__).PROGRAMS:
+    batch = import_module(f".planted.{group}", __package__)
+    for component, inputs, function, bugs in batch.PROGRAMS:
         for bug in (None, *bugs):
             name = f"{function.__name__}: {bug or 'right'}"
             yield name, component, partial(function, bug=bug), {"inputs": inputs}, bool(bug)

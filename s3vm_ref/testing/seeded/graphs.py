@@ -81,7 +81,7 @@ def _path(walk: float, rng: Generator, m: int) -> Case:
 
 
 def _deep(rng: Generator, m: int) -> Case:
-    """The last row is m - 2 edges from a label. Heavier edges draw the walk back, and end it soon."""
+    """The last row is m - 2 edges from a label. Heavier edges lead the walk back quickly."""
     W = np.zeros((m, m))
     row = np.append(0, 2 + rng.permutation(m - 2))
     W[row[:-1], row[1:]] = np.geomspace(2e5, 1, m - 2)
