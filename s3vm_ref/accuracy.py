@@ -9,7 +9,8 @@ from numpy.typing import ArrayLike
 from .arrays import Ints, Rows, stack
 from .pipeline.transduction import as_data, check_size, compare, settings_for
 from .progress import Progress, unreported
-from .validation import any_error_state, check_count
+from .sampling import draw
+from .validation import any_error_state
 
 FOLDS = 10
 Z = 1.96  # for 95%
@@ -26,8 +27,10 @@ class Accuracy:
 
 @dataclass(frozen=True)
 class Estimate:
-    method: Accuracy
-    svm: Accuracy
+    """Each accuracy has a `value`, and the ends `low` and `high` of a 95% interval, from 0 to 1."""
+
+    method: Accuracy  # of the chosen method
+    svm: Accuracy  # of the plain SVM, on the same labels
     held_out: int  # the number of labels that were hidden, each once
     untested: int  # labels that are the only one of their class, which no method could find
 
@@ -49,11 +52,9 @@ def estimate_accuracy(
     `sample`, if that is given. The estimate holds if the labeled rows are typical of the others.
     """
     settings = settings_for(method, **options)
-    X_labeled, classes, y, X_unlabeled = as_data(X_labeled, y_labeled, X_unlabeled)
+    X_labeled, classes, y, X_unlabeled = as_data(X_labeled, y_labeled, X_unlabeled, settings)
     rng, l = np.random.default_rng(settings.seed), len(y)
-    if sample is not None:
-        check_count("sample", sample)
-    drawn = np.sort(rng.permutation(X_unlabeled.shape[0])[:sample])
+    drawn = draw(X_unlabeled.shape[0], sample, rng)
     check_size(l + len(drawn), [method], settings.max_rows)
     X, folds = stack(X_labeled, X_unlabeled[drawn]), _folds(y, rng)
     columns = np.append(np.arange(l), l + drawn)  # of a precomputed kernel, one for each row of X

@@ -82,6 +82,12 @@ class _Transducer(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         weights = None if sample_weight is None else np.asarray(sample_weight)[given]
         return float(accuracy_score(labels, self.predict(X)[given], sample_weight=weights))
 
+    @property
+    def model_(self) -> Model:
+        """What `predict` uses, for `save_model`, and for the confidence of any row."""
+        check_is_fitted(self)
+        return replace(self._inducer, classes=self.classes_)
+
     def _fit(self, X: Rows, y: ArrayLike) -> None:
         if y is None:
             raise ValueError(
@@ -110,7 +116,8 @@ class _Transducer(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.transduction_ = np.concatenate([labels, found.labels])[back]
         self.confidence_ = np.append(np.ones(len(L)), found.confidence)[back]
         earlier_first = np.argsort(np.append(L, U[~found.extended]))
-        self._inducer: Model = replace(found.model, precedence=earlier_first)
+        names = tuple(getattr(self, "feature_names_in_", ()))
+        self._inducer: Model = replace(found.model, precedence=earlier_first, names=names)
 
     def _scores(self, X: Rows) -> Floats:
         check_is_fitted(self)

@@ -6,7 +6,7 @@ label propagation it takes the weighted mean of its neighbours' scores instead.
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
 from typing import Any
@@ -16,13 +16,14 @@ import numpy as np
 from .arrays import Array, Floats, Ints, Rows, blocks, dense, is_sparse
 from .columns import Columns, SparseColumns
 from .kernels import euclidean
+from .pipeline.doubts import KERNEL
 from .pipeline.geometry import Geometry
 from .pipeline.kernel import KERNELS, Gaussian, Given, Kernel
 from .pipeline.multiclass import against_rest, class_scores, positive_classes
 from .pipeline.result import Transduction, confidence_of, lead
 from .progress import Progress, unreported
 from .svm.smo import smo
-from .validation import any_error_state, as_rows
+from .validation import DoubtWarning, any_error_state, as_rows, in_order, warn
 
 
 @dataclass(frozen=True)
@@ -51,13 +52,14 @@ class Model:
     # 2 x n: leads of the best class over the second, and the confidence that each stands for
     curve: Floats = field(default_factory=lambda: _plain_curve())
     columns: Columns | SparseColumns | None = None  # how a table becomes rows, for a loaded model
+    names: tuple[str, ...] = ()  # of X's columns, if its rows came in a DataFrame
 
-    def predict(self, X: Rows, *, progress: Progress = unreported) -> Prediction:
+    def predict(self, X: Rows, *, progress: Progress | None = None) -> Prediction:
         """Label a table that has the model's `columns`, or else rows scaled as its own were."""
-        X = self.columns.encode(X) if self.columns else as_rows("X", X)
+        X = self.columns.encode(X) if self.columns else as_rows("X", in_order(X, self.names))
         if X.shape[1] != self.X.shape[1]:
             raise ValueError(f"X has {X.shape[1]} columns, but the model has {self.X.shape[1]}")
-        return extend(self, X, progress)
+        return extend(self, X, progress or unreported)
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(vars(_from_version_1(**state)) if "machines" in state else state)
@@ -91,6 +93,7 @@ def learn(geometry: Geometry, y: Ints, result: Transduction) -> Model:
     """The model of a transduction on these rows, whose labeled ones have the class numbers y."""
     X, l, c = geometry.X, len(y), len(result.classes)
     m, given = X.shape[0], np.eye(c)[y]
+    biases: Floats
     if result.propagation and not isinstance(geometry.kernel, Given):
         guessed = np.eye(c)[result.scores.argmax(axis=1)]
         F = np.vstack([given, np.where(result.selected[:, None], result.scores, guessed)])
@@ -98,23 +101,40 @@ def learn(geometry: Geometry, y: Ints, result: Transduction) -> Model:
         weights, biases, own_scores = np.empty((m, 0)), np.empty(0), F
     else:
         F, kernel = np.vstack([2 * given - 1, result.scores]), geometry.kernel
-        costs = np.full(m, float(geometry.settings.C))
-        sides = [against_rest(F.argmax(axis=1), positive) for positive in positive_classes(c)]
-        machines = []
-        for signs, progress in zip(sides, geometry.meter.phases(len(sides))):
-            machines.append(smo(geometry.K, signs, costs, tolerance=1e-4))
-            progress(1)
-        weights = np.column_stack([machine.y * machine.alpha for machine in machines])
-        biases = np.array([machine.bias for machine in machines])
-        own_scores = class_scores([machine.scores for machine in machines])
-
-    # A new row is as confident as the unlabeled row whose lead has the same rank.
-    leads = np.sort(lead(own_scores[l:], own_scores[l:].argmax(axis=1)))
-    ranked = np.sort(result.confidence)
-    curve = np.array([np.r_[0, leads], np.r_[ranked[:1], ranked]]) if m > l else _plain_curve()
+        weights, biases, own_scores = _machines(geometry, F)
+        _doubt_lost_classes(result, own_scores[l:])
     confidence, unlabeled_first = np.r_[np.ones(l), result.confidence], np.roll(np.arange(m), -l)
-    model = Model(result.classes, X, F, confidence, unlabeled_first, kernel, weights, biases)
-    return replace(model, curve=curve)
+    curve = _matching_curve(own_scores[l:], result.confidence) if m > l else _plain_curve()
+    return Model(result.classes, X, F, confidence, unlabeled_first, kernel, weights, biases, curve)
+
+
+def _machines(geometry: Geometry, F: Floats) -> tuple[Floats, Floats, Floats]:
+    """The weights, biases and class scores of SVMs that are trained on each row's best class."""
+    costs, positives = np.full(len(F), float(geometry.settings.C)), positive_classes(F.shape[1])
+    machines = []
+    for positive, progress in zip(positives, geometry.meter.phases(len(positives))):
+        signs = against_rest(F.argmax(axis=1), positive)
+        machines.append(smo(geometry.K, signs, costs, tolerance=1e-4))
+        progress(1)
+    weights = np.column_stack([machine.y * machine.alpha for machine in machines])
+    biases = np.array([machine.bias for machine in machines])
+    return weights, biases, class_scores([machine.scores for machine in machines])
+
+
+def _doubt_lost_classes(result: Transduction, own_scores: Floats) -> None:
+    """An SVM that underfits gives up a small class, and then so would the model on new rows."""
+    found, c = result.scores.argmax(axis=1), len(result.classes)
+    counts = np.bincount(found, minlength=c)
+    repeated = np.bincount(found[own_scores.argmax(axis=1) == found], minlength=c)
+    for lost in np.flatnonzero((counts >= 3) & (2 * repeated < counts))[:1]:
+        sign = f"repeats only {repeated[lost]} of the {counts[lost]} labels that one class got"
+        warn(f"the model for further rows {sign}. {KERNEL}", DoubtWarning)
+
+
+def _matching_curve(own_scores: Floats, confidence: Floats) -> Floats:
+    """A new row is as confident as the unlabeled row whose lead has the same rank."""
+    leads, ranked = np.sort(lead(own_scores, own_scores.argmax(axis=1))), np.sort(confidence)
+    return np.array([np.r_[0, leads], np.r_[ranked[0], ranked]])
 
 
 def _scores(model: Model, X: Rows) -> Floats:

@@ -25,6 +25,8 @@ def save_model(
     path: str | os.PathLike[str], model: Model, columns: Columns | SparseColumns | None = None
 ) -> None:
     """Write the model whole or not at all. `columns` says how its rows were made from a table."""
+    if not isinstance(model, Model):
+        raise ValueError("model must be the `model` of what induce returns, or a fit's `model_`")
     columns, names = columns or model.columns, {kind: name for name, kind in KERNELS.items()}
     if type(model.kernel) not in names:
         raise ValueError("model has a function for its kernel, which cannot be saved")
@@ -41,6 +43,7 @@ def save_model(
         "degree": int(model.kernel.degree),
         "shape": [int(size) for size in model.X.shape],
         "columns": columns and columns.to_json(),
+        "names": model.names,
     }
     X, arrays = model.X, {name: getattr(model, name) for name in ARRAYS}
     arrays |= {"X": X.data, "indices": X.indices, "indptr": X.indptr} if is_sparse(X) else {"X": X}
@@ -82,7 +85,8 @@ def _model(header: dict[str, Any], arrays: dict[str, Any]) -> Model:
     ):
         raise ValueError("its parts do not fit together")
     parts = {name: arrays[name] for name in ARRAYS}
-    return Model(classes=classes, X=X, kernel=kernel, columns=columns, **parts)
+    names = tuple(header.get("names", ()))
+    return Model(classes=classes, X=X, kernel=kernel, columns=columns, names=names, **parts)
 
 
 def _rows(arrays: dict[str, Any], shape: list[int]) -> Rows:

@@ -77,6 +77,19 @@ def as_rows(name: str, X: Rows) -> Rows:
     return X
 
 
+def column_names(X: Rows) -> tuple[str, ...]:
+    """Those of a DataFrame. An array has none."""
+    return tuple(map(str, getattr(X, "columns", ())))
+
+
+def in_order(X: Rows, names: tuple[str, ...]) -> Rows:
+    """A DataFrame that has just these columns, with them in this order. Anything else as it is."""
+    own = column_names(X)
+    if own == names or not len(own) == len(names) == len(set(own) & set(names)):
+        return X
+    return np.asarray(X)[:, [own.index(name) for name in names]]
+
+
 def as_signs(name: str, y: ArrayLike, length: int | None = None) -> Ints:
     values = as_floats(name, y, 1)
     if length is not None and len(values) != length:

@@ -1,6 +1,7 @@
 import pickle
 
 import numpy as np
+import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy import sparse
@@ -8,7 +9,8 @@ from scipy.spatial.distance import pdist
 from sklearn.metrics import roc_auc_score
 from sklearn.svm import SVC
 
-from s3vm_ref import induce, transduce
+from s3vm_ref import DoubtWarning, estimate_accuracy, induce, load_model, save_model, transduce
+from s3vm_ref.estimators import Blend
 
 from .helpers import column, real_rows
 
@@ -78,3 +80,31 @@ def test_no_rows_and_bad_input():
         induce(L, y, U, sample=0)
     with pytest.raises(ValueError, match="precomputed"):
         induce(L @ X.T, y, U @ X.T, kernel="precomputed", sample=5)
+    with pytest.raises(ValueError, match="a column for each of the"):
+        estimate_accuracy(L @ L.T, y, U @ L.T, kernel="precomputed")
+    with pytest.raises(ValueError, match="model must be"):
+        save_model("unwritten.npz", induce(L, y, U[:5]))
+
+
+@pytest.mark.parametrize("sample", [None, 20])
+def test_the_result_can_be_pickled(sample):
+    found = induce(L, y, U[:50], "svm", sample=sample, progress=lambda done: None)
+    assert_array_equal(pickle.loads(pickle.dumps(found)).model.predict(U[:50]).labels, found.labels)
+
+
+def test_a_model_that_gives_up_a_class_says_so():
+    rows = column(*np.linspace(0.1, 1, 40), *np.linspace(9, 9.9, 10))
+    with pytest.warns(DoubtWarning, match="the model for further rows repeats only 0 of"):
+        induce(column(0, 10), [0, 1], rows, sample=25, C=0.1)
+    assert induce(column(0, 10), [0, 1], rows, sample=25).labels.tolist() == [0] * 40 + [1] * 10
+
+
+def test_the_columns_of_data_frames_are_matched_by_name(tmp_path):
+    table = pd.DataFrame(X[:80]).add_prefix("x")
+    shuffled = table.iloc[10:, ::-1]
+    expected = transduce(L, y, X[10:80], "blend").labels
+    assert_array_equal(transduce(table[:10], y, shuffled, "blend").labels, expected)
+    fitted = Blend(unlabeled=9).fit(table, np.r_[y, [9] * 70])
+    for model in (induce(table[:10], y, shuffled, "blend").model, fitted.model_):
+        save_model(tmp_path / "model.npz", model)
+        assert_array_equal(load_model(tmp_path / "model.npz").predict(shuffled).labels, expected)

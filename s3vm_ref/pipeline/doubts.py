@@ -4,12 +4,13 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ..arrays import Floats, blocks
+from ..arrays import Floats, Mask, blocks
 from .problem import Problem
 from .result import Transduction
 
 KERNEL = "The kernel may not suit these rows: scale the features, or change its width or C"
 SHARES = "The method may rely on class shares that do not hold: give the true class shares"
+MAY_BE = "The rows form separate groups, so that may be right: if so, give the true class shares"
 
 
 def nearest_labels(problem: Problem) -> Floats:
@@ -34,26 +35,39 @@ def doubts(problem: Problem, result: Transduction, nearest: Floats) -> Iterator[
     if problem.settings.C * np.max(K[0, 0] + K.diagonal() - 2 * K[0]) < 1e-6:
         yield f"the kernel can hardly tell the rows apart. {KERNEL}"
 
-    # A row is clear if one class's labels are twice as near as any other's.
-    closest, runner_up = np.sort(nearest, axis=1)[:, :2].T
-    clear, own = 2 * closest < runner_up, nearest.argmin(axis=1)
-    strays = clear & (found != own)
-    if clear.mean() >= 0.9 and strays.any():
+    clear, own = _clear(nearest), nearest.argmin(axis=1)
+    separate, strays = clear.mean() >= 0.9, clear & (found != own)
+    if separate and strays.any():
         yield (
             f"the rows form separate groups, yet {strays.sum()} of them got another class than "
-            f"their group's labels. {_cause(result, np.any(strays & (svm != own)))}"
+            f"their group's labels. {_cause(problem, result, np.any(strays & (svm != own)))}"
         )
 
     expected = u * np.array(problem.shares, dtype=float)
     counts, svm_counts = (np.bincount(labels, minlength=len(expected)) for labels in (found, svm))
     for c in np.flatnonzero((expected >= 5) & (10 * counts < expected)):
+        cause = MAY_BE if separate else _cause(problem, result, 10 * svm_counts[c] < expected[c])
         yield (
             f"a class that was expected in {expected[c] / u:.0%} of the rows got {counts[c]} of "
-            f"{u}. {_cause(result, 10 * svm_counts[c] < expected[c])}"
+            f"{u}. {cause}"
         )
 
 
-def _cause(result: Transduction, svm_too: bool | np.bool_) -> str:
-    if result.propagation:
-        return "Wide graphs favour one class: use class mass normalisation, or a narrower graph"
-    return KERNEL if svm_too else SHARES
+def _clear(nearest: Floats) -> Mask:
+    """The rows to which one class's labels are twice as near as any other's.
+
+    In many columns no distance is twice another, but a gap between the two kinds says as much.
+    """
+    closest, runner_up = np.sort(nearest, axis=1)[:, :2].T
+    gap = len(nearest) >= 10 and closest.max() < runner_up.min()
+    return np.asarray((2 * closest < runner_up) | gap)
+
+
+def _cause(problem: Problem, result: Transduction, svm_too: bool | np.bool_) -> str:
+    if result.propagation is None:
+        return KERNEL if svm_too else SHARES
+    if not result.selected.all():
+        return "The graph's kernel is too narrow to reach every row: use a wider graph"
+    if problem.known_shares is not None or problem.settings.class_mass:
+        return SHARES
+    return "Wide graphs favour one class: use class mass normalisation, or a narrower graph"

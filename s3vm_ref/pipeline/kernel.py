@@ -23,7 +23,6 @@ class Kernel:
 
     width: float = 1.0
     degree: int = 3
-    function: KernelFunction | None = None
 
     def between(self, X: Rows, Z: Rows, among: Ints | slice = ALL) -> Floats:
         """The values of the rows X against those of the training rows Z that are `among`."""
@@ -72,15 +71,7 @@ class Polynomial(Kernel):
 
 
 class Given(Kernel):
-    """The caller's function. The rows may mean anything, so distances come from the kernel."""
-
-    def between(self, X: Rows, Z: Rows, among: Ints | slice = ALL) -> Floats:
-        Z, function = Z[among], self.function or products
-        K = as_floats("kernel(X, Z)", dense(function(X, Z)), 2)
-        if K.shape != (X.shape[0], Z.shape[0]):
-            shapes = f"{(X.shape[0], Z.shape[0])}, a value for each two rows, not {K.shape}"
-            raise ValueError(f"kernel(X, Z) must have the shape {shapes}")
-        return K
+    """The caller's own. The rows may mean anything, so distances come from the kernel."""
 
     def distances(self, X: Rows, progress: Progress) -> Floats:
         """|phi(x) - phi(z)|^2 = k(x, x) + k(z, z) - 2 k(x, z)"""
@@ -98,15 +89,23 @@ class Given(Kernel):
         return np.asarray(directions[:, kept] * np.sqrt(sizes[kept]))
 
 
+@dataclass(frozen=True, kw_only=True)
+class Function(Given):
+    function: KernelFunction
+
+    def between(self, X: Rows, Z: Rows, among: Ints | slice = ALL) -> Floats:
+        Z = Z[among]
+        K = as_floats("kernel(X, Z)", dense(self.function(X, Z)), 2)
+        if K.shape != (X.shape[0], Z.shape[0]):
+            shapes = f"{(X.shape[0], Z.shape[0])}, a value for each two rows, not {K.shape}"
+            raise ValueError(f"kernel(X, Z) must have the shape {shapes}")
+        return K
+
+
 class Precomputed(Given):
     """A row holds its own values against all the training rows."""
 
     def between(self, X: Rows, Z: Rows, among: Ints | slice = ALL) -> Floats:
-        if X.shape[1] != Z.shape[0]:
-            raise ValueError(
-                f"a precomputed kernel needs a column for each of the {Z.shape[0]} rows, "
-                f"the labeled ones first, but it has {X.shape[1]}"
-            )
         return dense(X[:, among])
 
 
@@ -121,4 +120,4 @@ KERNELS: dict[str, type[Kernel]] = {
 
 
 def make_kernel(kernel: str | KernelFunction, degree: int) -> Kernel:
-    return Given(function=kernel) if callable(kernel) else KERNELS[kernel](degree=degree)
+    return Function(function=kernel) if callable(kernel) else KERNELS[kernel](degree=degree)

@@ -17,6 +17,8 @@ from .result import Transduction, confidence_of, lead
 from .settings import SOLVERS, Settings
 
 MOST_LABELS_FOR_CVXOPT = 150  # The two solvers take equally long here; see docs/timings.md.
+# SMO crawls or gives up once C times the kernel is this large, so there cvxopt serves while it can.
+BADLY_SCALED, MOST_BADLY_SCALED_LABELS = 1e4, 1000
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,11 @@ class Problem:
             Side(self.geometry, c, against_rest(self.y, c), self.shares[c], self.settings)
             for c in positive_classes(len(self.classes))
         ]
+
+    @property
+    def known_shares(self) -> Floats | None:
+        """The shares, if the caller gave them."""
+        return None if self.settings.class_shares is None else np.array(self.shares, dtype=float)
 
     def sides_with_progress(self) -> "zip[tuple[Side, Progress]]":
         """Each side, with an equal part of the work that is left once the kernel is made."""
@@ -53,8 +60,8 @@ class Problem:
     def propagation(self) -> Propagation:
         F_l, geometry = np.eye(len(self.classes))[self.y], self.geometry
         spread = harmonic(geometry.graph(), self.classes, F_l, geometry.meter.phase(0.6))
-        if self.settings.class_shares is not None:
-            return with_class_mass(spread, np.array(self.shares, dtype=float))
+        if self.known_shares is not None:
+            return with_class_mass(spread, self.known_shares)
         if self.settings.class_mass:
             return with_class_mass(spread, smoothed_shares(np.bincount(self.y)))
         return spread
@@ -102,8 +109,8 @@ class Side:
     def svm(self) -> Floats:
         """The baseline's f at the u unlabeled rows."""
         l, C, K = len(self.y), self.settings.C, self.geometry.K_columns(len(self.y))
-        # SMO crawls or gives up on badly scaled rows, so there cvxopt serves while it can.
-        most = 1000 if C * K.diagonal().max() > 1e4 else MOST_LABELS_FOR_CVXOPT
+        badly_scaled = C * K.diagonal().max() > BADLY_SCALED
+        most = MOST_BADLY_SCALED_LABELS if badly_scaled else MOST_LABELS_FOR_CVXOPT
         solver = SOLVERS["cvxopt" if l <= most else "smo"]
         return solver(K[:l], self.y, np.full(l, float(C))).score(K[l:])
 

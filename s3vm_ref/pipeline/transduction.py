@@ -17,6 +17,8 @@ from ..validation import (
     as_rows,
     check_choice,
     check_positive,
+    column_names,
+    in_order,
     warn,
 )
 from .doubts import doubts, nearest_labels
@@ -55,14 +57,14 @@ def transduce(
       or "blend".
     - `kernel`: "gaussian" (or "rbf"), "linear", "polynomial" of this `degree`, a function of two
       sets of rows, or "precomputed": then each row holds its values against all the rows.
-    - `C`: the cost of a margin violation.
+    - `C`: the cost of a margin violation. S4VM's search has fixed costs of its own.
     - `width`: of the Gaussian or polynomial kernel; by default delta, the mean distance.
     - `graph_width`: of the propagation graph; by default delta / 4, or `width` for "propagation".
     - `k`, `eta`, `epsilon`: the parameters of S3VM-c, S3VM-p and S3VM-us.
     - `class_shares`: each class's share of the unlabeled rows, if known; else that of the labels.
     - `class_mass`: whether propagation rescales each class to its share. `class_shares` implies it.
     - `seed`: for k-means and for S4VM's starts; nothing else is random.
-    - `solver`: "smo" or "cvxopt", for the S3VM's inner solves.
+    - `solver`: "smo" or "cvxopt", for the inner solves of TSVM and S4VM.
     - `max_rows`: more rows than this are refused, because memory grows as their square.
     - `progress`: is called with the share of the work that is done.
     """
@@ -82,7 +84,7 @@ def transduce(
         class_shares=class_shares,
         class_mass=class_mass,
     )
-    X_labeled, classes, y, X_unlabeled = as_data(X_labeled, y_labeled, X_unlabeled)
+    X_labeled, classes, y, X_unlabeled = as_data(X_labeled, y_labeled, X_unlabeled, settings)
     check_size(len(y) + X_unlabeled.shape[0], [method], max_rows)
     return run_method(method, stack(X_labeled, X_unlabeled), classes, y, settings, progress)
 
@@ -111,7 +113,7 @@ def compare(
     """Run several methods, which share their kernel, their SVM and their TSVM. Raises no doubts."""
     for method in methods:
         check_choice("method", method, METHODS)
-    X_labeled, classes, y, X_unlabeled = as_data(X_labeled, y_labeled, X_unlabeled)
+    X_labeled, classes, y, X_unlabeled = as_data(X_labeled, y_labeled, X_unlabeled, settings)
     check_size(len(y) + X_unlabeled.shape[0], methods, settings.max_rows)
     problem = _problem(stack(X_labeled, X_unlabeled), classes, y, settings, None)
     return {method: METHODS[method].run(problem) for method in methods}
@@ -135,16 +137,22 @@ def check_size(m: int, methods: Sequence[str], max_rows: int, limit_name: str = 
 
 
 def as_data(
-    X_labeled: Rows, y_labeled: ArrayLike, X_unlabeled: Rows
+    X_labeled: Rows, y_labeled: ArrayLike, X_unlabeled: Rows, settings: Settings
 ) -> tuple[Rows, Array, Ints, Rows]:
     """The labeled rows, the classes, each labeled row's position among those, and the others."""
+    X_unlabeled = in_order(X_unlabeled, column_names(X_labeled))
     X_labeled, X_unlabeled = as_rows("X_labeled", X_labeled), as_rows("X_unlabeled", X_unlabeled)
     classes, y = as_classes("y_labeled", y_labeled)
-    (l, d), d_unlabeled = X_labeled.shape, X_unlabeled.shape[1]
+    (l, d), (u, d_unlabeled) = X_labeled.shape, X_unlabeled.shape
     if l != len(y):
         raise ValueError(f"X_labeled has {l} rows, but y_labeled has {len(y)} labels")
     if d != d_unlabeled:
         raise ValueError(f"X_labeled has {d} columns, but X_unlabeled has {d_unlabeled}")
+    if settings.kernel == "precomputed" and d != l + u:
+        raise ValueError(
+            f"a precomputed kernel needs a column for each of the {l + u} rows, "
+            f"the labeled ones first, but it has {d}"
+        )
     if len(classes) < 2:
         raise ValueError(f"y_labeled must hold at least two classes, but has {len(classes)} class")
     return X_labeled, classes, y, X_unlabeled

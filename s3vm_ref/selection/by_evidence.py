@@ -92,10 +92,12 @@ def by_evidence(
     # Step 4: change a label only if the lead outweighs both that doubt and the SVM's vote. The vote
     # stops growing at the margin, where the SVM's lead is 2. A lead within rounding is no lead.
     svm_lead = np.minimum(f_svm[rows, svm] - f_svm[rows, proposal], 2)
-    needed = CAUTION * spread + VOTE * svm_lead + 1e-9
+    # An SVM whose best classes tie has no label to defend: rounding chose it.
+    decided = np.diff(np.sort(f_svm)[:, -2:])[:, 0] > 1e-6
+    needed = decided * (CAUTION * spread + VOTE * svm_lead) + 1e-9
     # Step 5: no lead takes a row across a gap, away from a label of the SVM's class on its side.
     # Centred kernels favour classes of one size, and would split a large group to fill a small one.
-    barred = gaps[rows, proposal] > GAP * gaps[rows, svm]
+    barred = gaps[rows, proposal] > GAP * np.where(decided, gaps[rows, svm], gaps.min(axis=1))
     scores = F + (needed + barred * lead)[:, None] * np.eye(c)[svm]
     selected = scores.argmax(axis=1) != svm
 

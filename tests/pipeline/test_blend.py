@@ -54,6 +54,16 @@ def test_the_names_of_the_classes_do_not_matter(table, seed):
     assert np.array_equal(names[result.labels][decided], renamed.labels[decided])
 
 
+@pytest.mark.parametrize("seed", range(10))
+def test_a_tie_of_the_svm_goes_to_the_evidence_in_any_order(seed):
+    L, U = np.eye(4)[:2], np.random.default_rng(seed).integers(2, size=(50, 4))
+    result = transduce(L, [0, 1], U, "blend")
+    tied, clear = U[:, 0] == U[:, 1], np.ptp(result.weighing.F, axis=1) > 1e-6
+    assert np.any(tied & clear)
+    for other in (transduce(L[::-1], [1, 0], U, "blend"), transduce(L, [0, -1], U, "blend")):
+        assert np.array_equal(abs(other.labels[clear]), result.labels[clear])
+
+
 @given(tables(), st.sampled_from([1e-30, 1, 1e30]), st.sampled_from([0, 1e4]))
 def test_units_origin_and_sparsity_do_not_matter(table, scale, offset):
     X, y = table

@@ -93,3 +93,22 @@ def test_a_starved_class_is_named_and_class_mass_mends_it():
 def test_ordinary_data_raise_no_doubt(name):
     X, y, _ = real_rows(name, u=200)
     assert labels_and_warnings(X[:10], y, X[10:])[1] == ""
+
+
+def test_groups_that_are_apart_in_many_columns_count_as_separate():
+    groups = np.r_[0, 1, [0] * 100, [1] * 8]
+    X = np.random.default_rng(0).normal(size=(110, 100)) + 2.2 * groups[:, None]
+    labels, said = labels_and_warnings(X[:2], [0, 1], X[2:], "tsvm")
+    assert labels != groups[2:].tolist()
+    assert "give the true class shares" in said
+
+
+def test_a_small_separate_group_is_not_blamed_on_the_kernel():
+    labels, said = labels_and_warnings(L, CLASSES, column(*np.linspace(9, 11, 12)), "svm")
+    assert labels == ["b"] * 12
+    assert "may be right" in said
+
+
+def test_a_graph_that_reaches_no_row_is_called_too_narrow():
+    said = labels_and_warnings(L, CLASSES, column(1, 9), "propagation", width=1e-3)[1]
+    assert "use a wider graph" in said

@@ -1,12 +1,15 @@
 """Blend: regressions on kernels that the unlabeled rows shape, guarded by their agreement."""
 
+from typing import cast
+
 import numpy as np
 
 from ...arrays import Array
-from ...selection.by_evidence import by_evidence
+from ...selection.by_evidence import Weighing, by_evidence
 from ...structure.gaps import gaps
 from ...structure.shapes import plain_shapes, whitened_shapes
 from ..contract import Explanation, Method
+from ..kernel import Given
 from ..problem import Problem
 from ..result import Transduction
 
@@ -15,16 +18,14 @@ def run(problem: Problem) -> Transduction:
     geometry, y, phase = problem.geometry, problem.y, problem.geometry.meter.phase
     hops = gaps(geometry.tree, y)
     kernels = plain_shapes(geometry.D, len(y), phase(0.45))
-    kernels |= whitened_shapes(geometry.X, len(y), phase(0.8))  # A precomputed X is square.
-    known = problem.settings.class_shares is not None
-    shares = np.array(problem.shares, dtype=float) if known else None
-    found = by_evidence(problem.svm_scores, y, kernels, hops, shares, phase(1))
+    if not isinstance(geometry.kernel, Given):
+        kernels |= whitened_shapes(geometry.X, len(y), phase(0.8))
+    found = by_evidence(problem.svm_scores, y, kernels, hops, problem.known_shares, phase(1))
     return problem.answer(found.scores, found.selected, found.F, evidence=found.F, weighing=found)
 
 
 def explain(result: Transduction, names: Array) -> Explanation:
-    found = result.weighing
-    assert found is not None
+    found = cast(Weighing, result.weighing)
     ranked = sorted(found.weights.items(), key=lambda item: -item[1])
     weights = ", ".join(f"{kernel} {weight:.0%}" for kernel, weight in ranked if weight > 0.005)
     disputed = np.sum(result.s3vm_labels != result.svm_labels)
