@@ -39,7 +39,7 @@ def library_options(args: Namespace) -> dict[str, Any]:
 def sample_size(args: Namespace, rows: int) -> int | None:
     """How many of the unlabeled rows to transduce, or None for all of them."""
     if args.max_rows:
-        check_size(rows, [args.method], args.max_rows, limit_name="--max-rows")
+        check_size(rows, [args.method], args.max_rows, "--max-rows", "leave it out to use a sample")
     too_many = rows > (args.max_rows or Settings.max_rows)
     return args.sample or (METHODS[args.method].sample if too_many else None)
 

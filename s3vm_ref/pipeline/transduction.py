@@ -126,13 +126,19 @@ def settings_for(method: str, **options: Any) -> Settings:
     return Settings(**options)
 
 
-def check_size(m: int, methods: Sequence[str], max_rows: int, limit_name: str = "max_rows") -> None:
+def check_size(
+    m: int,
+    methods: Sequence[str],
+    max_rows: int,
+    limit_name: str = "max_rows",
+    otherwise: str = "use a sample of the rows",
+) -> None:
     """Refuse a problem that is too large, before anything of size m x m exists."""
     if m > max_rows:
         matrices = max((METHODS[method].matrices for method in methods), default=1)
         raise ValueError(
             f"{m:,} rows would take about {matrices * 8 * m**2 / 1e9:,.3g} GB of memory, and "
-            f"{limit_name} is {max_rows:,}: use a sample of the rows, or raise that limit"
+            f"{limit_name} is {max_rows:,}: raise that limit, or {otherwise}"
         )
 
 

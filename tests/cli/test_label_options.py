@@ -51,6 +51,12 @@ def test_shares_must_name_each_class_once(label, shares):
     assert "one share for each of a, b" in done.err
 
 
+def test_shares_in_two_units_are_refused(label, capsysbinary):
+    with pytest.raises(SystemExit, match="2"):
+        label(SMALL, "--class-shares", "a=30%,b=0.7")
+    assert b"every share in percent or none" in capsysbinary.readouterr().err
+
+
 @pytest.mark.parametrize("sample", [None, 40])
 def test_confidence_and_suggestions_cover_every_unlabeled_row(label, sample):
     flags = ["--scale", "minmax", "--confidence", "--suggest", 30, "--explain"]

@@ -11,7 +11,7 @@ from . import DEFAULT
 from .files import add_column_flags, add_file_flags
 
 PURPOSE = "fill in the missing labels of a table"
-SHARE = r"(.+?)=\s*([0-9]*\.?[0-9]+)\s*%?\s*(?:,|$)"
+SHARE = r"(.+?)=\s*([0-9]*\.?[0-9]+)\s*(%?)\s*(?:,|$)"
 
 
 def add_flags(parser: ArgumentParser) -> None:
@@ -49,7 +49,10 @@ def add_flags(parser: ArgumentParser) -> None:
 
 
 def shares(text: str) -> list[tuple[str, float]]:
-    found = [(name, float(share)) for name, share in re.findall(SHARE, text)]
+    typed = re.findall(SHARE, text)
+    found = [(name, float(share)) for name, share, _ in typed]
     if re.sub(SHARE, "", text) or not found or min(share for _, share in found) <= 0:
         raise ArgumentTypeError(f"give each class a positive share, as in a=0.3,b=0.7, not {text}")
+    if len({percent for _, _, percent in typed}) > 1:
+        raise ArgumentTypeError(f"give every share in percent or none, not {text}")
     return found
