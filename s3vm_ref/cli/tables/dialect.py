@@ -122,7 +122,8 @@ def _separator(lines: Sequence[str]) -> str:
     in_runs = _by_runs(spaced)
     if best == "\t" and 2 * _regular(widths[best]) > len(lines):
         return " " if _misfits(in_runs) == 0 < _misfits(widths[best]) and spaced == lines else best
-    if _regular(in_runs) >= max(1, _regular(widths[best])):
+    singly = [line.count(" ") + 1 for line in spaced if " " in line.strip()]
+    if max(_regular(in_runs), _regular(singly)) >= max(1, _regular(widths[best])):
         return " "
     return best if _regular(widths[best]) else ","
 

@@ -38,6 +38,7 @@ WITH_HEADER = {
     "pandas' index twice": pd.read_csv(io.StringIO(FRAME.to_csv())).to_csv(),
     "pandas' shuffled index": FRAME.set_axis([70, 3, 12, 5]).to_csv(),
     "pandas with spaces": FRAME.to_csv(sep=" ", index=False),
+    "spaces and decimal commas": FRAME.to_csv(sep=" ", decimal=",", index=False),
     "pandas printed": FRAME.to_string(),
     "savetxt": savetxt(header="w h kind"),
     "savetxt with commas": savetxt(header="w,h,kind", delimiter=","),
