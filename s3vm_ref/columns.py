@@ -59,6 +59,12 @@ class Column:
         return np.asarray((filled - np.array(self.origin)) / np.array(self.spread))
 
 
+def _names(table: Mapping[Any, Any]) -> list[Any]:
+    if not hasattr(table, "keys"):
+        raise ValueError("table must be a DataFrame, or map each column's name to its cells")
+    return list(table.keys())
+
+
 def _unscaled(values: Floats, categories: int, fill: Floats | float = 0.0) -> Floats:
     column = values[:, None]
     one_hot = column == np.arange(categories)
@@ -67,6 +73,8 @@ def _unscaled(values: Floats, categories: int, fill: Floats | float = 0.0) -> Fl
 
 @dataclass(frozen=True)
 class Columns:
+    """How a table becomes features, as in `label`: numbers, categories, gaps and scaling."""
+
     columns: tuple[Column, ...]
 
     @classmethod
@@ -75,7 +83,8 @@ class Columns:
         """Use every column. `scale` is one of SCALINGS, or None for the default."""
         if scale is not None:
             check_choice("scale", scale, SCALINGS)
-        readings = ((str(name), read_column(str(name), table[name], NO_HINT)) for name in table)
+        names = _names(table)
+        readings = ((str(name), read_column(str(name), table[name], NO_HINT)) for name in names)
         return cls(tuple(Column.learn(name, reading, scale) for name, reading in readings))
 
     @property
@@ -138,7 +147,7 @@ def read_again(
     """Each of these columns in another table, read as it was when they were learned."""
     # A file shows one mark for all its columns, unless the learned file itself mixed them.
     mixed = {".", ","} <= {column.decimal for column in columns.columns}
-    for done, (column, name) in enumerate(zip(columns.columns, columns.find(list(table)))):
+    for done, (column, name) in enumerate(zip(columns.columns, columns.find(_names(table)))):
         progress(done / len(columns.columns))
         likely = column.decimal if mixed else decimals.likely or column.decimal
         hint = replace(decimals, likely=likely)

@@ -98,3 +98,9 @@ def test_by_default_flat_columns_and_categories_do_not_outweigh_the_rest():
     table = {"tailed": tailed, "flat": [0, 10] * 50, "colour": ["red", "blue"] * 50}
     X = Columns.learn(table).encode(table)
     assert_allclose(X[-1], [1, 0.4, 0.2, 0])
+
+
+def test_rows_without_names_are_no_table():
+    for use in (Columns.learn, Columns.learn({"a": [1, 2]}).encode):
+        with pytest.raises(ValueError, match="must be a DataFrame"):
+            use(np.eye(2))

@@ -12,8 +12,12 @@ def add_file_flags(parser: ArgumentParser) -> None:
     """For every command that reads a file and writes it back with columns added."""
     add = parser.add_argument
     add("file", metavar="FILE", help="a table, workbook or SVMlight file; - is standard input")
-    add("-o", "--out", type=Path, help="write here instead of to standard output")
+    add("-o", "--out", type=out_path, help="write here instead of to standard output")
     add_reading_flags(parser)
+
+
+def out_path(text: str) -> Path | None:
+    return None if text == "-" else Path(text)
 
 
 def add_reading_flags(parser: ArgumentParser) -> None:

@@ -107,3 +107,7 @@ def test_blocks_change_nothing_and_each_phase_reports_progress(document, monkeyp
         f"{line},{2 * i + 1}" for i, line in enumerate(text.split()[1:])
     ]
     assert (encoding, writing) == ([0, 0.5], [i / 90 for i in range(0, 90, 20)])
+
+
+def test_a_dash_is_standard_output(label):
+    assert label(SMALL, "-o", "-").out == label(SMALL).out != ""
