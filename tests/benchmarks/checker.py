@@ -17,7 +17,7 @@ from s3vm_ref.testing import COMPONENTS, Check, CheckFailure, search, trial
 
 from ..testing.peers import PEERS
 
-BATCHES = ("first", "second")
+BATCHES = ("first", "second", "third")
 STUCK_SECONDS = 60  # for one input
 
 

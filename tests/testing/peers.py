@@ -22,9 +22,9 @@ from s3vm_ref.textbook import kmeans, linkage, paths, propagation, rules, svm, t
 ROWS, SINGLE = {"inputs": "rows"}, {"tolerance": FLOAT32}
 
 
-def svc(X, y, C, kernel="precomputed", width=1.0, factor=1):
+def svc(X, y, C, kernel="precomputed", width=1.0, factor=1, tol=1e-3):
     kernel = "rbf" if kernel == "gaussian" else kernel
-    model = SVC(kernel=kernel, gamma=1 / (factor * width**2)).fit(X, y, sample_weight=C)
+    model = SVC(kernel=kernel, gamma=1 / (factor * width**2), tol=tol).fit(X, y, sample_weight=C)
     alpha = np.zeros(len(y))
     alpha[model.support_] = abs(model.dual_coef_[0])
     return alpha, model.intercept_[0]
@@ -173,6 +173,7 @@ def s3vm_us_on(distances):
 
 LIBRARIES = {
     "SVC": ("dual", svc, {}),
+    "SVC at a tight tolerance": ("dual", partial(svc, tol=1e-8), {}),
     "SVC on rows": ("dual", svc, ROWS),
     "KMeans, Lloyd": ("kmeans", scikit_kmeans, {"extreme_scales": True}),
     "KMeans, Elkan": ("kmeans", partial(scikit_kmeans, algorithm="elkan"), {}),

@@ -3,9 +3,12 @@ from functools import partial
 import pytest
 
 from s3vm_ref import testing
-from s3vm_ref.testing import CheckFailure, Invariant, search
+from s3vm_ref.testing import CheckFailure, Invariant, budget, search, trial
 
+from ..benchmarks.planted.third import PROGRAMS
 from . import candidates
+
+MOST_ROWS = {"dual": 75, "paths": 1100, "s3vm-c": 400}
 
 # For each component, the bugs that must break each invariant.
 BUGS = {
@@ -76,6 +79,34 @@ def test_the_tiny_cases_catch(name, bug, broken, monkeypatch):
     with pytest.raises(CheckFailure) as caught:
         getattr(testing, f"check_{name}")(partial(getattr(candidates, name), bug=bug), **options)
     assert caught.value.invariant.name in broken.split()
+
+
+@pytest.mark.parametrize(
+    ("name", "bug"),
+    [
+        ("dual", "never_unshrinks"),
+        ("dual", "single_precision_kernel"),
+        ("kmeans", "expanded_distances"),
+        ("kmeans", "lower_bound_own_drift"),
+        ("linkage", "feature_tail_dropped"),
+        ("linkage", "single_precision_rows"),
+        ("paths", "byte_counts"),
+        ("paths", "eight_jumps"),
+        ("propagation", "nearest_neighbours_only"),
+        ("s3vm-c", "byte_sums"),
+        ("s3vm-p", "nearest_neighbours_only"),
+        ("s3vm-us", "exact_ties_only"),
+    ],
+)
+def test_the_larger_tiers_catch_bugs_of_fast_programs(name, bug, monkeypatch, unshrunk):
+    monkeypatch.setattr(trial, "clock", lambda: 0.0)  # A slow machine skips no size.
+    monkeypatch.setitem(budget.BUDGETS, "quick", budget.Budget(60, MOST_ROWS.get(name, 200)))
+    inputs, function = next((inputs, f) for one, inputs, f, _ in PROGRAMS if one == name)
+    check = testing.Check(testing.COMPONENTS[name])
+    with pytest.raises(CheckFailure) as caught:
+        check(partial(function, bug=bug), inputs=inputs, cases=1, budget="quick")
+    assert caught.value.invariant is not Invariant.ANSWERS
+    check(function, inputs=inputs, data=caught.value.case)
 
 
 def test_a_failure_is_shrunk_and_explained():

@@ -155,8 +155,20 @@ def _predicted(build: Callable[[Generator, int], Case], rng: Generator, m: int) 
     return _with_predictions(rng, build(rng, m))
 
 
+def _best_together(rng: Generator, m: int) -> Case:
+    """The rows to take are the first ones or the last, so a shortlist for each block loses some."""
+    case = s3vm_p_on(rng, blobs(rng, m, d=3, c=2))
+    X, l, u = case["X"], len(case["y"]), len(case["y_svm"])
+    W = kernel_matrix(X, case["width"])
+    lean, _ = confidence(np.ones(u, dtype=np.int64), case["y"], W, Accuracy(1e-6))
+    order = np.argsort(abs(lean) * pick(rng, 1, -1))
+    y_s3vm, X[l:] = np.where(lean[order] >= 0, 1, -1), X[l:][order]
+    return case | {"y_svm": -y_s3vm, "y_s3vm": y_s3vm, "eta": pick(rng, 0.1, 0.2)}
+
+
 S3VM_P_KINDS = [
     replace(graphs, build=partial(_predicted, graphs.build))
     for graphs in PROPAGATION_KINDS
     if graphs.name != "many classes"
 ]
+S3VM_P_KINDS += [Kind("large", "the best rows together", LARGE, _best_together)]

@@ -1,6 +1,7 @@
 """The seeded cases of `dual` and `tsvm`."""
 
 import math
+from collections.abc import Callable
 from dataclasses import replace
 from fractions import Fraction
 from functools import partial
@@ -8,6 +9,8 @@ from functools import partial
 import numpy as np
 from numpy.random import Generator
 
+from ...kernels import linear_kernel
+from ...svm.smo import smo
 from .kind import LARGE, MEDIUM, SMALL, Case, Kind, pick
 from .samples import Builder, Sample, blobs, kind, usual_kinds
 
@@ -36,7 +39,7 @@ def dual_on(rng: Generator, sample: Sample, costs: tuple[float, ...] = ()) -> Ca
 def _slow_dual(kernel: str, rng: Generator, m: int) -> Case:
     """Classes that overlap under a large cost: pair steps zigzag, and shrinking guesses wrong."""
     sample = blobs(rng, m, d=5 if kernel == "linear" else 3, c=2, apart=1)
-    C = (500 if kernel == "linear" else 1000) * min((m / 100) ** 2.5, 1, (200 / m) ** 1.7)
+    C = (500 if kernel == "linear" else 1000) * min((m / 100) ** 2.5, 1, (200 / m) ** 2.2)
     inputs = {"X": sample.X / np.sqrt(5), "kernel": kernel, "width": 1.0}
     return inputs | {"y": sample.signs(m), "C": np.full(m, C)}
 
@@ -82,7 +85,16 @@ def _farther(builder: Builder, rng: Generator, m: int) -> Case:
     return builder(rng, replace(sample, X=sample.X + 2e5)) | {"width": 1.0}
 
 
-DUAL_KINDS = [
+def _sloping(build: Callable[[Generator, int], Case], rng: Generator, m: int) -> Case:
+    """Drawn again while the best line has w = 0. There LIBSVM never meets a tight tolerance."""
+    while (case := build(rng, m))["kernel"] == "linear":
+        f = smo(linear_kernel(case["X"]), case["y"], case["C"], tolerance=1e-6).scores
+        if np.ptp(f) > 1e-4:
+            break
+    return case
+
+
+_DUAL_KINDS = [
     *usual_kinds(dual_on, OFFSET),
     Kind("hard", "slow, linear", SMALL, partial(_slow_dual, "linear"), needs_double=True),
     Kind("hard", "slow, Gaussian", LARGE, partial(_slow_dual, "gaussian"), needs_double=True),
@@ -92,6 +104,7 @@ DUAL_KINDS = [
     Kind("hard", "small kernel", SMALL, partial(_rescaled_dual, 2.0**-9)),
     Kind("hard", "large kernel", SMALL, partial(_rescaled_dual, 2.0**8)),
 ]
+DUAL_KINDS = [replace(one, build=partial(_sloping, one.build)) for one in _DUAL_KINDS]
 
 
 def tsvm_costs(u: int, C: float, C_unlabeled: float, r: Fraction) -> Case:

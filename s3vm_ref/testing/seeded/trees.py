@@ -48,6 +48,13 @@ def _islands(rng: Generator, m: int) -> Sample:
     return blobs(rng, m, c=pick(rng, 3, 4, m // 6), apart=40)
 
 
+def _full_bytes(rng: Generator, m: int) -> Sample:
+    """256 labeled rows of each class join first, so a count of one byte is 0 when others come."""
+    labeled = np.append(rng.random(256), 100 + rng.random(256))
+    others = rng.choice([3, 60], m - 512) + rng.uniform(0, 38, m - 512)
+    return Sample(np.c_[np.append(labeled, others)], np.repeat([0, 1], 256))
+
+
 def _kinds(builder: Builder) -> list[Kind]:
     return [
         *usual_kinds(builder, offset=1e8),
@@ -115,6 +122,7 @@ def _balancing_signs(weights: Ints) -> Ints:
 
 LINKAGE_KINDS = _kinds(linkage_on)
 PATHS_KINDS = [
+    kind("large", "256 labels a class", (600,), _full_bytes, paths_on),
     # A tree of many rows is made without their distances.
     *(replace(k, sizes=[m for m in k.sizes if m <= 1300]) for k in _kinds(paths_on)),
     Kind("large", "many rows", HUGE, partial(_long_paths, lambda rng, m: rng.random(m - 1))),
@@ -128,3 +136,4 @@ PATHS_KINDS = [
 ]
 # One case shows less here than in the other checks, so each size comes up twice.
 S3VM_US_KINDS = [replace(k, sizes=sorted(2 * [*k.sizes])) for k in _kinds(s3vm_us_on)]
+S3VM_US_KINDS += [kind("large", "256 labels a class", (600, 600), _full_bytes, s3vm_us_on)]
