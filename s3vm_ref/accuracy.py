@@ -13,7 +13,9 @@ from .sampling import draw
 from .validation import any_error_state
 
 FOLDS = 10
-Z = 1.96  # for 95%
+# Independent trials would need 1.96 for 95%. These share their training labels, so they err
+# together, and the interval is that of 99%. docs/confidence.md has its measured coverage.
+Z = 2.576
 
 
 @dataclass(frozen=True)

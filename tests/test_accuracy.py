@@ -21,7 +21,7 @@ def test_ten_labels_are_left_out_one_at_a_time_and_the_interval_is_wilsons():
     assert (estimate.held_out, estimate.untested) == (10, 0)
     assert found[0] != found[1]
     for ours, k in zip((estimate.method, estimate.svm), found):
-        interval = binomtest(k, 10).proportion_ci(method="wilson")
+        interval = binomtest(k, 10).proportion_ci(0.99, method="wilson")
         assert np.allclose([ours.value, ours.low, ours.high], [k / 10, *interval], atol=1e-4)
 
 

@@ -44,7 +44,7 @@ if __name__ == "__main__":
     parser.add_argument("measure", choices=measures)
     parser.add_argument("--method", default="blend")
     parser.add_argument("--labels", nargs="+", default=["few", "more"])
-    parser.add_argument("--splits", type=int, default=5)
+    parser.add_argument("--splits", type=int, default=15)
     parser.add_argument("--seed", type=int, default=0, help="all was developed on seed 1")
     args = parser.parse_args()
     found, rng = defaultdict(list), np.random.default_rng(args.seed)

@@ -45,4 +45,4 @@ def account(choice: ConsensusChoice) -> Account:
     return {"against": choice.against, "t": choice.t}, sentence
 
 
-METHOD = Method(run, explained_by(account))
+METHOD = Method(run, explained_by(account), sample=1000)

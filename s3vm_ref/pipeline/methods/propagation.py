@@ -23,4 +23,4 @@ def explain(result: Transduction, names: Array) -> Explanation:
     )
 
 
-METHOD = Method(run, explain)
+METHOD = Method(run, explain, sample=500)  # More unlabeled rows drown the labels.

@@ -31,4 +31,4 @@ def account(choice: WorstCaseChoice) -> Account:
     return {"against": choice.against, "relaxed": choice.relaxed.round(4) + 0.0}, sentence
 
 
-METHOD = Method(run, explained_by(account))
+METHOD = Method(run, explained_by(account), sample=1000)
