@@ -16,6 +16,7 @@ from .validation import any_error_state, as_rows, check_count
 
 POOL = 2000  # rows that are compared with each other
 MOST_PLANNED = 500  # After so many, little is left to learn about the pool.
+MANY = 40  # suggestions, from which on they keep closer to the rows in most doubt
 WIDTH = 2  # times delta: a few labels can settle only the broad trends
 NOISE = 0.1  # the variance of a label, where the kernel's is 1
 
@@ -41,7 +42,10 @@ def suggest(
 
     rng = np.random.default_rng(seed)
     pool, prints = np.sort(rng.permutation(len(confidence))[:POOL]), _fingerprints(X, rng)
-    plan = _most_telling(X[pool], _doubt(confidence[pool]), prints[pool])
+    doubt = _doubt(confidence[pool])
+    # A few labels must settle the broad trends. Many can be spent where the classes meet.
+    weights = (doubt, np.sqrt(doubt)) if count < MANY else (doubt**2, doubt**2)
+    plan = _most_telling(X[pool], *weights, prints[pool])
     planned = pool[list(islice(plan, min(count, MOST_PLANNED)))]
     if len(planned) == count:
         return planned
@@ -52,11 +56,12 @@ def suggest(
     return np.append(ranked[first], ranked[~first])[:count]
 
 
-def _most_telling(X: Rows, doubt: Floats, prints: Floats) -> Iterator[int]:
+def _most_telling(X: Rows, doubt: Floats, news: Floats, prints: Floats) -> Iterator[int]:
     """Distinct rows, each time the one that most lowers a Gaussian process's variance in doubt.
 
     If the covariance is C, a label at row j lowers row i's variance by C_ij^2 / (C_jj + NOISE),
-    whatever that label is. It leaves C - v v', where v = C_j / sqrt(C_jj + NOISE).
+    whatever that label is. It leaves C - v v', where v = C_j / sqrt(C_jj + NOISE). A row's worth
+    is weighed by `news`, since the label of a row that is itself in doubt is the likelier to teach.
     """
     D = euclidean(X, X)
     K = gaussian(D, WIDTH * default_width(D), out=D)
@@ -64,8 +69,7 @@ def _most_telling(X: Rows, doubt: Floats, prints: Floats) -> Iterator[int]:
     variance, reach = np.ones(len(K)), np.square(K) @ doubt  # C_jj, and sum of doubt_i C_ij^2
     free = np.full(len(K), True)
     while free.any():
-        # The label of a row that is itself in doubt is the likelier to bring news.
-        worth = np.sqrt(doubt) * reach / (variance + NOISE)
+        worth = news * reach / (variance + NOISE)
         j = int(np.argmax(np.where(free, worth, -np.inf)))
         yield j
         free &= prints != prints[j]

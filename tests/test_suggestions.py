@@ -16,7 +16,8 @@ def sure(confidence):
     return SimpleNamespace(confidence=np.asarray(confidence, dtype=float))
 
 
-def test_each_row_is_the_one_that_lowers_the_variance_in_doubt_most():
+@pytest.mark.parametrize(("count", "power", "own_power"), [(8, 1, 0.5), (40, 2, 2)])
+def test_each_row_is_the_one_that_lowers_the_variance_in_doubt_most(count, power, own_power):
     rng = np.random.default_rng(0)
     X, ranks = rng.normal(size=(60, 3)), rng.permutation(60)
     D, doubt, expected = distances(X), 1 - ranks / 60, []
@@ -24,13 +25,13 @@ def test_each_row_is_the_one_that_lowers_the_variance_in_doubt_most():
 
     def variance(rows):
         A = K[np.ix_(rows, rows)] + 0.1 * np.eye(len(rows))
-        return doubt @ np.diag(K - K[:, rows] @ np.linalg.solve(A, K[rows]))
+        return doubt**power @ np.diag(K - K[:, rows] @ np.linalg.solve(A, K[rows]))
 
     for _ in range(8):
         falls = [variance(expected) - variance([*expected, j]) for j in range(60)]
-        worth = np.where(np.isin(range(60), expected), 0, np.sqrt(doubt) * falls)
+        worth = np.where(np.isin(range(60), expected), 0, doubt**own_power * falls)
         expected.append(worth.argmax())
-    assert suggest(X, sure(ranks / 60), 8).tolist() == expected
+    assert suggest(X, sure(ranks / 60), count)[:8].tolist() == expected
 
 
 def test_suggestions_spread_over_the_groups_in_doubt():
@@ -50,7 +51,8 @@ def test_no_row_comes_twice_and_copies_come_last(u, d, count, small_pool, seed):
             found, longer = suggest(rows, result, count), suggest(rows, result, count + 3)
         assert len(set(found)) == len(found) == min(count, u)
         assert len(np.unique(X[found], axis=0)) == min(count, distinct)
-        assert np.array_equal(found, longer[:count])
+        if not count < suggestions.MANY <= count + 3:
+            assert np.array_equal(found, longer[:count])
 
 
 def test_a_transduction_or_an_induction_will_do_dense_or_sparse():
