@@ -103,7 +103,7 @@ def _faint(rng: Generator, m: int) -> Case:
     """The unlabeled rows hang from the labeled ones by weights that a threshold would drop."""
     y = _labels(rng, 6)
     W = np.zeros((m, m))
-    W[6:, :6] = rng.random((m - 6, 6)) * 10.0 ** -pick(rng, 9, 14, 25, 60)
+    W[6:, :6] = rng.random((m - 6, 6)) * 10.0 ** -(9, 14, 25, 60)[m % 4]
     W += W.T
     W[:6, :6] = 1
     return {"W": W, "y": y}
