@@ -44,8 +44,8 @@ def suggest(
     pool, prints = np.sort(rng.permutation(len(confidence))[:POOL]), _fingerprints(X, rng)
     doubt = _doubt(confidence[pool])
     # A few labels must settle the broad trends. Many can be spent where the classes meet.
-    weights = (doubt, np.sqrt(doubt)) if count < MANY else (doubt**2, doubt**2)
-    plan = _most_telling(X[pool], *weights, prints[pool])
+    doubt, news = (doubt, np.sqrt(doubt)) if count < MANY else (doubt**2, doubt**2)
+    plan = _most_telling(X[pool], doubt, news, prints[pool])
     planned = pool[list(islice(plan, min(count, MOST_PLANNED)))]
     if len(planned) == count:
         return planned

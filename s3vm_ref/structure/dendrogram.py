@@ -1,6 +1,7 @@
 """The tree that hierarchical clustering builds."""
 
 from dataclasses import dataclass
+from typing import cast
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -68,4 +69,7 @@ class Dendrogram:
 
 
 def as_dendrogram(tree: Dendrogram | ArrayLike) -> Dendrogram:
-    return tree if isinstance(tree, Dendrogram) else Dendrogram.from_scipy(tree)
+    """A stand-in with a dendrogram's fields, such as other `steps`, is taken as it is."""
+    if hasattr(tree, "children"):
+        return cast(Dendrogram, tree)
+    return Dendrogram.from_scipy(tree)

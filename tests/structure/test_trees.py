@@ -1,4 +1,5 @@
 from itertools import pairwise
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -113,6 +114,12 @@ def test_a_deep_chain_needs_no_recursion():
 def test_bad_arguments_are_named(arguments, message):
     with pytest.raises(ValueError, match=message):
         path_nodes(tree_of(0, 1, 3), *arguments)
+
+
+def test_a_stand_in_for_a_tree_can_count_its_steps_in_another_way():
+    tree = single_linkage(distances(np.c_[[0, 10, 1, 8]]))
+    doubled = SimpleNamespace(m=4, children=tree.children, steps=2 * tree.steps)
+    assert_array_equal(path_lengths(doubled, [1, -1]).p, 2 * path_lengths(tree, [1, -1]).p)
 
 
 def test_scipys_linkage_matrix_is_taken_wherever_a_tree_is():
