@@ -16,7 +16,7 @@ from .multiclass import against_rest, class_scores, positive_classes
 from .result import Transduction, confidence_of, lead
 from .settings import SOLVERS, Settings
 
-MOST_LABELS_FOR_CVXOPT = 150  # The two solvers take equally long here; see docs/timings.md.
+MOST_LABELS_FOR_CVXOPT = 150  # The two solvers are level up to here; see docs/timings.md.
 # SMO crawls or gives up once C times the kernel is this large, so there cvxopt serves while it can.
 BADLY_SCALED, MOST_BADLY_SCALED_LABELS = 1e4, 1000
 

@@ -8,18 +8,19 @@ cluster. So this is Gaussian elimination in terms of the walk, which never subtr
 import numpy as np
 
 from ..arrays import Floats
-from ..progress import Progress
+from ..progress import Progress, unreported
 
-BLOCK = 128
+BLOCK, FEW = 256, 16  # A block is itself eliminated in blocks, of a few rows.
 
 
-def eliminate(inner: Floats, exits: Floats, progress: Progress) -> Floats:
+def eliminate(inner: Floats, exits: Floats, progress: Progress = unreported) -> Floats:
     """F for a symmetric `inner`, a block of rows at a time. Both arguments are overwritten.
 
     A block that is done keeps its edges to later rows below the diagonal, and above it the chances
     of coming to them next. Symmetry halves the work, to u^3 / 3 operations.
     """
-    parts = [slice(first, first + BLOCK) for first in range(0, len(inner), BLOCK)]
+    block = BLOCK if len(inner) > BLOCK else FEW
+    parts = [slice(first, first + block) for first in range(0, len(inner), block)]
     for done, A in enumerate(parts, 1):
         earlier, onward, later = slice(A.start), slice(A.start, None), slice(A.stop, None)
         # A can do without the earlier rows, if it is given the detours through them as edges.
@@ -28,7 +29,8 @@ def eliminate(inner: Floats, exits: Floats, progress: Progress) -> Floats:
         inner[later, A] = inner[A, later].T
         # A walk in A leaves it from one of its rows, along an edge to a later row or to an exit.
         outward = inner[A, later].sum(axis=1) + exits[A].sum(axis=1)
-        last_row = exit_probabilities(inner[A, A], np.diag(outward))
+        within = exit_probabilities if block == FEW else eliminate
+        last_row = within(inner[A, A], np.diag(outward))
         total = np.where(outward > 0, outward, 1)[:, None]
         inner[A, later] = last_row @ (inner[A, later] / total)
         exits[A] = last_row @ (exits[A] / total)
