@@ -33,7 +33,12 @@ def s3vm_c_cases(draw: st.DrawFn, extreme_scales: bool = False) -> Case:
     problem = draw(problems())
     m, cluster = len(problem.X), st.integers(0, draw(st.integers(0, 3)))
     clusters = draw(st.lists(cluster, min_size=m, max_size=m))
-    return _drawn_labels(draw, problem) | {"clusters": np.unique(clusters, return_inverse=True)[1]}
+    case = _drawn_labels(draw, problem)
+    # A cluster is taken only if the S3VM leans further the SVM's way, which chance seldom has.
+    if draw(st.booleans()):
+        lean = 1 if case["y_svm"].sum() + problem.y.sum() > 0 else -1
+        case["y_s3vm"] = np.full(problem.u, lean)
+    return case | {"clusters": np.unique(clusters, return_inverse=True)[1]}
 
 
 @st.composite

@@ -8,7 +8,7 @@ from s3vm_ref.testing import CheckFailure, Invariant, budget, search, trial
 from ..benchmarks.planted.third import PROGRAMS
 from . import candidates
 
-MOST_ROWS = {"dual": 75, "paths": 1100, "s3vm-c": 400}
+MOST_ROWS = {"dual": 300, "paths": 1100, "s3vm-c": 400}
 
 # For each component, the bugs that must break each invariant.
 BUGS = {
@@ -64,7 +64,7 @@ BUGS = {
 
 @pytest.mark.parametrize("name", BUGS)
 def test_the_candidate_passes_without_its_bugs(name):
-    report = getattr(testing, f"check_{name}")(getattr(candidates, name), cases=60, budget="tiny")
+    report = getattr(testing, f"check_{name}")(getattr(candidates, name), cases=150, budget="tiny")
     assert report.non_trivial > report.cases / 5
 
 
