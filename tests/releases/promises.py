@@ -1,26 +1,43 @@
-"""What a release promises, as plain data. `python -m tests.release FOLDER` records it."""
+"""What a release promises, as plain data.
+
+`python -m tests.releases.promises FOLDER` records it, once, when a release is made.
+"""
 
 import argparse
 import dataclasses
 import inspect
 import json
 import pickle
+import pkgutil
 import sys
 from importlib import import_module
 from pathlib import Path
 
 import numpy as np
 
-from s3vm_ref import estimators, transduce
+from s3vm_ref import Columns, estimate_accuracy, estimators, induce, transduce
 from s3vm_ref.cli.arguments import build_parser
 from s3vm_ref.experiments.data import load
+from s3vm_ref.pipeline import METHODS
+
+from . import files
 
 MODULES = (
     *("", ".kernels", ".svm", ".structure", ".selection", ".scaling", ".plots", ".estimators"),
     *(".testing", ".testing.strategies", ".experiments.data", ".experiments.runner"),
+    *(".textbook", ".pipeline", ".pipeline.contract"),
 )
-METHODS = ("svm", "tsvm", "s3vm-c", "s3vm-p", "s3vm-us", "propagation", "s4vm", "consensus")
-ESTIMATORS = ("TSVM", "S3VMC", "S3VMP", "S3VMUS", "S4VM", "Consensus", "LabelPropagation")
+# Promised besides those modules' names: the records that functions return, and a recipe's class.
+FURTHER_NAMES = (
+    *("svm.separators:Separators", "svm.inductive:SVM", "svm.tsvm:TSVM", "pipeline.kernel:Kernel"),
+    *("structure.lloyd:Clustering", "structure.paths:PathLengths", "pipeline.kernel:KERNELS"),
+    *("structure.propagation:Propagation", "selection.by_consensus:ConsensusChoice"),
+    *("selection.by_clusters:ClusterChoice", "selection.by_propagation:PropagationChoice"),
+    *("selection.by_hierarchy:HierarchyChoice", "selection.by_worst_case:WorstCaseChoice"),
+    "selection.by_evidence:Weighing",
+)
+ESTIMATORS = ("TSVM", "S3VMC", "S3VMP", "S3VMUS", "S4VM", "Consensus", "LabelPropagation", "Blend")
+SMALL_TABLE = {"size": [0, 10, 1, 9], "colour": ["red", "blue", "red", "blue"]}
 
 
 def public_names(module):
@@ -100,18 +117,30 @@ def predictions(model):
     return "".join(model.predict(np.r_[L, U, new]))
 
 
+def other_objects():
+    """What a user may have pickled besides an estimator."""
+    L, y, U, _ = small_set(2)
+    return {
+        "induction": induce(L, y, U, "s3vm-us"),  # Its model is not trained yet.
+        "model": induce(L, y, U, "blend", sample=30).model,
+        "estimate": estimate_accuracy(L, y, U, "svm"),
+        "columns": Columns.learn(SMALL_TABLE),
+        "folds": estimators.LabeledKFold(3),
+    }
+
+
 def record(folder):
     folder.mkdir()
     modules = [import_module(f"s3vm_ref{name}") for name in MODULES]
     models = {name: fitted(name) for name in ESTIMATORS}
     for name, model in models.items():
         (folder / f"{name}.pickle").write_bytes(pickle.dumps(model, protocol=4))
+    (folder / "others.pickle").write_bytes(pickle.dumps(other_objects(), protocol=4))
+    files.record(folder)
+    names = [f"{module.__name__}:{name}" for module in modules for name in public_names(module)]
+    names += [f"s3vm_ref.{name}" for name in FURTHER_NAMES]
     promises = {
-        "names": {
-            f"{module.__name__}:{name}": describe(getattr(module, name))
-            for module in modules
-            for name in public_names(module)
-        },
+        "names": {name: describe(pkgutil.resolve_name(name)) for name in names},
         "flags": flags(),
         "labels": {
             f"{method} {kernel} {classes}": labels(method, kernel, classes)

@@ -1,27 +1,36 @@
-"""Programs and pickles made with release 685af24 keep working. Never regenerate its records."""
+"""Programs and pickles made with a release keep working. Never regenerate its records.
+
+stored/release-1 is that of 685af24, and stored/release-2 that of dc7bca9.
+"""
 
 import json
 import pickle
 import pkgutil
 
 import pytest
+from numpy.testing import assert_allclose, assert_array_equal
 
 from s3vm_ref.cli.main import main
 
-from . import release
-from .helpers import ROOT
+from ..helpers import ROOT
+from . import promises
 
-RECORDS = ROOT / "tests" / "stored" / "release-1"
+STORED = ROOT / "tests" / "stored"
 
 
 def each(part):
-    entries = json.loads((RECORDS / f"{part}.json").read_text())
-    return pytest.mark.parametrize(("name", "released"), entries.items(), ids=list(entries))
+    """Run a test for each entry of that record, in every release."""
+    cases = [
+        pytest.param(folder, name, released, id=f"{folder.name} {name}")
+        for folder in sorted(STORED.glob("release-*"))
+        for name, released in json.loads((folder / f"{part}.json").read_text()).items()
+    ]
+    return pytest.mark.parametrize(("folder", "name", "released"), cases)
 
 
 @each("names")
-def test_a_released_name_takes_the_same_arguments(name, released):
-    now = release.describe(pkgutil.resolve_name(name))
+def test_a_released_name_takes_the_same_arguments(folder, name, released):
+    now = promises.describe(pkgutil.resolve_name(name))
     assert set(released["members"]) <= set(now["members"])
     for position, parameter in enumerate(released["parameters"]):
         assert parameter in now["parameters"]
@@ -32,8 +41,8 @@ def test_a_released_name_takes_the_same_arguments(name, released):
 
 
 @each("flags")
-def test_a_released_flag_takes_the_same_values(name, released):
-    now = release.flags()[name]
+def test_a_released_flag_takes_the_same_values(folder, name, released):
+    now = promises.flags()[name]
     for flag, then in released.items():
         assert now[flag]["values"] == then["values"], flag
         if now[flag]["choices"] is not None:
@@ -41,25 +50,37 @@ def test_a_released_flag_takes_the_same_values(name, released):
 
 
 @each("labels")
-def test_each_method_gives_the_released_labels(name, released):
+def test_each_method_gives_the_released_labels(folder, name, released):
     method, kernel, classes = name.split()
-    assert release.labels(method, kernel, int(classes)) == released
+    assert promises.labels(method, kernel, int(classes)) == released
 
 
 @each("predictions")
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.InconsistentVersionWarning")
-def test_a_released_pickle_opens_whole_and_fits_again(name, released):
-    model, fresh = pickle.loads((RECORDS / f"{name}.pickle").read_bytes()), release.fitted(name)
-    assert release.predictions(model) == release.predictions(fresh) == released
+def test_a_released_pickle_opens_whole_and_fits_again(folder, name, released):
+    model, fresh = pickle.loads((folder / f"{name}.pickle").read_bytes()), promises.fitted(name)
+    assert promises.predictions(model) == promises.predictions(fresh) == released
     assert model.get_params() == fresh.get_params()
     assert "".join(model.transduction_) == released[:70]
     for part in ("labels", "svm_labels", "selected"):
         assert getattr(model.result_, part).tolist() == getattr(fresh.result_, part).tolist()
     assert model.result_.choices.keys() == fresh.result_.choices.keys()
     assert repr(model.result_).startswith("Transduction(")
-    assert release.predictions(pickle.loads(pickle.dumps(model))) == released
-    L, y, *_ = release.small_set(2)
+    assert promises.predictions(pickle.loads(pickle.dumps(model))) == released
+    L, y, *_ = promises.small_set(2)
     assert model.fit(L, y).transduction_.tolist() == y.tolist()
+
+
+def test_other_pickled_objects_open_whole():
+    stored = pickle.loads((STORED / "release-2" / "others.pickle").read_bytes())
+    fresh, new_rows = promises.other_objects(), promises.small_set(2)[3]
+    assert stored["folds"] == fresh["folds"]
+    assert stored["estimate"].method == fresh["estimate"].method
+    assert repr(stored["estimate"]).startswith("Estimate(")
+    assert_allclose(*(one["columns"].encode(promises.SMALL_TABLE) for one in (stored, fresh)))
+    assert_array_equal(stored["induction"].labels, fresh["induction"].labels)
+    assert_array_equal(*(one["model"].predict(new_rows).labels for one in (stored, fresh)))
+    assert_array_equal(*(o["induction"].model.predict(new_rows).labels for o in (stored, fresh)))
 
 
 @pytest.mark.parametrize(
@@ -73,6 +94,7 @@ def test_a_released_pickle_opens_whole_and_fits_again(name, released):
         ("propagation", "svm,score_a,score_b"),
         ("s4vm", "svm,s3vm,against,relaxed"),
         ("consensus", "svm,s3vm,against,t"),
+        ("blend", "svm,proposal,lead,needed"),
     ],
 )
 def test_label_writes_the_released_columns(tmp_path, capsys, method, columns):

@@ -1,0 +1,38 @@
+"""The results and saved models of release dc7bca9 are read, and made again, as they were."""
+
+import pandas as pd
+import pytest
+
+from ..helpers import ROOT
+from .files import EVERY_COLUMN, FORMATS, run
+
+RELEASE = ROOT / "tests" / "stored" / "release-2"
+METHODS = [path.stem.removeprefix("labeled-by-") for path in sorted(RELEASE.glob("labeled-by-*"))]
+
+
+def assert_same_answers(path, released):
+    now, then = pd.read_csv(path), pd.read_csv(released)
+    assert list(now) == list(then)
+    added = slice("predicted", None)
+    # Numbers are written with four digits, and another processor may round the last one otherwise.
+    pd.testing.assert_frame_equal(now.loc[:, added], then.loc[:, added], rtol=2e-3, atol=2e-4)
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_label_writes_the_released_result(tmp_path, method):
+    out = tmp_path / "out.csv"
+    run("label", RELEASE / "loans.csv", "--method", method, "-o", out, *EVERY_COLUMN)
+    assert_same_answers(out, RELEASE / f"labeled-by-{method}.csv")
+
+
+@pytest.mark.parametrize("result", ["labeled.xlsx", *(f"labeled-by-{m}.csv" for m in METHODS)])
+def test_no_column_of_a_released_result_becomes_a_feature(tmp_path, result):
+    run("label", RELEASE / result, "-o", tmp_path / "out.csv", *EVERY_COLUMN)
+    assert_same_answers(tmp_path / "out.csv", RELEASE / "labeled-by-s3vm-us.csv")
+
+
+@pytest.mark.parametrize("form", FORMATS)
+def test_a_released_model_with_a_percent_column_keeps_its_answers(tmp_path, form):
+    model, new = RELEASE / f"model-from-{form}.npz", RELEASE / f"new-loans.{form}"
+    run("apply", model, new, "-o", tmp_path / "out.csv", "--confidence")
+    assert_same_answers(tmp_path / "out.csv", RELEASE / f"applied-from-{form}.csv")
