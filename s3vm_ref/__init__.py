@@ -1,13 +1,14 @@
 """Safe semi-supervised SVMs, written to be read. `transduce` is the way in."""
 
-from .accuracy import Estimate, estimate_accuracy
-from .columns import Columns
-from .induction import Model, Prediction
+from .advice.estimate import Estimate, estimate_accuracy
+from .advice.suggestions import suggest
+from .base.validation import ConvergenceWarning, DoubtWarning
+from .model.induction import Induction, induce
+from .model.prediction import Model, Prediction
+from .model.saving import load_model, save_model
+from .moved import keep_old_paths
 from .pipeline import Transduction, transduce
-from .sampling import Induction, induce
-from .saving import load_model, save_model
-from .suggestions import suggest
-from .validation import ConvergenceWarning, DoubtWarning
+from .tables.columns import Columns
 
 __all__ = [
     "Columns",
@@ -25,3 +26,5 @@ __all__ = [
     "suggest",
     "transduce",
 ]
+
+keep_old_paths()

@@ -11,13 +11,13 @@ from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 from scipy.sparse.linalg import aslinearoperator, svds
 
-from .arrays import Floats, Rows, dense, stack
-from .files import write_whole
+from .base.arrays import Floats, Rows, dense, stack
+from .base.validation import any_error_state, as_rows
+from .base.writing import write_whole
 from .pipeline import Transduction
 from .structure import Dendrogram, path_lengths, path_nodes
 from .structure.dendrogram import as_dendrogram
 from .svm.tsvm import TSVM
-from .validation import any_error_state, as_rows
 
 __all__ = ["plot_annealing", "plot_dendrogram", "plot_labels", "plot_methods"]
 

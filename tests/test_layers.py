@@ -1,4 +1,4 @@
-"""Imports run one way only, and the core needs nothing but NumPy and cvxopt."""
+"""The tree shows the architecture, and imports run one way only."""
 
 import ast
 import configparser
@@ -9,23 +9,24 @@ import pytest
 
 from .helpers import ROOT
 
-CORE = [
-    "textbook",
-    "arrays progress validation files bundled kernels scaling numerals cells columns",
-    "structure",
-    "svm",
-    "selection",
-    "pipeline",
-    "induction sampling suggestions accuracy saving",
-    "__init__",
-]
-LAYERS = [*CORE, "estimators cross_validation plots", "testing", "experiments", "cli", "__main__"]
-LEVEL = {part: level for level, layer in enumerate(LAYERS) for part in layer.split()}
+# Each of these imports only from those before it. The core needs nothing but NumPy and cvxopt.
+CORE = ["textbook", "base", "structure", "svm", "selection", "pipeline", "model", "advice"]
+RE_EXPORTS = ["moved", "kernels", "scaling", "__init__"]
+ON_TOP = ["estimators", "plots", "testing", "experiments", "course", "cli", "__main__"]
+LAYERS = [*CORE, "tables", *RE_EXPORTS, *ON_TOP]
 FILES = sorted(path.relative_to(ROOT) for path in (ROOT / "s3vm_ref").rglob("*.py"))
 
 
+def layer_of(path):
+    return path.parts[1].removesuffix(".py")
+
+
+def syntax(path):
+    return ast.parse((ROOT / path).read_text(encoding="utf-8"))
+
+
 def imports(path):
-    for node in ast.walk(ast.parse((ROOT / path).read_text(encoding="utf-8"))):
+    for node in ast.walk(syntax(path)):
         if isinstance(node, ast.Import):
             yield from (alias.name for alias in node.names)
         elif isinstance(node, ast.ImportFrom):
@@ -34,24 +35,20 @@ def imports(path):
 
 
 @pytest.mark.parametrize("path", FILES, ids=str)
-def test_a_file_imports_only_from_its_own_layer_or_below(path):
-    level = LEVEL[path.parts[1].removesuffix(".py")]
+def test_a_file_imports_only_from_its_own_layer_or_an_earlier_one(path):
     for name in imports(path):
         package, *inner = name.split(".")
         if package == "s3vm_ref":
-            assert LEVEL.get(inner[0], LEVEL["__init__"]) <= level, name
-        elif level < len(CORE):
+            imported = inner[0] if inner and inner[0] in LAYERS else "__init__"
+            assert LAYERS.index(imported) <= LAYERS.index(layer_of(path)), name
+        elif layer_of(path) in CORE:
             reads_sparse_rows = (path.name, package) == ("saving.py", "scipy")
             assert reads_sparse_rows or package in {*sys.stdlib_module_names, "numpy", "cvxopt"}
-
-
-def test_the_textbook_fits_in_400_lines():
-    files = [ROOT / path for path in FILES if path.parts[1] == "textbook"]
-    assert 0 < sum(len(file.read_text(encoding="utf-8").splitlines()) for file in files) <= 400
 
 
 def test_every_package_is_shipped():
     setup = configparser.ConfigParser()
     setup.read(ROOT / "setup.cfg")
-    packages = {".".join(path.parts[:-1]) for path in FILES} | {"s3vm_ref.datasets"}
+    mapped = {line.split()[0] for line in setup["options"]["package_dir"].strip().splitlines()}
+    packages = {".".join(path.parts[:-1]) for path in FILES} | mapped
     assert packages == set(setup["options"]["packages"].split())

@@ -5,7 +5,8 @@ import shutil
 
 import pytest
 
-from s3vm_ref.experiments import cells, runner
+from s3vm_ref.experiments import runner
+from s3vm_ref.experiments import runs as cells
 from s3vm_ref.experiments.data import load
 from s3vm_ref.testing import COMPONENTS
 from s3vm_ref.testing.search import try_case

@@ -1,14 +1,25 @@
 """s3vm-ref apply"""
 
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
 
 import numpy as np
 
-from ..induction import extend
-from ..saving import load_model
-from .explain import predicted_counts
-from .tables import Options, check_outputs, read_document
+from ..model.prediction import extend
+from ..model.saving import load_model
+from ..tables.output import check_outputs
+from ..tables.reading import read_document
+from .file_flags import add_file_flags, reading_options
+from .label.summary import predicted_counts
 from .terminal import progress_bar, say
+
+PURPOSE = "label the rows of a table with a saved model"
+
+
+def add_flags(parser: ArgumentParser) -> None:
+    parser.add_argument("model", type=Path, metavar="MODEL", help="a file from label --save")
+    add_file_flags(parser)
+    parser.add_argument("--confidence", action="store_true", help="add how sure each label is")
 
 
 def run(args: Namespace) -> int:
@@ -19,7 +30,7 @@ def run(args: Namespace) -> int:
     if args.out and args.out.exists() and args.out.samefile(args.model):
         raise ValueError(f"{args.out} is the model, which is never overwritten")
     with progress_bar("reading") as progress:
-        document = read_document(args.file, Options.from_flags(args), progress)
+        document = read_document(args.file, reading_options(args), progress)
     document.check_output(args.out)
     with progress_bar("encoding") as progress:
         X, notes = document.encode(model.columns, progress)

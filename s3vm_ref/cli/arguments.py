@@ -1,19 +1,26 @@
-"""The parser of the command line."""
+"""The parser of the command line. Each command is a module with PURPOSE, add_flags and run."""
 
 from argparse import ArgumentParser
-from importlib import import_module, metadata
+from importlib import metadata
 
-COMMANDS = ("demo", "label", "apply", "reproduce", "check", "exercise")
+from . import apply, check, demo, exercise, label, reproduce
+
+COMMANDS = {
+    "demo": demo,
+    "label": label,
+    "apply": apply,
+    "reproduce": reproduce,
+    "check": check,
+    "exercise": exercise,
+}
 
 
 def build_parser() -> ArgumentParser:
     parser = ArgumentParser(prog="s3vm-ref", description="Safe semi-supervised SVMs.")
     parser.add_argument("--version", action="version", version=metadata.version("s3vm-ref"))
-    commands = parser.add_subparsers(dest="name", required=True, metavar="COMMAND")
-    for name in COMMANDS:
-        flags = import_module(f".flags.{name}", __package__)
-        purpose = flags.PURPOSE
-        flags.add_flags(
-            commands.add_parser(name, help=purpose, description=purpose, allow_abbrev=False)
-        )
+    subparsers = parser.add_subparsers(dest="name", required=True, metavar="COMMAND")
+    for name, command in COMMANDS.items():
+        purpose = command.PURPOSE
+        own = subparsers.add_parser(name, help=purpose, description=purpose, allow_abbrev=False)
+        command.add_flags(own)
     return parser

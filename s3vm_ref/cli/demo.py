@@ -1,18 +1,33 @@
 """s3vm-ref demo"""
 
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 
 import numpy as np
 
-from ..experiments.data import load
+from ..base.scaling import scale_columns
+from ..base.validation import check_count
+from ..experiments.data import BUNDLED, load
 from ..pipeline import METHODS, Settings, compare
-from ..scaling import scale_columns
-from ..validation import check_count
-from .terminal import progress_bar
+from .terminal import DEFAULT, progress_bar
 
+PURPOSE = "hide all but 10 labels of a real data set, and run every method"
 LABELS = 10
 # S4VM makes a hundred searches for each split, which would take minutes and not seconds.
 SHOWN = [method for method in METHODS if method != "s4vm"]
+
+
+def add_flags(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add(
+        "dataset",
+        nargs="?",
+        default="vehicle",
+        choices=BUNDLED,
+        metavar="DATASET",
+        help="one of %(choices)s" + DEFAULT,
+    )
+    add("--splits", type=int, default=10, metavar="N", help="random splits to average" + DEFAULT)
+    add("--seed", type=int, default=0, metavar="N", help="of the splits" + DEFAULT)
 
 
 def run(args: Namespace) -> int:

@@ -1,15 +1,27 @@
 """s3vm-ref exercise"""
 
 import ast
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from importlib.resources import files
 
-from .starters import EXERCISES
+from ..course.starters import EXERCISES
+
+PURPOSE = "write the starter file of one of the course's exercises"
+
+
+def add_flags(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("exercise", choices=EXERCISES, metavar="NAME", help="one of %(choices)s")
+    add(
+        "--solution",
+        action="store_true",
+        help="write the textbook's answer instead, as one file that you can change and break",
+    )
 
 
 def run(args: Namespace) -> int:
     exercise, name = EXERCISES[args.exercise], args.exercise.replace("-", "_")
-    source = files("s3vm_ref.cli.starters").joinpath(f"{name}.py").read_text("utf-8")
+    source = files("s3vm_ref.course.starters").joinpath(f"{name}.py").read_text("utf-8")
     module, task = f"my_{name}", "Complete it"
     if args.solution:
         source = _solved(source, exercise.function)

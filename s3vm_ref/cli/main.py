@@ -6,25 +6,20 @@ import sys
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from importlib import import_module
 from threading import current_thread, main_thread
 
-from .arguments import build_parser
-from .extras import require
+from .arguments import COMMANDS, build_parser
 from .terminal import say
 
-EXTRAS = {"reproduce": "paper", "check": "check"}
 BAD_INPUT, INTERRUPTED, PIPE_CLOSED = 2, 130, 141
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     args = build_parser().parse_args(argv)
     try:
-        if args.name in EXTRAS:
-            require(EXTRAS[args.name], args.name)
         with warnings.catch_warnings(), _signals_interrupt():
             warnings.showwarning = lambda message, *_, **__: say(f"warning: {message}")
-            status: int = import_module(f".{args.name}", __package__).run(args)
+            status: int = COMMANDS[args.name].run(args)
         sys.stdout.flush()
         return status
     except BrokenPipeError:

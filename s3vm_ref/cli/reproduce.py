@@ -1,26 +1,48 @@
 """s3vm-ref reproduce"""
 
 import sys
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-import numpy as np
-from joblib import parallel_config
-from scipy.io import loadmat
 from tqdm import tqdm
 
-from ..arrays import Ints, Rows, dense
-from ..experiments.data import BENCHMARK, BUNDLED, PAPER, UNAVAILABLE, Dataset, load
-from ..experiments.runner import PAPER_METHODS, reproduce
-from ..validation import as_classes, as_rows
-from .tables import read_document
-from .terminal import say
+from ..base.extras import require
+from ..experiments.data import PAPER, UNAVAILABLE, load
+from ..experiments.protocols import PROTOCOLS
+from ..pipeline import METHODS
+from .terminal import DEFAULT, say
 
-SUFFIXES = (".csv", ".csv.gz", ".mat")
+PURPOSE = "run the paper's experiments, and write its tables and figures"
+
+
+def add_flags(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--out", type=Path, required=True, metavar="DIR", help="a run resumes from this folder")
+    add(
+        "--datasets", nargs="+", metavar="NAME", help="default: the paper's and those in --data-dir"
+    )
+    add("--labels", nargs="+", type=int, choices=(10, 100), default=[10, 100])
+    add(
+        "--methods",
+        nargs="+",
+        metavar="M",
+        help=f"{', '.join(METHODS)}, or your own as MODULE:FUNCTION (default: the paper's five)",
+    )
+    add("--protocol", choices=PROTOCOLS, default="tables", help=DEFAULT)
+    add("--data-dir", type=Path, metavar="DIR", help="more sets, as NAME.csv or NAME.mat")
+    add("--seed", type=int, default=0, metavar="N", help="of the random splits" + DEFAULT)
+    add("--jobs", type=int, default=-1, metavar="N", help="processes (default: one for each core)")
 
 
 def run(args: Namespace) -> int:
-    files = _data_files(args.data_dir) if args.data_dir else {}
+    require("paper", "reproduce")
+    # Imported only now, so that --help works without the extra.
+    from joblib import parallel_config
+
+    from ..experiments.own_data import data_files, read_dataset
+    from ..experiments.runner import PAPER_METHODS, reproduce
+
+    files = data_files(args.data_dir) if args.data_dir else {}
     names = dict.fromkeys(args.datasets or [*PAPER, *UNAVAILABLE, *files])
     missing = [name for name in names if name in UNAVAILABLE and name not in files]
     if missing:
@@ -28,11 +50,15 @@ def run(args: Namespace) -> int:
         if len(missing) == len(names):
             raise ValueError(message)
         say(f"Not run: {message}.")
-    datasets = [
-        _read_dataset(name, files[name]) if name in files else load(name)
-        for name in names
-        if name not in missing
-    ]
+    datasets = []
+    for name in names:
+        if name in files:
+            dataset, notes = read_dataset(name, files[name])
+            datasets.append(dataset)
+            for note in notes:
+                say(f"{name}: {note}")
+        elif name not in missing:
+            datasets.append(load(name))
 
     interval = 0.5 if sys.stderr.isatty() else 30
     with (
@@ -56,46 +82,3 @@ def run(args: Namespace) -> int:
         )
     say(f"Computed {bar.n} new cells. Wrote results.csv, tables.md and the figures to {args.out}.")
     return 0
-
-
-def _data_files(folder: Path) -> dict[str, Path]:
-    files: dict[str, Path] = {}
-    for path in sorted(folder.iterdir()):
-        for suffix in SUFFIXES:
-            if path.name.lower().endswith(suffix) and not path.name.startswith("."):
-                name = path.name[: -len(suffix)]
-                if name in (*files, *BENCHMARK, *BUNDLED):
-                    raise ValueError(f"there is already a set named {name}: rename {path}")
-                files[name] = path
-    if not files:
-        raise ValueError(f"{folder} has no file that ends in {' or '.join(SUFFIXES)}")
-    return files
-
-
-def _read_dataset(name: str, path: Path) -> Dataset:
-    try:
-        if path.suffix.lower() == ".mat":
-            X, codes = _read_matlab(path)
-        else:
-            examples = read_document(path).examples("none", to_fill=False)
-            X, codes = examples.X, examples.classes.codes
-            say("\n".join(f"{name}: {note}" for note in examples.notes))
-        if set(codes) != {0, 1} or len(codes) != X.shape[0]:
-            raise ValueError("an experiment needs two classes, and a label on every row")
-    except ValueError as error:
-        raise ValueError(f"{path}: {error}") from None
-    return Dataset(name, X, np.where(codes == 1, 1, -1))
-
-
-def _read_matlab(path: Path) -> tuple[Rows, Ints]:
-    with path.open("rb") as file:
-        try:
-            matlab = loadmat(file)
-        except Exception:  # SciPy has several errors for version 7.3, Octave's text and damage.
-            raise ValueError(
-                "it is damaged, or in a format such as MATLAB 7.3 that cannot be read: "
-                f"save it with save('{path.name}', 'X', 'y', '-v7')"
-            ) from None
-    if not {"X", "y"} <= set(matlab):
-        raise ValueError("it must hold the variables X and y")
-    return as_rows("X", matlab["X"]), as_classes("y", dense(matlab["y"]).ravel())[1]

@@ -6,7 +6,9 @@ from contextlib import contextmanager
 
 from tqdm import tqdm
 
-from ..progress import Progress
+from ..base.progress import Progress
+
+DEFAULT = " (default: %(default)s)"  # ends the help of a flag
 
 
 def say(message: str) -> None:

@@ -10,9 +10,9 @@ from matplotlib.figure import Figure
 
 from ..pipeline import METHODS
 from ..plots import COLOURS, SHAPES, save
-from .cells import EPSILONS
 from .moons import THREE_MOONS, TWO_MOONS, draw_moons
 from .results import Results, gains
+from .runs import EPSILONS
 
 
 def draw_figures(results: Results, methods: Sequence[str], out: Path) -> None:

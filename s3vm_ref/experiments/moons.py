@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 from matplotlib.figure import Figure
 
-from ..arrays import Floats, Ints
+from ..base.arrays import Floats, Ints
 from ..pipeline import Settings, Transduction, compare
 from ..plots import plot_methods
 

@@ -15,8 +15,8 @@ from importlib.util import cache_from_source, find_spec
 from pathlib import Path
 from typing import Any
 
-from ..arrays import Ints, Rows
-from ..validation import as_signs
+from ..base.arrays import Ints, Rows
+from ..base.validation import as_signs
 
 CODE = (".py", ".so", ".pyd", ".dll", ".dylib", ".exe")
 _loaded: dict[str, str] = {}  # the digest of each package, as this process imported it

@@ -5,8 +5,9 @@ from itertools import product
 
 import numpy as np
 
-from ..arrays import Floats, Ints, Mask, Rows, sign
-from ..kernels import distances, gaussian_kernel, linear_kernel, squared_norms
+from ..base.arrays import Floats, Ints, Mask, Rows, sign
+from ..base.distances import distances, squared_norms
+from ..base.kernels import gaussian_kernel, linear_kernel
 from ..pipeline import Settings
 from ..svm import solve_smo
 

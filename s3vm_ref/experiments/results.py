@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from scipy.stats import ttest_rel
 
-from ..arrays import Floats
+from ..base.arrays import Floats
 
 
 class Setting(NamedTuple):

@@ -7,17 +7,17 @@ from pathlib import Path
 import numpy as np
 from joblib import Parallel, delayed
 
-from ..files import write_whole
+from ..base.validation import any_error_state, check_choice, check_count
+from ..base.writing import write_whole
 from ..pipeline import METHODS
-from ..validation import any_error_state, check_choice, check_count
-from .cells import EPSILONS, Cell, cells_of
 from .data import Dataset
 from .figures import draw_figures
 from .journal import Journal
+from .markdown import as_markdown
 from .own_methods import OwnMethod
 from .protocols import PROTOCOLS
 from .results import Results, Setting, as_csv
-from .tables import as_markdown
+from .runs import EPSILONS, Cell, cells_of
 
 __all__ = ["reproduce"]
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from ..arrays import Array
+from ..base.arrays import Array
 from .problem import Problem, Side
 from .result import Transduction
 

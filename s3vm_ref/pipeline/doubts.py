@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ..arrays import Floats, Mask, blocks
+from ..base.arrays import Floats, Mask, blocks
 from .problem import Problem
 from .result import Transduction
 

@@ -7,9 +7,10 @@ method asks for the dendrogram before it trains a machine, or else the distances
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from ..arrays import Floats, Ints, Rows
-from ..kernels import default_width, gaussian
-from ..progress import Meter
+from ..base.arrays import Floats, Ints, Rows
+from ..base.distances import default_width
+from ..base.kernels import gaussian
+from ..base.progress import Meter
 from ..structure.dendrogram import Dendrogram
 from ..structure.linkage import spanning_dendrogram
 from ..structure.lloyd import best_clustering

@@ -5,7 +5,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from ..arrays import Array, Floats, Ints
+from ..base.arrays import Array, Floats, Ints
 from ..selection.choice import Choice
 from .contract import Explanation, Problem, Side, Transduction
 from .multiclass import against_rest, combine

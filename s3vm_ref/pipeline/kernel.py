@@ -7,11 +7,12 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arrays import Floats, Ints, Rows, blocks, dense
-from ..kernels import centred, euclidean, gaussian, products
-from ..progress import Progress
+from ..base.arrays import Floats, Ints, Rows, blocks, dense
+from ..base.distances import centred, euclidean, products
+from ..base.kernels import gaussian
+from ..base.progress import Progress
+from ..base.validation import as_floats
 from ..svm.solvers import SAMPLE, check_kernel
-from ..validation import as_floats
 
 KernelFunction: TypeAlias = Callable[[Any, Any], ArrayLike]
 ALL = slice(None)

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..arrays import Floats, Ints, Mask
+from ..base.arrays import Floats, Ints, Mask
 from ..selection.choice import Choice
 
 

@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Array, Floats, Ints, Mask
-from ..progress import Progress
+from ..base.arrays import Array, Floats, Ints, Mask
+from ..base.progress import Progress
 from ..structure.propagation import Propagation, harmonic, smoothed_shares, with_class_mass
 from ..svm.tsvm import Effort, anneal
 from .geometry import Geometry

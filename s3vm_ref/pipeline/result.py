@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Array, Floats, Ints, Mask
+from ..base.arrays import Array, Floats, Ints, Mask
 from ..selection.by_evidence import Weighing
 from ..selection.choice import Choice
 from ..structure.propagation import Propagation

@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from ..base.validation import check_choice, check_count, check_positive, check_range
 from ..svm.dual import Solver
 from ..svm.smo import smo
 from ..svm.solvers import qp
-from ..validation import check_choice, check_count, check_positive, check_range
 from .kernel import KERNELS, KernelFunction
 
 SOLVERS: dict[str, Solver] = {"smo": smo, "cvxopt": qp}

@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arrays import Array, Ints, Rows, exact, stack
-from ..progress import Meter, Progress
-from ..validation import (
+from ..base.arrays import Array, Ints, Rows, exact, stack
+from ..base.progress import Meter, Progress
+from ..base.validation import (
     DoubtWarning,
     any_error_state,
     as_classes,

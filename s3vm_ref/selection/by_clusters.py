@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arrays import Ints
-from ..validation import as_classes, as_signs
+from ..base.arrays import Ints
+from ..base.validation import as_classes, as_signs
 from .choice import Choice, as_predictions
 
 

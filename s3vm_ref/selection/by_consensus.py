@@ -10,10 +10,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arrays import Ints, Mask, exact
+from ..base.arrays import Ints, Mask, exact
+from ..base.validation import any_error_state, as_both_signs, as_signs, check_range
 from ..structure.dendrogram import Dendrogram
 from ..structure.paths import as_labeled_tree, measure_paths
-from ..validation import any_error_state, as_both_signs, as_signs, check_range
 from .choice import Choice, as_candidates
 
 QUANTILES = (0.05, 0.25, 0.75, 0.95)

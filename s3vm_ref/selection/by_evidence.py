@@ -11,8 +11,8 @@ from itertools import product
 
 import numpy as np
 
-from ..arrays import Floats, Ints, Mask
-from ..progress import Progress, unreported
+from ..base.arrays import Floats, Ints, Mask
+from ..base.progress import Progress, unreported
 from ..structure.cholesky import factor
 
 # Variances, where a kernel's own is 1.

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arrays import Ints, Mask, exact
+from ..base.arrays import Ints, Mask, exact
+from ..base.validation import check_range
 from ..structure.dendrogram import Dendrogram
 from ..structure.paths import as_labeled_tree, measure_paths
-from ..validation import check_range
 from .choice import Choice, as_predictions
 
 

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arrays import Floats, Ints, Mask, exact
+from ..base.arrays import Floats, Ints, Mask, exact
+from ..base.validation import check_range
 from ..structure.propagation import Propagation
-from ..validation import check_range
 from .choice import Choice, as_predictions
 
 

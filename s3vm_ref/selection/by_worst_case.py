@@ -9,8 +9,8 @@ import cvxopt
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arrays import Floats, Ints
-from ..validation import any_error_state, as_signs, check_range
+from ..base.arrays import Floats, Ints
+from ..base.validation import any_error_state, as_signs, check_range
 from .choice import Choice, as_candidates
 
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arrays import Ints, Mask
-from ..validation import as_floats, as_signs
+from ..base.arrays import Ints, Mask
+from ..base.validation import as_floats, as_signs
 
 
 @dataclass(frozen=True)

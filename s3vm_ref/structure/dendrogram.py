@@ -6,8 +6,8 @@ from typing import cast
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arrays import Floats, Ints
-from ..validation import any_error_state, as_floats
+from ..base.arrays import Floats, Ints
+from ..base.validation import any_error_state, as_floats
 
 TIE = 1e-9  # Heights this close, relatively, differ by rounding only.
 

@@ -3,10 +3,10 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arrays import Floats
-from ..progress import Progress, unreported
+from ..base.arrays import Floats
+from ..base.progress import Progress, unreported
+from ..base.validation import any_error_state, as_symmetric
 from ..textbook import linkage as textbook
-from ..validation import any_error_state, as_symmetric
 from .dendrogram import Dendrogram
 
 

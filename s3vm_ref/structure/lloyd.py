@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Floats, Ints, Rows, dense
-from ..kernels import euclidean
-from ..validation import ConvergenceWarning, any_error_state, as_rows, check_count, warn
+from ..base.arrays import Floats, Ints, Rows, dense
+from ..base.distances import euclidean
+from ..base.validation import ConvergenceWarning, any_error_state, as_rows, check_count, warn
 
 
 @dataclass(frozen=True)

@@ -14,8 +14,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arrays import Ints
-from ..validation import as_both_signs, check_choice
+from ..base.arrays import Ints
+from ..base.validation import as_both_signs, check_choice
 from .dendrogram import Dendrogram, as_dendrogram
 
 MEASURES = ("steps", "edges")

@@ -7,9 +7,9 @@ from itertools import accumulate, count
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arrays import Array, Floats, Mask
-from ..progress import Progress, unreported
-from ..validation import any_error_state, as_classes, as_floats, as_symmetric, check_choice
+from ..base.arrays import Array, Floats, Mask
+from ..base.progress import Progress, unreported
+from ..base.validation import any_error_state, as_classes, as_floats, as_symmetric, check_choice
 from .walks import eliminate, unit_rows
 
 

@@ -6,10 +6,11 @@ overwrites the distances that it is given, so one m x m matrix at a time is enou
 
 import numpy as np
 
-from ..arrays import Floats, Rows, blocks, dense
-from ..kernels import default_width, euclidean, gaussian
-from ..progress import Progress, unreported
-from ..scaling import origin_and_spread
+from ..base.arrays import Floats, Rows, blocks, dense
+from ..base.distances import default_width, euclidean
+from ..base.kernels import gaussian
+from ..base.progress import Progress, unreported
+from ..base.scaling import origin_and_spread
 from .cholesky import factor
 
 NEIGHBOURS = 10

@@ -7,8 +7,8 @@ cluster. So this is Gaussian elimination in terms of the walk, which never subtr
 
 import numpy as np
 
-from ..arrays import Floats
-from ..progress import Progress, unreported
+from ..base.arrays import Floats
+from ..base.progress import Progress, unreported
 
 BLOCK, FEW = 256, 16  # A block is itself eliminated in blocks, of a few rows.
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..arrays import Floats
+from ..base.arrays import Floats
 
 PAIRS = 32
 FEWEST_PAIRS = 8  # Fewer are cheaper one at a time.

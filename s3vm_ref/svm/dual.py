@@ -10,8 +10,8 @@ from typing import Protocol
 
 import numpy as np
 
-from ..arrays import Floats, Ints
-from ..validation import any_error_state
+from ..base.arrays import Floats, Ints
+from ..base.validation import any_error_state
 
 BADLY_SCALED = (
     "the SVM dual could not be solved accurately: C times the kernel's entries is too large. "

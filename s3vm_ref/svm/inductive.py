@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arrays import Floats, Ints, sign
-from ..validation import any_error_state, as_labeled_kernel
+from ..base.arrays import Floats, Ints, sign
+from ..base.validation import any_error_state, as_labeled_kernel
 from .dual import Solution, Solver
 from .solvers import solve_qp
 

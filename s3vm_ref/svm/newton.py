@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..arrays import Floats, Ints, subtract_rows
+from ..base.arrays import Floats, Ints, subtract_rows
 
 
 def newton_steps(K: Floats, beta: Floats, g: Floats, low: Floats, high: Floats, free: Ints) -> None:

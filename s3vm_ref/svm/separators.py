@@ -7,10 +7,9 @@ from fractions import Fraction
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arrays import Floats, Ints, exact
-from ..progress import Progress, unreported
-from ..structure.lloyd import best_clustering
-from ..validation import (
+from ..base.arrays import Floats, Ints, exact
+from ..base.progress import Progress, unreported
+from ..base.validation import (
     any_error_state,
     as_labeled_kernel,
     as_signs,
@@ -18,6 +17,7 @@ from ..validation import (
     check_positive,
     check_range,
 )
+from ..structure.lloyd import best_clustering
 from .dual import Solution, Solver
 from .smo import MANY_ROWS
 from .solvers import solve_smo, without_checks

@@ -7,7 +7,7 @@ when no row that can rise has a greater g than a row that can fall.
 
 import numpy as np
 
-from ..arrays import Floats, Ints
+from ..base.arrays import Floats, Ints
 from .batch import batch_step
 from .dual import BADLY_SCALED, Solution, with_best_bias
 from .newton import newton_steps

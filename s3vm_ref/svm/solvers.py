@@ -3,9 +3,8 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arrays import Floats, Ints
-from ..textbook.svm import solve_dual
-from ..validation import (
+from ..base.arrays import Floats, Ints
+from ..base.validation import (
     any_error_state,
     as_both_signs,
     as_floats,
@@ -13,6 +12,7 @@ from ..validation import (
     as_symmetric,
     check_positive,
 )
+from ..textbook.svm import solve_dual
 from .dual import BADLY_SCALED, Solution, Solver, with_best_bias
 from .smo import smo
 

@@ -12,9 +12,9 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arrays import Floats, Ints, exact, sign
-from ..progress import Progress, unreported
-from ..validation import (
+from ..base.arrays import Floats, Ints, exact, sign
+from ..base.progress import Progress, unreported
+from ..base.validation import (
     ConvergenceWarning,
     any_error_state,
     as_labeled_kernel,

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..arrays import Floats, Ints, subtract_rows
+from ..base.arrays import Floats, Ints, subtract_rows
 from .dual import Solution
 
 

@@ -8,9 +8,10 @@ from typing import Any, TypeAlias
 import numpy as np
 from hypothesis.strategies import SearchStrategy
 
-from ..arrays import Floats
-from ..kernels import distances, gaussian_kernel, linear_kernel
-from ..validation import check_choice
+from ..base.arrays import Floats
+from ..base.distances import distances
+from ..base.kernels import gaussian_kernel, linear_kernel
+from ..base.validation import check_choice
 from .invariants import Invariant, Violation
 from .judges.accuracy import Accuracy, is_single
 from .judges.geometry import distance_matrix, kernel_matrix

@@ -5,7 +5,7 @@ from enum import Enum
 
 import numpy as np
 
-from ..arrays import Array, Mask
+from ..base.arrays import Array, Mask
 
 
 class Invariant(Enum):

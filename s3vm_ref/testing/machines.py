@@ -5,8 +5,8 @@ from fractions import Fraction
 import numpy as np
 from hypothesis import strategies as st
 
-from ..arrays import Floats, Ints
-from ..kernels import distances, mean_distance
+from ..base.arrays import Floats, Ints
+from ..base.distances import distances, mean_distance
 from ..svm import Solution, solve_smo, train_tsvm
 from .component import Component
 from .judges.machines import final_costs, judge_dual, judge_tsvm

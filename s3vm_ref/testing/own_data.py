@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Floats, dense
-from ..validation import as_classes, as_rows
+from ..base.arrays import Floats, dense
+from ..base.validation import as_classes, as_rows
 from .component import Component
 from .seeded.kind import Case
 from .seeded.samples import Sample, shuffled

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from hypothesis import strategies as st
 
-from ..kernels import distances
+from ..base.distances import distances
 from ..selection import s3vm_c, s3vm_p, s3vm_us
 from ..structure import propagate, single_linkage
 from .component import Component

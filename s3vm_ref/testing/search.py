@@ -8,7 +8,7 @@ from typing import Any
 import hypothesis
 from hypothesis import HealthCheck, Phase, Verbosity
 
-from ..validation import any_error_state, check_choice, check_count, check_range
+from ..base.validation import any_error_state, check_choice, check_count, check_range
 from . import trial as trials
 from .budget import BUDGETS, Budget, Forecast, Rung, rungs
 from .component import Component, rows_of

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
-from ..arrays import Ints, Mask
+from ..base.arrays import Ints, Mask
 from . import trial as trials
 from .component import PARAMETERS, rows_of
 from .judges.geometry import kernel_matrix

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from hypothesis import strategies as st
 
-from ..arrays import Floats, Ints
-from ..kernels import distances, gaussian_kernel, linear_kernel, mean_distance
+from ..base.arrays import Floats, Ints
+from ..base.distances import distances, mean_distance
+from ..base.kernels import gaussian_kernel, linear_kernel
 
 SHAPES = ("grid", "chain", "blobs", "scatter")
 

@@ -3,8 +3,8 @@
 import numpy as np
 from hypothesis import strategies as st
 
-from ..arrays import Floats, Ints
-from ..kernels import distances
+from ..base.arrays import Floats, Ints
+from ..base.distances import distances
 from ..structure import Dendrogram, path_lengths, propagate, single_linkage
 from ..structure.lloyd import lloyd
 from .component import Component

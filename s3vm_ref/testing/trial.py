@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from ..validation import warn
+from ..base.validation import warn
 from .component import Component, rows_of
 from .invariants import Invariant, Violation
 from .outcomes import CheckFailure, Coverage, Report

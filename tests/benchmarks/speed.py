@@ -13,9 +13,9 @@ from sklearn.datasets import dump_svmlight_file
 from sklearn.svm import SVC
 from threadpoolctl import threadpool_limits
 
-from s3vm_ref.experiments.cells import cells_of
 from s3vm_ref.experiments.data import BENCHMARK, load
 from s3vm_ref.experiments.protocols import choose
+from s3vm_ref.experiments.runs import cells_of
 from s3vm_ref.kernels import distances, gaussian_kernel, linear_kernel
 from s3vm_ref.svm import solve_smo, train_tsvm
 from s3vm_ref.svm.dual import with_best_bias

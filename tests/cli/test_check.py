@@ -11,8 +11,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from s3vm_ref.cli.check import split_command
-from s3vm_ref.cli.flags import check as flags
+from s3vm_ref.cli.check import flags as flags
+from s3vm_ref.cli.check.command import split_command
 from s3vm_ref.testing import COMPONENTS, budget, search, timing
 
 from ..helpers import ROOT

@@ -11,7 +11,7 @@ import pytest
 
 from s3vm_ref import testing
 from s3vm_ref.cli.arguments import build_parser
-from s3vm_ref.cli.starters import EXERCISES
+from s3vm_ref.course.starters import EXERCISES
 from s3vm_ref.textbook.kernels import distances
 
 from ..helpers import ROOT, column

@@ -10,7 +10,8 @@ import numpy as np
 import pytest
 
 from s3vm_ref import transduce
-from s3vm_ref.cli import extras, terminal
+from s3vm_ref.base import extras
+from s3vm_ref.cli import terminal
 from s3vm_ref.experiments.data import load
 from s3vm_ref.pipeline import METHODS
 from s3vm_ref.scaling import scale_columns

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from s3vm_ref import induce, suggest, transduce
-from s3vm_ref.cli import options
+from s3vm_ref.cli.label import options
 from s3vm_ref.experiments.data import load
 from s3vm_ref.scaling import scale_columns
 

@@ -10,13 +10,13 @@ from sklearn.svm import SVC
 
 from s3vm_ref.cli.main import main
 from s3vm_ref.experiments import runner
-from s3vm_ref.experiments.cells import cells_of
 from s3vm_ref.experiments.data import Dataset, load
 from s3vm_ref.experiments.journal import Journal
+from s3vm_ref.experiments.markdown import as_markdown
 from s3vm_ref.experiments.moons import THREE_MOONS, TWO_MOONS
 from s3vm_ref.experiments.protocols import COSTS, WIDTHS, Grid, choose, stratified_folds
 from s3vm_ref.experiments.results import Setting, published, verdict
-from s3vm_ref.experiments.tables import as_markdown
+from s3vm_ref.experiments.runs import cells_of
 
 from ..helpers import real_rows
 

@@ -8,9 +8,10 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy import sparse
 
-from s3vm_ref import DoubtWarning, transduce, validation
-from s3vm_ref.arrays import sign
-from s3vm_ref.bundled import read_bundled
+from s3vm_ref import DoubtWarning, transduce
+from s3vm_ref.base import validation
+from s3vm_ref.base.arrays import sign
+from s3vm_ref.base.bundled import read_bundled
 from s3vm_ref.kernels import distances, gaussian_kernel, linear_kernel, mean_distance
 from s3vm_ref.pipeline import METHODS, Settings, compare
 from s3vm_ref.pipeline.problem import MOST_LABELS_FOR_CVXOPT

@@ -4,7 +4,7 @@ from typing import cast
 
 import numpy as np
 
-from ...arrays import Array
+from ...base.arrays import Array
 from ...selection.by_evidence import Weighing, by_evidence
 from ...structure.gaps import gaps
 from ...structure.shapes import plain_shapes, whitened_shapes

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ...arrays import Floats, Ints, exact, sign
-from ...progress import Meter, Progress
+from ...base.arrays import Floats, Ints, exact, sign
+from ...base.progress import Meter, Progress
 from ...selection.by_consensus import ConsensusChoice, by_consensus, quorum, ratio_quantiles
 from ..contract import Method, Problem, Side, Transduction
 from ..guard import Account, explained_by, guard

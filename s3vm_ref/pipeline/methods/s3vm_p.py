@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...arrays import Ints
+from ...base.arrays import Ints
 from ...selection.by_propagation import PropagationChoice, by_propagation
 from ...structure.propagation import Propagation
 from ..contract import Method, Problem, Side, Transduction

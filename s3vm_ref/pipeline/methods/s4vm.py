@@ -1,6 +1,6 @@
 """S4VM: the labels that gain most over the SVM in the worst of several separators."""
 
-from ...arrays import sign
+from ...base.arrays import sign
 from ...selection.by_worst_case import WorstCaseChoice, by_worst_case
 from ...svm.separators import Search, separators
 from ..contract import Method, Problem, Transduction

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...arrays import Floats
+from ...base.arrays import Floats
 
 FLOAT32 = 1e-3  # the tolerance for a candidate that computes in single precision
 

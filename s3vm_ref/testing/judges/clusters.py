@@ -5,7 +5,7 @@ from itertools import count
 
 import numpy as np
 
-from ...arrays import Floats, Ints
+from ...base.arrays import Floats, Ints
 from ..invariants import Invariant
 from .accuracy import Accuracy
 from .geometry import squared_distances

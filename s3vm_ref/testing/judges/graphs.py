@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...arrays import Floats, Ints, Mask
+from ...base.arrays import Floats, Ints, Mask
 from ..invariants import Invariant
 from .accuracy import Accuracy
 

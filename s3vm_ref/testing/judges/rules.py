@@ -5,7 +5,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from ...arrays import Floats, Ints, Mask
+from ...base.arrays import Floats, Ints, Mask
 from ..invariants import Invariant, Violation
 from .accuracy import Accuracy
 from .graphs import harmonic

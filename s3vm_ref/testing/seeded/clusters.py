@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 from numpy.random import Generator
 
-from ...arrays import Floats, Ints
+from ...base.arrays import Floats, Ints
 from ..judges.clusters import run_lloyd
 from .kind import EVERY_SIZE, HUGE, LARGE, MEDIUM, SMALL, Case, Kind, pick
 from .samples import Sample, blobs, duplicates, kind, usual_kinds

@@ -12,7 +12,7 @@ from functools import partial
 import numpy as np
 from numpy.random import Generator
 
-from ...arrays import Floats, Ints
+from ...base.arrays import Floats, Ints
 from ..judges.accuracy import Accuracy
 from ..judges.geometry import kernel_matrix, squared_distances
 from ..judges.graphs import longest_walk

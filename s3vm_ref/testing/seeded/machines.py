@@ -9,7 +9,7 @@ from functools import partial
 import numpy as np
 from numpy.random import Generator
 
-from ...kernels import linear_kernel
+from ...base.kernels import linear_kernel
 from ...svm.smo import smo
 from .kind import LARGE, MEDIUM, SMALL, Case, Kind, pick
 from .samples import Builder, Sample, blobs, kind, usual_kinds

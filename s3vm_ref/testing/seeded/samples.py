@@ -8,8 +8,8 @@ from typing import TypeAlias
 import numpy as np
 from numpy.random import Generator
 
-from ...arrays import Floats, Ints
-from ...bundled import read_bundled
+from ...base.arrays import Floats, Ints
+from ...base.bundled import read_bundled
 from ..judges.geometry import distance_matrix
 from .kind import EVERY_SIZE, LARGE, MEDIUM, Case, Kind, pick
 

@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 from numpy.random import Generator
 
-from ...arrays import Floats, Ints
+from ...base.arrays import Floats, Ints
 from ..judges.accuracy import Accuracy
 from ..judges.geometry import distance_matrix
 from ..judges.rules import t_range

@@ -1,0 +1,1 @@
+"""What to label next, and how far a result can be trusted."""

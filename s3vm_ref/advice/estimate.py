@@ -1,0 +1,95 @@
+"""How good is the result? Hide given labels in turn, and see whether a method finds them."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..base.arrays import Ints, Rows, stack
+from ..base.progress import Progress, unreported
+from ..base.validation import any_error_state
+from ..model.induction import draw
+from ..pipeline.transduction import as_data, check_size, compare, settings_for
+
+FOLDS = 10
+# Independent trials would need 1.96 for 95%. These share their training labels, so they err
+# together, and the interval is that of 99%. docs/confidence.md has its measured coverage.
+Z = 2.576
+
+
+@dataclass(frozen=True)
+class Accuracy:
+    """Shares from 0 to 1: of the hidden labels that were found, and a 95% interval."""
+
+    value: float
+    low: float
+    high: float
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """Each accuracy has a `value`, and the ends `low` and `high` of a 95% interval, from 0 to 1."""
+
+    method: Accuracy  # of the chosen method
+    svm: Accuracy  # of the plain SVM, on the same labels
+    held_out: int  # the number of labels that were hidden, each once
+    untested: int  # labels that are the only one of their class, which no method could find
+
+
+@any_error_state
+def estimate_accuracy(
+    X_labeled: Rows,
+    y_labeled: ArrayLike,
+    X_unlabeled: Rows,
+    method: str = "s3vm-us",
+    *,
+    sample: int | None = None,
+    progress: Progress | None = None,
+    **options: Any,
+) -> Estimate:
+    """Estimate the accuracy of `transduce` with these options, in up to ten runs of it.
+
+    Each run moves a tenth of the labeled rows among the unlabeled ones, of which it uses only
+    `sample`, if that is given. The estimate holds if the labeled rows are typical of the others.
+    """
+    settings = settings_for(method, **options)
+    X_labeled, classes, y, X_unlabeled = as_data(X_labeled, y_labeled, X_unlabeled, settings)
+    rng, l = np.random.default_rng(settings.seed), len(y)
+    drawn = draw(X_unlabeled.shape[0], sample, rng)
+    check_size(l + len(drawn), [method], settings.max_rows)
+    X, folds = stack(X_labeled, X_unlabeled[drawn]), _folds(y, rng)
+    columns = np.append(np.arange(l), l + drawn)  # of a precomputed kernel, one for each row of X
+
+    found = svm_found = 0
+    for done, hidden in enumerate(folds, 1):
+        given = np.setdiff1d(np.arange(l), hidden)
+        order = np.concatenate([given, hidden, np.arange(l, X.shape[0])])
+        rows = X[order][:, columns[order]] if settings.kernel == "precomputed" else X[order]
+        L, U = rows[: len(given)], rows[len(given) :]
+        result = compare(L, classes[y[given]], U, [method], settings)[method]
+        found += int(np.sum(result.labels[: len(hidden)] == classes[y[hidden]]))
+        svm_found += int(np.sum(result.svm_labels[: len(hidden)] == classes[y[hidden]]))
+        (progress or unreported)(done / len(folds))
+    n = sum(map(len, folds))
+    return Estimate(_accuracy(found, n, l - n), _accuracy(svm_found, n, l - n), n, l - n)
+
+
+def _folds(y: Ints, rng: np.random.Generator) -> list[Ints]:
+    """The labels are dealt out class by class, so that no fold hides the whole of a class."""
+    rows = rng.permutation(np.flatnonzero(np.bincount(y)[y] > 1))
+    if len(rows) == 0:
+        raise ValueError("no label can be held out, because every class has only one: label more")
+    rows = rows[np.argsort(y[rows], kind="stable")]
+    return [rows[first::FOLDS] for first in range(min(FOLDS, len(rows)))]
+
+
+def _accuracy(found: int, held_out: int, untested: int) -> Accuracy:
+    """The untested labels count as missed for the lower end, and as found for the upper."""
+    n = held_out + untested
+    return Accuracy(found / held_out, _least(found, n), 1 - _least(held_out - found, n))
+
+
+def _least(k: int, n: int) -> float:
+    """The lower end of Wilson's interval for k successes in n trials."""
+    return max(0.0, float(k + Z**2 / 2 - Z * np.sqrt(k * (n - k) / n + Z**2 / 4)) / (n + Z**2))

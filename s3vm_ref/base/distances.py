@@ -1,0 +1,86 @@
+"""Distances and inner products between rows, and delta, the mean distance."""
+
+import numpy as np
+
+from .arrays import Floats, Rows, blocks, dense, is_sparse
+from .progress import Progress, unreported
+from .validation import any_error_state, as_rows
+
+
+@any_error_state
+def distances(X: Rows, Z: Rows | None = None) -> Floats:
+    """D_ij = |x_i - z_j| to about 11 digits, however close the rows or far from the origin."""
+    return euclidean(*as_pair(X, Z))
+
+
+@any_error_state
+def mean_distance(D: Floats) -> float:
+    """The paper's delta: the mean of D_ij over all pairs i < j."""
+    m = len(D)
+    return float(np.sum(D) / max(1, m * (m - 1)))
+
+
+def default_width(D: Floats) -> float:
+    return mean_distance(D) or 1.0  # If all rows are the same, so are all widths.
+
+
+def euclidean(X: Rows, Z: Rows, progress: Progress = unreported) -> Floats:
+    X, Z = _both_sparse_or_dense(X, Z)
+    A, B = centred(X, Z)
+    a, b = squared_norms(A), squared_norms(B)
+    if a.sum() + b.sum() < 1e-200 and (A != 0).sum() + (B != 0).sum():
+        # The squares underflow. Multiplying by a power of two is exact.
+        D = euclidean(A * 2.0**400, B * 2.0**400, progress)
+        return np.multiply(D, 2.0**-400, out=D)
+    D = products(A, B)
+    for rows in blocks(*D.shape):
+        # |x - z|^2 = |x|^2 + |z|^2 - 2 x.z
+        norms = a[rows, None] + b
+        D[rows] *= -2
+        D[rows] += norms
+        # That cancels for close rows, and those decide the dendrogram: subtract them directly.
+        i, j = np.divmod(np.flatnonzero(D[rows] < 1e-4 * norms), len(b))
+        i += rows.start
+        for pairs in blocks(len(i), 1 if is_sparse(X) else X.shape[1]):
+            D[i[pairs], j[pairs]] = squared_norms(X[i[pairs]] - Z[j[pairs]])
+        np.sqrt(D[rows], out=D[rows])
+        progress(rows.start / len(D))
+    return D
+
+
+def products(X: Rows, Z: Rows, out: Floats | None = None) -> Floats:
+    X, Z = _both_sparse_or_dense(X, Z)
+    if not is_sparse(X):
+        return np.asarray(np.matmul(X, Z.T, out=out))
+    found, columns = np.empty((X.shape[0], Z.shape[0])) if out is None else out, Z.T.tocsr()
+    for rows in blocks(*found.shape):
+        found[rows] = dense(X[rows] @ columns)
+    return found
+
+
+def squared_norms(X: Rows) -> Floats:
+    squares = X.multiply(X).sum(axis=1) if is_sparse(X) else np.einsum("ij,ij->i", X, X)
+    return np.asarray(squares).ravel()
+
+
+def centred(X: Rows, Z: Rows) -> tuple[Rows, Rows]:
+    """X and Z, moved so that Z lies around the origin. A sparse Z stays where it is."""
+    if is_sparse(Z) or len(Z) == 0:
+        return X, Z
+    # A median, unlike a mean, keeps whole numbers exact and ignores an outlier.
+    centre = np.median(Z[:: 1 + len(Z) // 100], axis=0)
+    moved = Z - centre
+    return (moved if X is Z else dense(X) - centre), moved
+
+
+def as_pair(X: Rows, Z: Rows | None) -> tuple[Rows, Rows]:
+    same, X = Z is None or Z is X, as_rows("X", X)
+    Z = X if same else as_rows("Z", Z)
+    if X.shape[1] != Z.shape[1]:
+        raise ValueError(f"X has {X.shape[1]} columns, but Z has {Z.shape[1]}")
+    return X, Z
+
+
+def _both_sparse_or_dense(X: Rows, Z: Rows) -> tuple[Rows, Rows]:
+    kind = type(X) if is_sparse(X) else type(Z) if is_sparse(Z) else np.asarray
+    return (X, Z) if type(X) is type(Z) else (kind(X), kind(Z))

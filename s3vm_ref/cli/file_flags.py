@@ -1,0 +1,57 @@
+"""The flags that say how a file is read and where the result goes."""
+
+from argparse import ArgumentParser, BooleanOptionalAction, Namespace
+from pathlib import Path
+
+from ..tables.document import Options
+
+SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "bar": "|", "space": " "}
+DECIMALS = {"point": ".", "comma": ","}
+RARELY = "needed only if the file leaves it open"
+
+
+def add_file_flags(parser: ArgumentParser) -> None:
+    """For every command that reads a file and writes it back with columns added."""
+    add = parser.add_argument
+    add("file", metavar="FILE", help="a table, workbook or SVMlight file; - is standard input")
+    add("-o", "--out", type=out_path, help="write here instead of to standard output")
+    add_reading_flags(parser)
+
+
+def out_path(text: str) -> Path | None:
+    return None if text == "-" else Path(text)
+
+
+def add_reading_flags(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--sheet", metavar="NAME", help="of a workbook (default: the first with a table)")
+    add("--encoding", metavar="NAME", help="default: UTF-8, UTF-16 or Windows-1252, as it shows")
+    add("--separator", choices=SEPARATORS, help=RARELY)
+    add("--decimal", choices=DECIMALS, help=RARELY)
+    add(
+        "--header",
+        action=BooleanOptionalAction,
+        help="whether the first row names the columns; if not, they are #1, #2, ...",
+    )
+
+
+def add_column_flags(parser: ArgumentParser) -> None:
+    """For a command that learns from the file."""
+    add = parser.add_argument
+    add("--label-column", metavar="NAME", help="default: label, class or target, else the last")
+    add("--ignore", nargs="+", action="extend", default=[], metavar="NAME", help="columns to skip")
+    add("--unlabeled", action="append", default=[], metavar="VALUE", help="also means no label")
+
+
+def reading_options(args: Namespace) -> Options:
+    """What the flags say about the file. A command that learns nothing has no column flags."""
+    return Options(
+        sheet=args.sheet,
+        encoding=args.encoding,
+        separator=SEPARATORS.get(args.separator),
+        decimal=DECIMALS.get(args.decimal),
+        header=args.header,
+        label_column=getattr(args, "label_column", None),
+        ignore=getattr(args, "ignore", ()),
+        unlabeled=getattr(args, "unlabeled", ()),
+    )

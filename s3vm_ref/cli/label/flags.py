@@ -1,0 +1,58 @@
+"""The flags of s3vm-ref label."""
+
+import re
+from argparse import ArgumentParser, ArgumentTypeError
+from pathlib import Path
+
+from ...base.scaling import SCALINGS
+from ...pipeline import METHODS, Settings
+from ...pipeline.kernel import KERNELS
+from ..file_flags import add_column_flags, add_file_flags
+from ..terminal import DEFAULT
+
+PURPOSE = "fill in the missing labels of a table"
+SHARE = r"(.+?)=\s*([0-9]*\.?[0-9]+)\s*(%?)\s*(?:,|$)"
+
+
+def add_flags(parser: ArgumentParser) -> None:
+    add_file_flags(parser)
+    add_column_flags(parser)
+
+    add = parser.add_argument_group("what to add").add_argument
+    add("--confidence", action="store_true", help="how sure each label is, from 0 to 1")
+    add("--suggest", type=int, metavar="N", help="rank the N rows that are best to label next")
+    add("--estimate", action="store_true", help="report the accuracy on held-out labels")
+    add("--explain", action="store_true", help="the values that decided each row")
+    add("--plot", type=Path, metavar="FILE", help="draw the result, as .png, .svg or .pdf")
+    add("--save", type=Path, metavar="FILE", help="keep the model, for s3vm-ref apply")
+
+    add = parser.add_argument_group("how to label").add_argument
+    add("--method", choices=METHODS, default="s3vm-us", help=DEFAULT)
+    add("--class-shares", type=shares, metavar="A=0.3,B=0.7", help="default: as in the labels")
+    add("--scale", choices=SCALINGS, help="of each column (default: see docs/files.md)")
+    kernels = [name for name in KERNELS if name != "precomputed"]
+    add("--kernel", choices=kernels, default=Settings.kernel, help=DEFAULT)
+    add("--degree", type=int, default=Settings.degree, metavar="N", help="if polynomial" + DEFAULT)
+    add("--C", type=float, default=Settings.C, help="the cost of a margin violation" + DEFAULT)
+    add("--width", type=float, metavar="W", help="after scaling (default: the mean distance)")
+    add("--k", type=int, default=Settings.k, help="clusters, for s3vm-c" + DEFAULT)
+    add("--eta", type=float, default=Settings.eta, help="share of rows for s3vm-p" + DEFAULT)
+    add("--epsilon", type=float, default=Settings.epsilon, help="s3vm-us's threshold" + DEFAULT)
+    add("--graph-width", type=float, metavar="W", help="default: a quarter of the mean distance")
+    add("--class-mass", action="store_true", help="rescale propagation to the class shares")
+    add("--seed", type=int, default=Settings.seed, metavar="N", help="of every draw" + DEFAULT)
+
+    large = f"Past {Settings.max_rows:,} rows, a sample is transduced and extended to the others."
+    add = parser.add_argument_group("large tables", large).add_argument
+    add("--sample", type=int, metavar="N", help="transduce this many unlabeled rows, at any size")
+    add("--max-rows", type=int, metavar="N", help="transduce up to this many rows, and refuse more")
+
+
+def shares(text: str) -> list[tuple[str, float]]:
+    typed = re.findall(SHARE, text)
+    found = [(name, float(share)) for name, share, _ in typed]
+    if re.sub(SHARE, "", text) or not found or min(share for _, share in found) <= 0:
+        raise ArgumentTypeError(f"give each class a positive share, as in a=0.3,b=0.7, not {text}")
+    if len({percent for _, _, percent in typed}) > 1:
+        raise ArgumentTypeError(f"give every share in percent or none, not {text}")
+    return found

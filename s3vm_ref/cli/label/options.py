@@ -1,0 +1,69 @@
+"""From the flags of `label` to the library's options, and the limits on what it takes."""
+
+from argparse import Namespace
+from collections.abc import Sequence
+from typing import Any
+
+from ...base.arrays import Array
+from ...base.validation import check_count
+from ...pipeline import METHODS, Settings, check_size
+from ...tables.cells import key
+from ...tables.numerals import parse
+
+PASSED_ON = (
+    "kernel",
+    "degree",
+    "C",
+    "width",
+    "graph_width",
+    "k",
+    "eta",
+    "epsilon",
+    "class_mass",
+    "seed",
+)
+MOST_CLASSES = 1000  # Each takes a fit of its own, and a score for every row.
+
+
+def library_options(args: Namespace) -> dict[str, Any]:
+    """Checked here, so that a mistyped number is refused before a large file is read."""
+    counts = {"--sample": args.sample, "--suggest": args.suggest, "--max-rows": args.max_rows}
+    for flag, count in counts.items():
+        check_count(flag, 1 if count is None else count)
+    options = {name: getattr(args, name) for name in PASSED_ON}
+    options["max_rows"] = args.max_rows or Settings.max_rows
+    Settings(**options)
+    return options
+
+
+def sample_size(args: Namespace, rows: int) -> int | None:
+    """How many of the unlabeled rows to transduce, or None for all of them."""
+    if args.max_rows:
+        check_size(rows, [args.method], args.max_rows, "--max-rows", "leave it out to use a sample")
+    too_many = rows > (args.max_rows or Settings.max_rows)
+    return args.sample or (METHODS[args.method].sample if too_many else None)
+
+
+def check_limits(args: Namespace, labeled: int, unlabeled: int, classes: int) -> None:
+    if classes > MOST_CLASSES:
+        raise ValueError(f"there are {classes:,} classes, and the limit is {MOST_CLASSES:,}")
+    if labeled + unlabeled > (args.max_rows or Settings.max_rows):
+        raise ValueError(
+            f"{labeled:,} labeled rows and a sample of {unlabeled:,} are more than the limit of "
+            f"{Settings.max_rows:,}: label fewer rows, lower --sample, or raise --max-rows"
+        )
+
+
+def shares_by_position(shares: Sequence[tuple[str, float]], names: Array) -> dict[int, float]:
+    """A class may be spelled in any way that the label column would accept."""
+
+    def same(name: str, typed: str) -> bool:
+        number = parse(name, ".")
+        return key(name) == key(typed) if number is None else number == parse(typed, ".")
+
+    found = [
+        (c, share) for typed, share in shares for c, name in enumerate(names) if same(name, typed)
+    ]
+    if not len(shares) == len(dict(found)) == len(found) == len(names):
+        raise ValueError(f"--class-shares needs one share for each of {', '.join(names)}")
+    return dict(found)

@@ -1,0 +1,21 @@
+"""scikit-learn estimators around `transduce`, which explains their parameters.
+
+They need the [sklearn] extra. The paper labels only the rows that it is given, so `predict` follows
+the rule of `s3vm_ref.Model`. With `sample`, `fit` transduces only that many unlabeled rows.
+"""
+
+from .blend import Blend
+from .splitter import LabeledKFold
+from .transducers import S3VMC, S3VMP, S3VMUS, S4VM, TSVM, Consensus, LabelPropagation
+
+__all__ = [
+    "S3VMC",
+    "S3VMP",
+    "S3VMUS",
+    "S4VM",
+    "TSVM",
+    "Blend",
+    "Consensus",
+    "LabelPropagation",
+    "LabeledKFold",
+]

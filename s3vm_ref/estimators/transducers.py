@@ -1,0 +1,189 @@
+"""An estimator for each method."""
+
+import copy
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from numbers import Integral
+from typing import Any, ClassVar
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.metrics import accuracy_score
+from sklearn.utils import check_random_state
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import (
+    assert_all_finite,
+    check_consistent_length,
+    check_is_fitted,
+    validate_data,
+)
+
+from ..base.arrays import Array, Floats, Ints, Rows
+from ..model.induction import induce
+from ..model.prediction import Model
+from ..pipeline import Settings
+from ..pipeline.kernel import KernelFunction
+from .splitter import known_labels
+
+
+# The fields become the keyword parameters of `__init__`, where scikit-learn looks for them.
+@dataclass(kw_only=True, repr=False, eq=False)
+class _Transducer(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+    """After `fit`: `classes_`, `transduction_` and `confidence_` for every row, and `result_`."""
+
+    _method: ClassVar[str]
+    width: float | None = None
+    class_shares: Mapping[Any, float] | None = None
+    sample: int | None = None
+    random_state: int | np.random.RandomState | None = Settings.seed
+    max_rows: int = Settings.max_rows
+    unlabeled: object = -1
+
+    def fit(self, X: Rows, y: ArrayLike) -> "_Transducer":
+        """Find labels for the rows whose y is the marker `unlabeled`, None or NaN."""
+        fitted = copy.copy(self)  # If this raises, the estimator stays as it was.
+        fitted._fit(X, y)
+        self.__dict__ = fitted.__dict__
+        return self
+
+    def predict(self, X: Rows) -> Array:
+        """The label of each row. One that was in `fit` keeps its `transduction_`."""
+        found = self._scores(X).argmax(axis=1)
+        return np.asarray(self.classes_[found])
+
+    def decision_function(self, X: Rows) -> Floats:
+        """A score for each class; with two classes, the second one's less the first one's."""
+        scores = self._scores(X)
+        return scores[:, 1] - scores[:, 0] if scores.shape[1] == 2 else scores
+
+    def score(self, X: Rows, y: ArrayLike, sample_weight: ArrayLike | None = None) -> float:
+        """Accuracy on the rows whose label is known."""
+        given, labels = known_labels(y, self.unlabeled)
+        check_consistent_length(X, given, sample_weight)
+        if not given.any():
+            raise ValueError("y has no known label to score")
+        weights = None if sample_weight is None else np.asarray(sample_weight)[given]
+        return float(accuracy_score(labels, self.predict(X)[given], sample_weight=weights))
+
+    @property
+    def model_(self) -> Model:
+        """What `predict` uses, for `save_model`, and for the confidence of any row."""
+        check_is_fitted(self)
+        return replace(self._inducer, classes=self.classes_)
+
+    def _fit(self, X: Rows, y: ArrayLike) -> None:
+        if y is None:
+            raise ValueError(
+                f"{type(self).__name__} requires y to be passed, but the target y is None"
+            )
+        X = validate_data(self, X, accept_sparse="csr", dtype=np.float64)
+        given, labels = known_labels(y, self.unlabeled)
+        check_consistent_length(X, given)
+        assert_all_finite(labels, input_name="y")
+        check_classification_targets(labels)
+        self.classes_ = np.unique(labels)
+        if len(self.classes_) < 2:
+            raise ValueError(
+                f"y has {len(self.classes_)} class besides the unlabeled marker "
+                f"{self.unlabeled!r}; if that marker is a class, set unlabeled= to another value"
+            )
+        L, U = np.flatnonzero(given), np.flatnonzero(~given)
+        self._labeled_first: Ints = np.append(L, U)
+        if self._precomputed and X.shape[0] != X.shape[1]:
+            raise ValueError(f"a precomputed kernel must be square, but X has the shape {X.shape}")
+        X = self._in_model_order(X)
+        found = induce(X[L], labels, X[U], self._method, **self._options())
+
+        back = np.argsort(self._labeled_first)
+        self.result_ = found.transduction
+        self.transduction_ = np.concatenate([labels, found.labels])[back]
+        self.confidence_ = np.append(np.ones(len(L)), found.confidence)[back]
+        earlier_first = np.argsort(np.append(L, U[~found.extended]))
+        names = tuple(getattr(self, "feature_names_in_", ()))
+        self._inducer: Model = replace(found.model, precedence=earlier_first, names=names)
+
+    def _scores(self, X: Rows) -> Floats:
+        check_is_fitted(self)
+        X = validate_data(self, X, accept_sparse="csr", dtype=np.float64, reset=False)
+        return self._inducer.predict(self._in_model_order(X)).scores
+
+    def _options(self) -> dict[str, Any]:
+        options: dict[str, Any] = self.get_params(deep=False)
+        options.pop("unlabeled", None)
+        seed = options.pop("random_state", Settings.seed)
+        drawn = seed if isinstance(seed, Integral) else check_random_state(seed).randint(2**31 - 1)
+        return options | {"seed": drawn}
+
+    @property
+    def _precomputed(self) -> bool:
+        return getattr(self, "kernel", None) == "precomputed"
+
+    def _in_model_order(self, X: Rows) -> Rows:
+        return X[:, self._labeled_first] if self._precomputed else X
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = True
+        tags.input_tags.pairwise = self._precomputed
+        return tags
+
+
+@dataclass(kw_only=True, repr=False, eq=False)
+class _Machine(_Transducer):
+    kernel: str | KernelFunction = Settings.kernel
+    degree: int = Settings.degree
+    C: float = Settings.C
+    solver: str = Settings.solver
+
+
+class TSVM(_Machine):
+    """Joachims' transductive SVM."""
+
+    _method = "tsvm"
+
+
+@dataclass(kw_only=True, repr=False, eq=False)
+class S3VMC(_Machine):
+    """TSVM, guarded by k-means clusters (Algorithm 1)."""
+
+    _method = "s3vm-c"
+    k: int = Settings.k
+
+
+@dataclass(kw_only=True, repr=False, eq=False)
+class S3VMP(_Machine):
+    """TSVM, guarded by label propagation (Algorithm 2)."""
+
+    _method = "s3vm-p"
+    eta: float = Settings.eta
+    graph_width: float | None = None
+    class_mass: bool = False
+
+
+@dataclass(kw_only=True, repr=False, eq=False)
+class S3VMUS(_Machine):
+    """TSVM, guarded by a dendrogram (Algorithm 3)."""
+
+    _method = "s3vm-us"
+    epsilon: float = Settings.epsilon
+
+
+class Consensus(S3VMUS):
+    """TSVM at five class ratios, guarded by this project's own rule."""
+
+    _method = "consensus"
+
+
+class S4VM(_Machine):
+    """The labeling that gains most over the SVM in the worst of several separators."""
+
+    _method = "s4vm"
+
+
+@dataclass(kw_only=True, repr=False, eq=False)
+class LabelPropagation(_Transducer):
+    """The harmonic solution on a Gaussian graph of this width (by default delta / 4)."""
+
+    _method = "propagation"
+    class_mass: bool = False

@@ -1,0 +1,82 @@
+"""One cell of an experiment: a data set, a number of labels, a kernel and a split."""
+
+import hashlib
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..base.arrays import Array, is_sparse
+from ..base.distances import default_width, distances
+from ..pipeline import Settings, check_size, compare
+from ..pipeline.geometry import GRAPH_WIDTH
+from ..selection import s3vm_us
+from ..structure import single_linkage
+from .data import Dataset
+from .own_methods import OwnMethod
+from .protocols import PROTOCOLS, Grid, choose
+
+# Raise this with any change that alters a result, so that stored cells are computed again.
+REVISION = 1
+KERNELS = ("linear", "gaussian")  # the paper's
+# Figure 3 repeats S3VM-us at other values of epsilon. They are stored under these names.
+EPSILONS = {"s3vm-us": Settings.epsilon, "s3vm-us@0.2": 0.2, "s3vm-us@0.3": 0.3}
+
+
+@dataclass(frozen=True)
+class Cell:
+    data: Dataset
+    digest: str  # of the data
+    delta: float
+    n_labeled: int
+    kernel: str
+    split: int
+    grid: Grid
+    seed: int
+
+    @property
+    def key(self) -> str:
+        """A fingerprint of everything that the accuracies depend on."""
+        place = (self.data.name, self.digest, self.n_labeled, self.kernel, self.split, self.seed)
+        rules = (Settings.k, Settings.eta, Settings.epsilon, GRAPH_WIDTH, REVISION)
+        everything = (*place, self.grid.costs, self.grid.widths, *rules)
+        return hashlib.sha256(repr(everything).encode()).hexdigest()[:20]
+
+    def run(
+        self, methods: Sequence[str], own: Sequence[OwnMethod] = ()
+    ) -> tuple[str, dict[str, float]]:
+        """The cell's key, and each method's accuracy on the unlabeled rows, in percent."""
+        L, U = self.data.split(self.n_labeled, self.split, self.seed)
+        X, y = self.data.X[np.append(L, U)], self.data.y[L]
+        C, width = choose(self.grid, self.kernel, X, y, self.delta, self.seed)
+        settings = Settings(self.kernel, C, width, seed=self.seed)
+        results = compare(X[: len(L)], y, X[len(L) :], methods, settings) if methods else {}
+        labels = {method: result.labels for method, result in results.items()}
+        if "s3vm-us" in results and self.n_labeled == 10:
+            us, tree = results["s3vm-us"], single_linkage(distances(X))
+            assert us.s3vm_labels is not None
+            for name, epsilon in EPSILONS.items():
+                labels[name] = s3vm_us(us.svm_labels, us.s3vm_labels, y, tree, epsilon).labels
+        for method in own:
+            given = {"kernel": self.kernel, "C": C, "width": width}
+            labels[method.stored_as] = method.labels(X[: len(L)], y, X[len(L) :], **given)
+        truth = self.data.y[U]
+        return self.key, {
+            name: float(100 * np.mean(found == truth)) for name, found in labels.items()
+        }
+
+
+def cells_of(data: Dataset, labels: Sequence[int], protocol: str, seed: int) -> Iterator[Cell]:
+    check_size(len(data.y), [], Settings.max_rows)
+    X = data.X
+    parts: list[Array] = [X.data, X.indices, X.indptr] if is_sparse(X) else [X]
+    digest = hashlib.sha256(b"".join(part.tobytes() for part in [*parts, data.y])).hexdigest()
+    data = data.as_in_paper()
+    delta = default_width(distances(data.X))
+    for n_labeled in labels:
+        if n_labeled >= len(data.y):
+            raise ValueError(f"{data.name} has {len(data.y)} rows, too few for {n_labeled} labels")
+        for kernel in KERNELS:
+            if grid := PROTOCOLS[protocol].get((data.family, n_labeled, kernel)):
+                for split in range(data.splits):
+                    yield Cell(data, digest, delta, n_labeled, kernel, split, grid, seed)

@@ -1,0 +1,89 @@
+"""`induce`: transduce all the rows or a sample of them, and extend the result to any others."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..base.arrays import Ints, Mask, Rows, stack
+from ..base.progress import Meter, Progress
+from ..base.validation import check_count, column_names
+from ..pipeline.geometry import Geometry
+from ..pipeline.result import Transduction
+from ..pipeline.settings import Settings
+from ..pipeline.transduction import as_data, check_size, run_method, settings_for
+from .prediction import Model, Prediction, extend, learn
+
+
+@dataclass(frozen=True)
+class Induction(Prediction):
+    """The prediction for every unlabeled row, and how it came about."""
+
+    extended: Mask  # True for a row that was not in the sample
+    transduction: Transduction  # of the other rows
+    _model: Model | Callable[[], Model] = field(repr=False)
+
+    @cached_property
+    def model(self) -> Model:
+        """For further rows. It is trained when it is first needed."""
+        return self._model if isinstance(self._model, Model) else self._model()
+
+
+def induce(
+    X_labeled: Rows,
+    y_labeled: ArrayLike,
+    X_unlabeled: Rows,
+    method: str = "s3vm-us",
+    *,
+    sample: int | None = None,
+    progress: Progress | None = None,
+    **options: Any,
+) -> Induction:
+    """Label the rows of X_unlabeled as `transduce` does, with its options, and keep a model.
+
+    With `sample`, only that many of them, drawn with `seed`, are transduced beside the labeled
+    rows. The model labels the rest, in time and memory that grow no faster than their number.
+    """
+    settings, names = settings_for(method, **options), column_names(X_labeled)
+    X_labeled, classes, y, X_unlabeled = as_data(X_labeled, y_labeled, X_unlabeled, settings)
+    u = X_unlabeled.shape[0]
+    drawn, extended = draw(u, sample, np.random.default_rng(settings.seed)), np.full(u, True)
+    extended[drawn] = False
+    if extended.any() and settings.kernel == "precomputed":
+        raise ValueError("sample is of no use with a precomputed kernel, which holds every pair")
+    check_size(len(y) + len(drawn), [method], settings.max_rows)
+
+    meter, X = Meter(progress), stack(X_labeled, X_unlabeled[drawn])
+    result = run_method(method, X, classes, y, settings, meter.phase(0.4 if extended.any() else 1))
+    train = partial(_train, X, names, y, settings, result)
+    if not extended.any():
+        return Induction(
+            classes, result.labels, result.scores, result.confidence, extended, result, train
+        )
+    model = train(meter.phase(0.2))
+    everywhere = extend(model, X_unlabeled, meter.phase(1))
+    scores, confidence = everywhere.scores, everywhere.confidence
+    scores[drawn], confidence[drawn] = result.scores, result.confidence
+    labels = classes[scores.argmax(axis=1)]
+    return Induction(classes, labels, scores, confidence, extended, result, model)
+
+
+def draw(u: int, sample: int | None, rng: np.random.Generator) -> Ints:
+    """The numbers of that many of u rows, or of all, in order."""
+    if sample is not None:
+        check_count("sample", sample)
+    return np.sort(rng.permutation(u)[:sample])
+
+
+def _train(
+    X: Rows,
+    names: tuple[str, ...],
+    y: Ints,
+    settings: Settings,
+    result: Transduction,
+    progress: Progress | None = None,
+) -> Model:
+    return replace(learn(Geometry(X, settings, Meter(progress)), y, result), names=names)

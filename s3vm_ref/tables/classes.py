@@ -1,0 +1,111 @@
+"""Work out which cells of the label column name the same class."""
+
+import re
+import shlex
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import TypeAlias
+
+import numpy as np
+
+from ..base.arrays import Ints
+from .cells import MISSING, MOST_CATEGORIES, key
+from .numerals import evident_mark, parse
+
+# Each of these may be a class, so none is taken for a missing label without the user's word.
+_PLACEHOLDER = re.compile(
+    r"""[-\u2013\u2014.?_'"]+|#\S+[!?]|none|nat|missing|unknown|unlabell?ed|tbd|todo"""
+)
+
+NAME_IT = "name the right column with --label-column"
+
+Identity: TypeAlias = tuple[bool, float, str]  # Numbers sort before texts.
+
+
+@dataclass(frozen=True)
+class Classes:
+    names: list[str]  # in sort order, each as the file spells it most often
+    codes: Ints  # each row's position in `names`, or -1 if it is unlabeled
+    notes: list[str]
+
+
+def _by_class(cells: Sequence[str], markers: Sequence[str]) -> dict[Identity, Counter[str]]:
+    """How often each class has each spelling.
+
+    Spaces, letter case and the spelling of a number (1, +1, 1.0) do not make another class.
+    """
+    counts = Counter(cells)
+    mark = evident_mark(counts) or "."
+
+    def identity(cell: str) -> Identity:
+        number = parse(cell, mark)
+        if number is None or abs(number) >= 2**53:  # Longer codes can round to the same number.
+            return (True, 0, key(cell))
+        return (False, number, "")
+
+    spellings = defaultdict[Identity, Counter[str]](Counter)
+    for cell, count in counts.items():
+        spellings[identity(cell)][cell] = count
+    unlabeled = {identity(marker) for marker in (*MISSING, *markers)}
+    return {found: spellings[found] for found in sorted(set(spellings) - unlabeled)}
+
+
+def unlabeled_rows(cells: Sequence[str], markers: Sequence[str]) -> int:
+    return len(cells) - sum(spellings.total() for spellings in _by_class(cells, markers).values())
+
+
+def read_classes(cells: Sequence[str], markers: Sequence[str], source: str, named: bool) -> Classes:
+    """`source` says where the cells are. Unless the user `named` it, it may be the wrong column."""
+    classes = _by_class(cells, markers)
+    position = {cell: code for code, spellings in enumerate(classes.values()) for cell in spellings}
+    codes = np.array([position.get(cell, -1) for cell in cells])
+    if not named and len(classes) > max(MOST_CATEGORIES, np.sum(codes >= 0) / 2):
+        raise ValueError(
+            f"{source} has {len(classes)} different values, too many to be classes: {NAME_IT}"
+        )
+    names = [spellings.most_common(1)[0][0].strip() for spellings in classes.values()]
+    if len(names) < 2:
+        found = f"only the class {names[0]!r}" if names else "no label"
+        advice = "label at least one row of each of two classes"
+        raise ValueError(f"{source} has {found}: {advice}" + f", or {NAME_IT}" * (not named))
+
+    counts = [f"{name} ({spellings.total()})" for name, spellings in zip(names, classes.values())]
+    listed = ", ".join(counts[:50]) + f" and {len(counts) - 50} more" * (len(counts) > 50)
+    notes = [f"Labels in {source}: {listed}; {np.sum(codes < 0)} rows unlabeled."]
+    gaps = set(cells) - set(position)
+    if any(gap.strip().isalpha() for gap in gaps):
+        notes += _read_alike("no label", gaps)
+    for spellings in classes.values():
+        notes += _read_alike("one class", spellings)
+    for name in _likely_markers(dict(zip(classes, names))):
+        flag = "--unlabeled" + ("=" if name.startswith("--") else " ") + shlex.quote(name)
+        notes.append(f"warning: {name} was read as a class; if it means no label, add {flag}")
+    return Classes(names, codes, [*notes, *near_twins(names, source)])
+
+
+def _read_alike(meaning: str, cells: Iterable[str]) -> list[str]:
+    """The user may mean them to differ, as with the letters A and a, or NA for North America."""
+    spellings = sorted({cell.strip() for cell in cells})
+    return [f"Read as {meaning}: {', '.join(map(repr, spellings))}."] * (len(spellings) > 1)
+
+
+def near_twins(names: Sequence[str], source: str) -> list[str]:
+    """Warnings about names that differ only in a full stop or the like, which may be a slip."""
+    keys = set(map(key, names))
+    return [
+        f"warning: {source} has {name!r} and {bare!r}, which were read as different"
+        for name in names
+        if (bare := key(name).strip(".,;:!'\"\u200b\ufeff ")) != key(name) and bare in keys
+    ]
+
+
+def _likely_markers(names: dict[Identity, str]) -> list[str]:
+    if len(names) < 3:
+        return []
+    negative = [number for _, number, _ in names if number < 0]
+    return [
+        name
+        for (_, number, text), name in names.items()
+        if _PLACEHOLDER.fullmatch(text) or negative == [number]
+    ]

@@ -1,0 +1,1 @@
+"""The plain forms of what goes beyond the paper."""

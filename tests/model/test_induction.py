@@ -1,0 +1,110 @@
+import pickle
+
+import numpy as np
+import pandas as pd
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+from scipy import sparse
+from scipy.spatial.distance import pdist
+from sklearn.metrics import roc_auc_score
+from sklearn.svm import SVC
+
+from s3vm_ref import DoubtWarning, estimate_accuracy, induce, load_model, save_model, transduce
+from s3vm_ref.estimators import Blend
+
+from ..helpers import column, real_rows
+
+X, y, truth = real_rows("wdbc")
+L, U = X[:10], X[10:]
+
+
+@pytest.mark.parametrize("method", ["s3vm-us", "propagation"])
+@pytest.mark.parametrize("kind", [np.asarray, sparse.csr_array])
+def test_a_sample_is_transduced_and_the_model_repeats_every_label(method, kind):
+    done = []
+    found = induce(kind(L), y, kind(U), method, sample=80, class_mass=True, progress=done.append)
+    assert np.sum(~found.extended) == 80
+    alone = transduce(kind(L), y, kind(U[~found.extended]), method, class_mass=True)
+    assert_array_equal(found.labels[~found.extended], alone.labels)
+    assert done == sorted(done)
+    assert done[-1] == 1
+    for rows in (U, sparse.coo_matrix(U)):
+        again = pickle.loads(pickle.dumps(found.model)).predict(rows)
+        assert_array_equal(again.labels, found.labels)
+        assert_allclose(again.confidence, found.confidence)
+
+
+@pytest.mark.parametrize(
+    ("kernel", "theirs"), [("gaussian", "rbf"), ("linear", "linear"), ("polynomial", "poly")]
+)
+def test_the_other_rows_get_an_svm_of_the_samples_labels(kernel, theirs):
+    found = induce(L, y, U, kernel=kernel, sample=60)
+    rows, labels = np.r_[L, U[~found.extended]], np.r_[y, found.transduction.labels]
+    svc = SVC(C=10, kernel=theirs, gamma=pdist(rows).mean() ** -2, coef0=1, tol=1e-6)
+    expected = svc.fit(rows, labels).decision_function(U[found.extended])
+    assert_allclose(found.scores[found.extended, 1], expected, atol=0.01)
+
+
+def test_confidence_means_the_same_inside_and_outside_the_sample():
+    found = induce(L, y, U, sample=200)
+    inside, outside = found.confidence[~found.extended], found.confidence[found.extended]
+    assert abs(np.median(inside) - np.median(outside)) < inside.std() / 2
+    assert roc_auc_score((found.labels == truth)[found.extended], outside) > 0.7
+
+
+def test_the_seed_draws_the_sample_and_a_large_one_takes_every_row():
+    a, b, c = (induce(L, y, U, "svm", sample=20, seed=seed).extended for seed in (0, 0, 1))
+    assert a.tolist() == b.tolist() != c.tolist()
+    assert not induce(L, y, U[:20], "svm", sample=21).extended.any()
+
+
+def test_the_limit_counts_the_sample_alone():
+    assert len(induce(L, y, U, "svm", sample=20, max_rows=30).labels) == len(U)
+    for sample in (21, None):
+        with pytest.raises(ValueError, match="max_rows is 30"):
+            induce(L, y, U, "svm", sample=sample, max_rows=30)
+
+
+def test_an_unlabeled_twin_of_a_labeled_row_keeps_its_own_label():
+    found = induce(column(0, 1, 2, 3, 10), list("aabab"), column(2, 11), "svm", kernel="linear")
+    assert found.labels.tolist() == found.model.predict(column(2, 11)).labels.tolist() == ["a", "b"]
+
+
+def test_no_rows_and_bad_input():
+    model = induce(column(0, 10), ["a", "b"], column()).model
+    assert model.predict(column(-0.0, 9)).labels.tolist() == ["a", "b"]
+    assert model.predict(column()).labels.tolist() == []
+    with pytest.raises(ValueError, match="X has 2 columns, but the model has 1"):
+        model.predict([[1, 2]])
+    with pytest.raises(ValueError, match="sample must be"):
+        induce(L, y, U, sample=0)
+    with pytest.raises(ValueError, match="precomputed"):
+        induce(L @ X.T, y, U @ X.T, kernel="precomputed", sample=5)
+    with pytest.raises(ValueError, match="a column for each of the"):
+        estimate_accuracy(L @ L.T, y, U @ L.T, kernel="precomputed")
+    with pytest.raises(ValueError, match="model must be"):
+        save_model("unwritten.npz", induce(L, y, U[:5]))
+
+
+@pytest.mark.parametrize("sample", [None, 20])
+def test_the_result_can_be_pickled(sample):
+    found = induce(L, y, U[:50], "svm", sample=sample, progress=lambda done: None)
+    assert_array_equal(pickle.loads(pickle.dumps(found)).model.predict(U[:50]).labels, found.labels)
+
+
+def test_a_model_that_gives_up_a_class_says_so():
+    rows = column(*np.linspace(0.1, 1, 40), *np.linspace(9, 9.9, 10))
+    with pytest.warns(DoubtWarning, match="the model for further rows repeats only 0 of"):
+        induce(column(0, 10), [0, 1], rows, sample=25, C=0.1)
+    assert induce(column(0, 10), [0, 1], rows, sample=25).labels.tolist() == [0] * 40 + [1] * 10
+
+
+def test_the_columns_of_data_frames_are_matched_by_name(tmp_path):
+    table = pd.DataFrame(X[:80]).add_prefix("x")
+    shuffled = table.iloc[10:, ::-1]
+    expected = transduce(L, y, X[10:80], "blend").labels
+    assert_array_equal(transduce(table[:10], y, shuffled, "blend").labels, expected)
+    fitted = Blend(unlabeled=9).fit(table, np.r_[y, [9] * 70])
+    for model in (induce(table[:10], y, shuffled, "blend").model, fitted.model_):
+        save_model(tmp_path / "model.npz", model)
+        assert_array_equal(load_model(tmp_path / "model.npz").predict(shuffled).labels, expected)
