@@ -5,10 +5,11 @@ from .advice.suggestions import suggest
 from .base.validation import ConvergenceWarning, DoubtWarning
 from .model.induction import Induction, induce
 from .model.prediction import Model, Prediction
-from .model.saving import load_model, save_model
+from .model.saving import save_model
 from .moved import keep_old_paths
 from .pipeline import Transduction, transduce
 from .tables.columns import Columns
+from .tables.saved_models import load_model
 
 __all__ = [
     "Columns",

@@ -6,8 +6,7 @@ from itertools import islice
 import numpy as np
 import pytest
 
-from s3vm_ref import estimators, induce, selection, structure, svm, transduce
-from s3vm_ref import kernels, scaling
+from s3vm_ref import estimators, induce, kernels, scaling, selection, structure, svm, transduce
 from s3vm_ref.pipeline import METHODS
 
 from .helpers import column

@@ -6,9 +6,10 @@ from pathlib import Path
 import numpy as np
 
 from ..model.prediction import extend
-from ..model.saving import load_model
+from ..tables.columns import Columns, SparseColumns
 from ..tables.output import check_outputs
 from ..tables.reading import read_document
+from ..tables.saved_models import load_model
 from .file_flags import add_file_flags, reading_options
 from .label.summary import predicted_counts
 from .terminal import progress_bar, say
@@ -24,7 +25,7 @@ def add_flags(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     model = load_model(args.model)
-    if model.columns is None:
+    if not isinstance(model.columns, Columns | SparseColumns):
         raise ValueError(f"{args.model} names no columns: pass them to save_model")
     check_outputs(args.file, args.out, {})
     if args.out and args.out.exists() and args.out.samefile(args.model):

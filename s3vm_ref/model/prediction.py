@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 
@@ -23,7 +23,20 @@ from ..pipeline.kernel import KERNELS, Gaussian, Given, Kernel
 from ..pipeline.multiclass import against_rest, class_scores, positive_classes
 from ..pipeline.result import Transduction, confidence_of, lead
 from ..svm.smo import smo
-from ..tables.columns import Columns, SparseColumns
+
+
+class Encoder(Protocol):
+    """How a table becomes a model's rows. `Columns` is one."""
+
+    @property
+    def width(self) -> int:
+        """The number of features."""
+
+    def encode(self, table: Any, /) -> Rows:
+        """The features of each row of the table."""
+
+    def to_json(self) -> dict[str, Any]:
+        """All that is needed to make this encoder again."""
 
 
 @dataclass(frozen=True)
@@ -51,7 +64,7 @@ class Model:
     biases: Floats
     # 2 x n: leads of the best class over the second, and the confidence that each stands for
     curve: Floats = field(default_factory=lambda: _plain_curve())
-    columns: Columns | SparseColumns | None = None  # how a table becomes rows, for a loaded model
+    columns: Encoder | None = None  # how a table becomes rows, for a loaded model
     names: tuple[str, ...] = ()  # of X's columns, if its rows came in a DataFrame
 
     def predict(self, X: Rows, *, progress: Progress | None = None) -> Prediction:

@@ -5,6 +5,7 @@ docs/models.md describes the format.
 
 import json
 import os
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -14,16 +15,13 @@ from ..base.arrays import Rows, is_sparse
 from ..base.validation import as_rows, check_count, check_positive
 from ..base.writing import writing
 from ..pipeline.kernel import KERNELS
-from ..tables.columns import Columns, SparseColumns, columns_from_json
-from .prediction import Model
+from .prediction import Encoder, Model
 
 FORMAT = 1
 ARRAYS = ("F", "confidence", "precedence", "weights", "biases", "curve")
 
 
-def save_model(
-    path: str | os.PathLike[str], model: Model, columns: Columns | SparseColumns | None = None
-) -> None:
+def save_model(path: str | os.PathLike[str], model: Model, columns: Encoder | None = None) -> None:
     """Write the model whole or not at all. `columns` says how its rows were made from a table."""
     if not isinstance(model, Model):
         raise ValueError("model must be the `model` of what induce returns, or a fit's `model_`")
@@ -51,14 +49,14 @@ def save_model(
         np.savez(file, header=np.frombuffer(json.dumps(header).encode(), np.uint8), **arrays)
 
 
-def load_model(path: str | os.PathLike[str]) -> Model:
-    """The model that `save_model` or `s3vm-ref label --save` wrote."""
+def read_model(path: str | os.PathLike[str], encoder_from: Callable[[Any], Encoder]) -> Model:
+    """The model in a file. `encoder_from` is the inverse of its encoder's `to_json`."""
     with open(path, "rb") as file:
         try:
             with np.lib.npyio.NpzFile(file, allow_pickle=False) as archive:
                 header = json.loads(archive["header"].tobytes())
                 if header["format"] <= FORMAT:
-                    return _model(header, dict(archive))
+                    return _model(header, dict(archive), encoder_from)
         except ImportError:
             raise ValueError(f"{path} has sparse rows, which need SciPy") from None
         except Exception as error:  # zipfile, zlib, NumPy and JSON each have errors of their own.
@@ -68,11 +66,13 @@ def load_model(path: str | os.PathLike[str]) -> Model:
     )
 
 
-def _model(header: dict[str, Any], arrays: dict[str, Any]) -> Model:
+def _model(
+    header: dict[str, Any], arrays: dict[str, Any], encoder_from: Callable[[Any], Encoder]
+) -> Model:
     check_positive("width", header["width"])
     check_count("degree", header["degree"])
     kernel = KERNELS[header["kernel"]](header["width"], header["degree"])
-    columns = header["columns"] and columns_from_json(header["columns"])
+    columns = header["columns"] and encoder_from(header["columns"])
     classes, X = np.array(header["classes"]), as_rows("X", _rows(arrays, header["shape"]))
     (m, d), c, problems = X.shape, len(classes), len(arrays["biases"])
     shapes = [(m, c), (m,), (m,), (m, problems), (problems,), (2, arrays["curve"].size // 2)]
