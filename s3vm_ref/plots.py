@@ -17,7 +17,7 @@ from .base.writing import write_whole
 from .pipeline import Transduction
 from .structure import Dendrogram, path_lengths, path_nodes
 from .structure.dendrogram import as_dendrogram
-from .svm.tsvm import TSVM
+from .svm.tsvm import TSVMFit
 
 __all__ = ["plot_annealing", "plot_dendrogram", "plot_labels", "plot_methods"]
 
@@ -132,7 +132,7 @@ def plot_dendrogram(
 
 
 @any_error_state
-def plot_annealing(tsvm: TSVM, *, ax: Axes | None = None) -> Axes:
+def plot_annealing(tsvm: TSVMFit, *, ax: Axes | None = None) -> Axes:
     """The objective after each solve: switches lower it, and each rise in cost raises it."""
     ax = _axes(ax)
     objectives = np.array([step.objective for step in tsvm.trace])

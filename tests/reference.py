@@ -43,7 +43,8 @@ def offered(module, package):
             yield member
         returned = getattr(getattr(member, "returns", None), "canonical_path", "")
         if returned.startswith("s3vm_ref.") and package[returned[9:]].is_class:
-            yield package[returned[9:]]
+            record = package[returned[9:]]
+            yield record.final_target if record.is_alias else record
 
 
 def show_default_values(member):

@@ -2,13 +2,12 @@
 
 from dataclasses import dataclass
 
-import numpy as np
 from numpy.typing import ArrayLike
 
 from ..base.arrays import Floats, Ints, sign
 from ..base.validation import any_error_state, as_labeled_kernel
 from .dual import Solution, Solver
-from .solvers import solve_qp
+from .solvers import as_costs, solve_qp
 
 
 @dataclass(frozen=True)
@@ -22,9 +21,12 @@ class SVM:
 
 
 @any_error_state
-def train_svm(K: ArrayLike, y: ArrayLike, C: float, *, solver: Solver = solve_qp) -> SVM:
-    """Train on the first l = len(y) rows of the m x m kernel matrix K, and score the others."""
+def train_svm(K: ArrayLike, y: ArrayLike, C: ArrayLike, *, solver: Solver = solve_qp) -> SVM:
+    """Train on the first l = len(y) rows of the m x m kernel matrix K, and score the others.
+
+    `C` is the cost of a slack: one number, or one for each labeled row.
+    """
     K, y = as_labeled_kernel(K, y)
     l = len(y)
-    solution = solver(K[:l, :l], y, np.full(l, C))
+    solution = solver(K[:l, :l], y, as_costs(C, l))
     return SVM(solution, solution.score(K[l:, :l]))

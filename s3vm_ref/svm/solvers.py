@@ -93,9 +93,18 @@ def check_kernel(name: str, K: Floats, sample: int) -> None:
 def _as_dual(K: ArrayLike, y: ArrayLike, C: ArrayLike) -> tuple[Floats, Ints, Floats]:
     """The three arrays of a dual problem, with one cost for each row."""
     K, y = as_square("K", K), as_both_signs("y", y)
-    costs = as_floats("C", np.full(len(y), C) if np.ndim(C) == 0 else C, 1)
-    if not len(K) == len(y) == len(costs):
-        raise ValueError(f"K, y and C must match, but have {len(K)}, {len(y)}, {len(costs)} rows")
-    for i in np.flatnonzero(~((costs > 0) & (costs < np.inf)))[:1]:
+    if len(K) != len(y):
+        raise ValueError(f"K and y must match, but have {len(K)} and {len(y)} rows")
+    return K, y, as_costs(C, len(y))
+
+
+def as_costs(C: ArrayLike, rows: int) -> Floats:
+    """A cost for each row, from one for all of them or one for each."""
+    costs = as_floats("C", np.full(rows, C) if np.ndim(C) == 0 else C, 1)
+    if len(costs) != rows:
+        raise ValueError(f"y and C must match, but have {rows} and {len(costs)} rows")
+    valid = np.isfinite(costs) & (costs > 0)
+    if not valid.all():
+        i = np.flatnonzero(~valid)[0]
         raise ValueError(f"C must be positive and finite, but it is {costs[i]:g} at row {i}")
-    return K, y, costs
+    return costs

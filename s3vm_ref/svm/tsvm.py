@@ -40,7 +40,9 @@ class Step:
 
 
 @dataclass(frozen=True)
-class TSVM:
+class TSVMFit:
+    """What TSVM's search ends with."""
+
     solution: Solution  # over all m rows, at the final costs; `solution.score` takes new rows
     assigned: Ints  # the labels that the u unlabeled rows were trained with
     scores: Floats  # f at the u unlabeled rows
@@ -50,6 +52,9 @@ class TSVM:
     def labels(self) -> Ints:
         """The predictions. They can differ from the assigned labels."""
         return sign(self.scores)
+
+
+TSVM = TSVMFit  # its name in earlier releases, which programs and pickles still use
 
 
 @dataclass(frozen=True)
@@ -89,7 +94,7 @@ def train_tsvm(
     max_pairs: int | None = None,
     max_solves: int = Effort.max_solves,
     progress: Progress = unreported,
-) -> TSVM:
+) -> TSVMFit:
     """Train on the m x m kernel matrix K, whose first l = len(y) rows are labeled.
 
     `C_unlabeled` is the final cost of an unlabeled negative; by default it is C.
@@ -109,20 +114,21 @@ def train_tsvm(
 def anneal(
     K: Floats,
     y: Ints,
-    C: float,
+    C: float | Floats,
     C_unlabeled: float,
     r: Fraction,
     solver: Solver,
     effort: Effort,
     progress: Progress,
-) -> TSVM:
+) -> TSVMFit:
     """Minimise |w|^2 / 2 + sum_i C_i slack_i over w, the bias and the unlabeled rows' labels.
 
-    The share r of those labels must be +1. Step 3 gives the costs C_i.
+    The share r of those labels must be +1. `C` is the cost of the labeled rows, one for all or one
+    for each. Step 3 gives the costs of the others.
     """
     l, u = len(y), len(K) - len(y)
     # Step 1: train on the labeled rows.
-    labeled_costs = np.full(l, float(C))
+    labeled_costs = np.full(l, C, dtype=np.float64)
     f = solver(K[:l, :l], y, labeled_costs).score(K[l:, :l])
     # Step 2: assign +1 to the share r of highest scores. These counts never change.
     assigned = top_positive(f, math.floor(r * u + Fraction(1, 2)))
@@ -144,7 +150,7 @@ def anneal(
         trace += steps
         progress(round_number / len(SCALES))
     # Step 6: the scores at the full costs predict.
-    return TSVM(solution, assigned, solution.scores[l:], tuple(trace))
+    return TSVMFit(solution, assigned, solution.scores[l:], tuple(trace))
 
 
 def as_ratio(ratio: float | None, y: Ints) -> Fraction:

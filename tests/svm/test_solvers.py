@@ -202,3 +202,14 @@ def test_cvxopt_stays_silent_and_its_global_options_alone(capfd):
     solve_qp(np.eye(2, dtype=np.float32), np.array([1, -1], dtype=np.int8), 1)
     assert capfd.readouterr() == ("", "")
     assert cvxopt.solvers.options == {}
+
+
+def test_the_svm_takes_a_cost_for_each_labeled_row():
+    X, y, _ = real_rows("ionosphere", 100)
+    K, costs = gaussian(X), np.where(y > 0, 0.5, 3)
+    theirs = SVC(kernel="precomputed", tol=1e-9).fit(K[:100, :100], y, sample_weight=costs)
+    assert_allclose(
+        train_svm(K, y, costs).scores, theirs.decision_function(K[100:, :100]), atol=1e-3
+    )
+    with pytest.raises(ValueError, match="y and C must match"):
+        train_svm(K, y, costs[1:])

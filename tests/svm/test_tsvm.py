@@ -1,4 +1,5 @@
 from dataclasses import replace
+from fractions import Fraction
 from itertools import pairwise
 
 import numpy as np
@@ -9,7 +10,8 @@ from numpy.testing import assert_allclose
 from s3vm_ref import ConvergenceWarning
 from s3vm_ref.kernels import linear_kernel
 from s3vm_ref.svm import solve_qp, solve_smo, train_svm, train_tsvm
-from s3vm_ref.svm.tsvm import misranked_pairs, top_positive
+from s3vm_ref.svm.smo import smo
+from s3vm_ref.svm.tsvm import Effort, anneal, misranked_pairs, top_positive
 from s3vm_ref.testing import exact_s3vm
 from s3vm_ref.testing.machines import TSVM, tsvm_cases
 
@@ -145,3 +147,10 @@ def test_a_cycle_at_an_equal_objective_is_tightened_away():
 def test_the_exact_s3vm_refuses_too_many_rows():
     with pytest.raises(ValueError, match="number of unlabeled rows"):
         exact_s3vm(np.eye(30), [1, -1], 1, 1, 1, 3)
+
+
+def test_each_labeled_row_can_have_its_own_cost():
+    (K, y), costs = real_problem(30), np.linspace(0.1, 1, 10)
+    fit = anneal(K, y, costs, 2, Fraction(1, 2), smo, Effort(), lambda _: None)
+    exact = solve_qp(K, np.append(y, fit.assigned), np.append(costs, [2] * 30))
+    assert_allclose(fit.solution.scores, exact.scores, atol=0.01)

@@ -8,8 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 
+from s3vm_ref import kernels as fast_kernels
 from s3vm_ref import selection, structure, textbook, transduce
-from s3vm_ref.base import kernels as fast_kernels
 from s3vm_ref.structure.lloyd import lloyd
 from s3vm_ref.svm import solve_smo, train_tsvm
 from s3vm_ref.testing import strategies as drawn
