@@ -1,0 +1,124 @@
+"""Blend: this project's own method, which is not in the paper.
+
+A kernel is a guess at what makes two rows alike. Blend makes six guesses from the shape of all the
+rows, lets the given labels say which to believe, and overrules the SVM where the believed ones
+agree. There are c classes, numbered from 0, and y holds the class of each of the first l rows.
+"""
+
+import numpy as np
+
+from ..kernels import distances, gaussian_kernel, mean_distance
+
+NEIGHBOURS = 10  # of each row, in the graph
+LEAK = 0.002  # A walk on the graph lasts about 1 / LEAK steps.
+RIDGE = 0.1  # Whitening stretches no direction by more than 1 / sqrt(RIDGE).
+NOISES = (0.01, 0.1, 1.0)  # A label's variance: from classes that are apart, to ones that overlap.
+BIASES = (0.1, 1.0)  # The variance of a class's mean score: classes of one size, or of any sizes.
+
+
+def blend(X: np.ndarray, y: np.ndarray, f_svm: np.ndarray) -> np.ndarray:
+    """The class of each unlabeled row. f_svm holds the SVM's score for each such row and class."""
+    l, c = len(y), f_svm.shape[1]
+    # Step 1: regress each class's indicator, less its mean, with every kernel, noise and bias.
+    Y = np.eye(c)[y] - 1 / c
+    models = [
+        regress(K + bias, Y, noise)
+        for K in six_kernels(X, l)
+        for noise in NOISES
+        for bias in BIASES
+    ]
+    scores = np.array([F for F, _ in models])  # models x u x c
+    log_evidence = np.array([value for _, value in models])
+
+    # Step 2: average the models, each in proportion to its evidence. The best class is proposed.
+    weights = np.exp(log_evidence - log_evidence.max())
+    proposals = np.average(scores, axis=0, weights=weights).argmax(axis=1)
+
+    labels, hops = f_svm.argmax(axis=1), longest_hops(distances(X, X))
+    for i, (svm, proposal) in enumerate(zip(labels.copy(), proposals)):
+        # Step 3: see how far the proposal leads the SVM's class, and how much the models differ.
+        leads = scores[:, i, proposal] - scores[:, i, svm]
+        lead = np.average(leads, weights=weights)
+        spread = np.sqrt(np.average((leads - lead) ** 2, weights=weights))
+        # Step 4: the lead must outweigh that doubt and the SVM's lead, which is 2 at its margin.
+        needed = 0.5 * spread + 0.1 * min(f_svm[i, svm] - f_svm[i, proposal], 2)
+        # Step 5: never cross a gap, to a class that is reached only by a hop over twice as long.
+        to_labels = hops[l + i, :l]
+        crosses_gap = to_labels[y == proposal].min() > 2 * to_labels[y == svm].min()
+        if lead > needed and not crosses_gap:
+            labels[i] = proposal
+    return labels
+
+
+def regress(K: np.ndarray, Y: np.ndarray, noise: float) -> tuple[np.ndarray, float]:
+    """A Gaussian process's scores for the unlabeled rows, and the logarithm of its evidence.
+
+    It takes each column of Y for a draw from N(0, s A), where A = K_ll + noise I. The evidence is
+    the likelihood of Y at the best scale s, without the factors that all models share. Each row of
+    Y sums to 0, so only c - 1 columns count.
+    """
+    l, c = Y.shape
+    A = K[:l, :l] + noise * np.eye(l)
+    alpha = np.linalg.solve(A, Y)
+    log_det = np.linalg.slogdet(A)[1]
+    return K[l:, :l] @ alpha, -(c - 1) / 2 * (log_det + l * np.log(np.sum(Y * alpha)))
+
+
+def six_kernels(X: np.ndarray, l: int) -> list[np.ndarray]:
+    """The Gaussian, cluster and whitened kernels, each alone and averaged with a graph's."""
+    Z = whitened(X)
+    D, D_white = distances(X, X), distances(Z, Z)
+    gaussian = centred(gaussian_kernel(D, mean_distance(D)))
+    white = centred(gaussian_kernel(D_white, mean_distance(D_white)))
+    # A power raises each eigenvalue to that power, so the data's main directions drown the rest.
+    cluster = np.linalg.matrix_power(gaussian, 4)
+    graph, white_graph = centred(graph_kernel(D)), centred(graph_kernel(D_white))
+
+    kernels = []
+    for K, its_graph in [(gaussian, graph), (cluster, graph), (white, white_graph)]:
+        kernels.append(unit_size(K, l))
+        kernels.append((unit_size(K, l) + unit_size(its_graph, l)) / 2)
+    return kernels
+
+
+def graph_kernel(D: np.ndarray) -> np.ndarray:
+    """S (L + LEAK I)^-2 S: two rows are alike if a walk among neighbours often joins them.
+
+    W holds the edges' weights, S is diag(W's row sums)^-1/2, and L = I - S W S is the normalised
+    Laplacian. The inverse of L + LEAK I sums over all walks, and counts the longer ones less.
+    """
+    m = len(D)
+    # Each row's distance to its tenth neighbour. Place 0 is the row itself.
+    reach = np.sort(D, axis=1)[:, [min(NEIGHBOURS, m - 1)]]
+    W = np.where(reach >= D, np.exp(-4 * (D / reach) ** 2), 0)
+    np.fill_diagonal(W, 0)
+    W = (W + W.T) / 2
+    S = np.diag(W.sum(axis=1) ** -0.5)
+    walks = np.linalg.inv(np.eye(m) - S @ W @ S + LEAK * np.eye(m))
+    return S @ walks @ walks @ S
+
+
+def whitened(X: np.ndarray) -> np.ndarray:
+    """Rows in which no unit of measure matters, and columns that say the same count only once."""
+    Z = (X - X.mean(axis=0)) / X.std(axis=0)
+    variances, directions = np.linalg.eigh(Z.T @ Z / len(Z))
+    return Z @ directions / np.sqrt(variances + RIDGE)
+
+
+def centred(K: np.ndarray) -> np.ndarray:
+    """The kernel of the same features less their mean, so that each row and column sums to 0."""
+    H = np.eye(len(K)) - 1 / len(K)
+    return H @ K @ H
+
+
+def unit_size(K: np.ndarray, l: int) -> np.ndarray:
+    """Scaled so that K_ii is 1 on average over the labeled rows, as NOISES and BIASES assume."""
+    return K / K.diagonal()[:l].mean()
+
+
+def longest_hops(D: np.ndarray) -> np.ndarray:
+    """For each two rows, the longest hop on the path between them where that hop is shortest."""
+    hops = D
+    for via in range(len(D)):  # Floyd and Warshall: allow one more row as a stop on the way.
+        hops = np.minimum(hops, np.maximum(hops[:, [via]], hops[[via], :]))
+    return hops
