@@ -1,32 +1,82 @@
-"""Write a file whole or not at all."""
+"""Write files without losing any of the user's.
+
+A command calls `check_outputs` before its work, and then writes each file through `writing`.
+"""
 
 import os
 import shutil
-from collections.abc import Iterator
+import sys
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import BinaryIO
+from stat import S_ISREG
+from typing import IO, Any, BinaryIO, TypeAlias
+
+FileName: TypeAlias = str | os.PathLike[str]
+Identity: TypeAlias = tuple[int, int]  # a file's device and inode, which all its names share
 
 MOST_LINKS = 40  # as in Linux; a loop of links ends here
 
 
-def write_whole(path: Path, data: bytes) -> None:
-    with writing(path) as file:
+def check_outputs(
+    outputs: Mapping[str, FileName | None],
+    inputs: Iterable[FileName | None] = (),
+    *,
+    prints: bool = False,
+) -> None:
+    """Refuse an output that cannot be written, or that would replace an input or another output.
+
+    `outputs` maps each flag to its file. An input "-" is standard input, and a None among either
+    is skipped. `prints` says that the command also writes a result to standard output.
+    """
+    read = {_stream_identity(sys.stdin) if name == "-" else _identity(name) for name in inputs}
+    read.discard(None)
+    flags: dict[Identity | str, str] = {}
+    if prints and (printed := _stream_identity(sys.stdout)):
+        if printed in read:
+            raise ValueError("standard output is an input, which is never overwritten")
+        flags[printed] = "standard output"
+    for flag, name in outputs.items():
+        if name is None:
+            continue
+        path = output_path(name)
+        if _identity(path) in read:
+            raise ValueError(
+                f"{path} is an input, which is never overwritten: give {flag} another name"
+            )
+        _check_writable(path)
+        first = flags.setdefault(_identity(path) or os.path.normcase(os.path.realpath(path)), flag)
+        if first != flag:
+            raise ValueError(f"{first} and {flag} name the same file")
+
+
+def output_path(name: FileName) -> Path:
+    """The path of a file to write. `Path` alone would turn the folder "new/" into a file "new"."""
+    if os.path.basename(name) in ("", ".", ".."):
+        raise ValueError(f"cannot write {os.fspath(name)!r}: name a file, not a folder")
+    return Path(name)
+
+
+def write_whole(name: FileName, data: bytes) -> None:
+    with writing(name) as file:
         file.write(data)
 
 
 @contextmanager
-def writing(path: Path) -> Iterator[BinaryIO]:
-    """A file that takes the place of `path` if the block ends well.
+def writing(name: FileName) -> Iterator[BinaryIO]:
+    """A file that takes the place of `name` if the block ends well, and is deleted otherwise.
 
     A device, a pipe or an open descriptor such as /dev/stdout is written to, and never replaced.
     """
-    descriptor = _descriptor(path)
-    if descriptor is not None or (path.exists() and not path.is_file()):
+    path = output_path(name)
+    _check_writable(path)
+    if _is_stream(path):
+        descriptor = _descriptor(path)
         with open(path if descriptor is None else os.dup(descriptor), "wb") as file:
             yield file
         return
-    path = Path(os.path.realpath(path))
+    path = Path(os.path.realpath(path))  # A link stays a link.
+    # The name is cut so that the draft's is not too long for the file system.
     draft = path.with_name(f".{path.name[:50]}.{os.getpid()}.part")
     try:
         with draft.open("wb") as file:
@@ -38,6 +88,23 @@ def writing(path: Path) -> Iterator[BinaryIO]:
         draft.unlink(missing_ok=True)
 
 
+def _check_writable(path: Path) -> None:
+    folder = Path(os.path.realpath(path)).parent
+    if path.is_dir() or not path.parent.is_dir() or not folder.is_dir():
+        raise ValueError(f"cannot write {path}: it must be a file in a folder that exists")
+    if _descriptor(path) is not None:
+        return
+    needed = [path] if path.exists() else []
+    if not _is_stream(path):
+        needed.append(folder)  # The draft is made there.
+    if not all(os.access(place, os.W_OK) for place in needed):
+        raise ValueError(f"cannot write {path}: permission denied")
+
+
+def _is_stream(path: Path) -> bool:
+    return _descriptor(path) is not None or (path.exists() and not path.is_file())
+
+
 def _descriptor(path: Path) -> int | None:
     """The number of the open file that this name leads to, if it leads through /dev/fd."""
     for _ in range(MOST_LINKS):
@@ -47,3 +114,21 @@ def _descriptor(path: Path) -> int | None:
             break
         path = path.parent / path.readlink()
     return None
+
+
+def _identity(file: FileName | int | None) -> Identity | None:
+    """None unless it is a regular file: a terminal or a pipe holds nothing that could be lost."""
+    try:
+        status = None if file is None else os.stat(file)
+    except OSError:
+        return None
+    return (status.st_dev, status.st_ino) if status and S_ISREG(status.st_mode) else None
+
+
+def _stream_identity(stream: IO[Any] | None) -> Identity | None:
+    if stream is None:
+        raise ValueError("standard input or output is closed: name a file instead")
+    try:
+        return _identity(stream.fileno())
+    except OSError:  # A caller has put something in its place that is no file.
+        return None

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import numpy as np
 
+from ..base.writing import check_outputs
 from ..model.prediction import extend
 from ..tables.columns import Columns, SparseColumns
-from ..tables.output import check_outputs
 from ..tables.reading import read_document
 from ..tables.saved_models import load_model
 from .file_flags import add_file_flags, reading_options
@@ -27,9 +27,7 @@ def run(args: Namespace) -> int:
     model = load_model(args.model)
     if not isinstance(model.columns, Columns | SparseColumns):
         raise ValueError(f"{args.model} names no columns: pass them to save_model")
-    check_outputs(args.file, args.out, {})
-    if args.out and args.out.exists() and args.out.samefile(args.model):
-        raise ValueError(f"{args.out} is the model, which is never overwritten")
+    check_outputs({"--out": args.out}, [args.model, args.file], prints=args.out is None)
     with progress_bar("reading") as progress:
         document = read_document(args.file, reading_options(args), progress)
     document.check_output(args.out)

@@ -1,8 +1,9 @@
 """The flags that say how a file is read and where the result goes."""
 
-from argparse import ArgumentParser, BooleanOptionalAction, Namespace
+from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
 from pathlib import Path
 
+from ..base.writing import output_path
 from ..tables.document import Options
 
 SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "bar": "|", "space": " "}
@@ -14,12 +15,20 @@ def add_file_flags(parser: ArgumentParser) -> None:
     """For every command that reads a file and writes it back with columns added."""
     add = parser.add_argument
     add("file", metavar="FILE", help="a table, workbook or SVMlight file; - is standard input")
-    add("-o", "--out", type=out_path, help="write here instead of to standard output")
+    add("-o", "--out", type=_file_or_dash, help="write here instead of to standard output")
     add_reading_flags(parser)
 
 
-def out_path(text: str) -> Path | None:
-    return None if text == "-" else Path(text)
+def output_file(text: str) -> Path:
+    """The `type` of every flag that names a file to write."""
+    try:
+        return output_path(text)
+    except ValueError as error:
+        raise ArgumentTypeError(error) from None
+
+
+def _file_or_dash(text: str) -> Path | None:
+    return None if text == "-" else output_file(text)
 
 
 def add_reading_flags(parser: ArgumentParser) -> None:

@@ -6,7 +6,6 @@ docs/models.md describes the format.
 import json
 import os
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -45,7 +44,7 @@ def save_model(path: str | os.PathLike[str], model: Model, columns: Encoder | No
     }
     X, arrays = model.X, {name: getattr(model, name) for name in ARRAYS}
     arrays |= {"X": X.data, "indices": X.indices, "indptr": X.indptr} if is_sparse(X) else {"X": X}
-    with writing(Path(path)) as file:
+    with writing(path) as file:
         np.savez(file, header=np.frombuffer(json.dumps(header).encode(), np.uint8), **arrays)
 
 

@@ -3,11 +3,10 @@
 import bz2
 import gzip
 import lzma
-import os
 import re
 import sys
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -30,36 +29,11 @@ def is_workbook_name(path: Path | None) -> bool:
     return path is not None and path.suffix.lower() == ".xlsx"
 
 
-def check_outputs(file: str, out: Path | None, others: Mapping[str, Path | None] = {}) -> None:
-    """Find out before the fit, and not after it, that its result could not be kept.
-
-    `others` has the further files that the command writes, by their flags.
-    """
-    if (file == "-" and sys.stdin is None) or (out is None and sys.stdout is None):
-        raise ValueError("standard input or output is closed: name a file instead")
-    source = os.fstat(sys.stdin.fileno()) if file == "-" else os.stat(file)
-    flags: dict[str, str] = {}
-    for flag, path in {"--out": out, **others}.items():
-        if path is None:
-            continue
-        real = os.path.realpath(path)
-        if path.is_file() and os.path.samestat(path.stat(), source):
-            raise ValueError(
-                f"{path} is the input, which is never overwritten: choose another name"
-            )
-        if path.is_dir() or not os.path.isdir(os.path.dirname(real)):
-            raise ValueError(f"cannot write {path}: it must be a file in a folder that exists")
-        if not os.access(path if path.exists() else os.path.dirname(real), os.W_OK):
-            raise ValueError(f"cannot write {path}: permission denied")
-        if flags.setdefault(real, flag) != flag:
-            raise ValueError(f"{flags[real]} and {flag} name the same file")
-    if out is None:
-        with suppress(OSError):  # Standard output need not be a file at all.
-            if os.path.isfile(file) and os.path.samestat(os.fstat(sys.stdout.fileno()), source):
-                raise ValueError("standard output is the input, which is never overwritten")
-    elif is_workbook_name(out):
+def check_format(out: Path | None) -> None:
+    """Refuse a name that promises a format which cannot be written."""
+    if is_workbook_name(out):
         require("excel", "a workbook")
-    elif format_suffix(out) in OTHER_FORMATS:
+    elif out and format_suffix(out) in OTHER_FORMATS:
         raise ValueError(f"cannot write the format of {out}: end the name in .csv or .xlsx")
 
 

@@ -15,7 +15,7 @@ from .classes import NAME_IT, Classes, read_classes
 from .columns import Columns, SparseColumns
 from .document import Added, Examples, Options
 from .numerals import parse
-from .output import as_texts, is_workbook_name, open_output
+from .output import as_texts, check_format, is_workbook_name, open_output
 from .source import Text
 
 _NUMBER = r"[-+]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
@@ -64,6 +64,7 @@ class SvmlightDocument:
     def check_output(self, out: Path | None) -> None:
         if is_workbook_name(out):
             raise ValueError("an SVMlight file cannot be written as a workbook")
+        check_format(out)
 
     def write(self, added: Added, out: Path | None, progress: Progress = unreported) -> list[str]:
         """The format has no room for columns, but it allows a comment after each row."""

@@ -13,7 +13,14 @@ from .document import Added, Examples, Options
 from .features import learn_features, repeat_features
 from .header import USUAL_NAMES
 from .numerals import evident_mark
-from .output import as_texts, format_suffix, formula_warning, is_workbook_name, open_output
+from .output import (
+    as_texts,
+    check_format,
+    format_suffix,
+    formula_warning,
+    is_workbook_name,
+    open_output,
+)
 from .roles import earlier_columns, find_label_column, is_added_name, row_name_columns
 from .table import Table
 
@@ -83,6 +90,7 @@ class TableDocument:
         """Refuse these columns if their values are not known. In a text file they always are."""
 
     def check_output(self, out: Path | None) -> None:
+        check_format(out)
         if is_workbook_name(out):
             from .sheets import check_fits
 

@@ -56,7 +56,7 @@ def test_an_svmlight_model(label, apply):
     [
         ("size,hue\n1,red\n", [], "no column 'colour'"),
         ("size,colour\n1,green\n", [], "green"),
-        ("size,colour\n1,red\n", ["-o", "model.npz"], "is the model"),
+        ("size,colour\n1,red\n", ["-o", "model.npz"], "is an input"),
         ("size,colour\n1,red\n", ["-o", "new.csv"], "never overwritten"),
     ],
 )

@@ -111,3 +111,10 @@ def test_blocks_change_nothing_and_each_phase_reports_progress(document, monkeyp
 
 def test_a_dash_is_standard_output(label):
     assert label(SMALL, "-o", "-").out == label(SMALL).out != ""
+
+
+@pytest.mark.parametrize("flag", ["-o", "--save", "--plot"])
+def test_a_folders_name_does_not_become_a_file(label, flag):
+    with pytest.raises(SystemExit, match="2"):
+        label(SMALL, flag, "new.png/")
+    assert not Path("new.png").exists()

@@ -10,10 +10,10 @@ import numpy as np
 from ...advice.estimate import estimate_accuracy
 from ...advice.suggestions import suggest
 from ...base.arrays import Array, Ints
+from ...base.writing import check_outputs
 from ...model.induction import induce
 from ...model.saving import save_model
 from ...pipeline import METHODS
-from ...tables.output import check_outputs
 from ...tables.reading import read_document
 from ..file_flags import reading_options
 from ..terminal import progress_bar, say
@@ -22,7 +22,8 @@ from .options import check_limits, library_options, sample_size, shares_by_posit
 
 
 def run(args: Namespace) -> int:
-    check_outputs(args.file, args.out, {"--plot": args.plot, "--save": args.save})
+    outputs = {"--out": args.out, "--plot": args.plot, "--save": args.save}
+    check_outputs(outputs, [args.file], prints=args.out is None)
     picture.check(args.plot)
     options = library_options(args)
     with progress_bar("reading") as progress:

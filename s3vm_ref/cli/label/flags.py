@@ -2,12 +2,11 @@
 
 import re
 from argparse import ArgumentParser, ArgumentTypeError
-from pathlib import Path
 
 from ...base.scaling import SCALINGS
 from ...pipeline import METHODS, Settings
 from ...pipeline.kernel import KERNELS
-from ..file_flags import add_column_flags, add_file_flags
+from ..file_flags import add_column_flags, add_file_flags, output_file
 from ..terminal import DEFAULT
 
 PURPOSE = "fill in the missing labels of a table"
@@ -23,8 +22,8 @@ def add_flags(parser: ArgumentParser) -> None:
     add("--suggest", type=int, metavar="N", help="rank the N rows that are best to label next")
     add("--estimate", action="store_true", help="report the accuracy on held-out labels")
     add("--explain", action="store_true", help="the values that decided each row")
-    add("--plot", type=Path, metavar="FILE", help="draw the result, as .png, .svg or .pdf")
-    add("--save", type=Path, metavar="FILE", help="keep the model, for s3vm-ref apply")
+    add("--plot", type=output_file, metavar="FILE", help="draw the result, as .png, .svg or .pdf")
+    add("--save", type=output_file, metavar="FILE", help="keep the model, for s3vm-ref apply")
 
     add = parser.add_argument_group("how to label").add_argument
     add("--method", choices=METHODS, default="s3vm-us", help=DEFAULT)
