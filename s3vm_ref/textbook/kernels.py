@@ -10,6 +10,7 @@ def distances(X: np.ndarray, Z: np.ndarray) -> np.ndarray:
 
 def mean_distance(D: np.ndarray) -> float:
     """The paper's delta: the mean of D_ij over all pairs i < j."""
+    # triu_indices lists the places above the diagonal, so each pair counts once.
     return D[np.triu_indices(len(D), k=1)].mean()
 
 

@@ -13,8 +13,10 @@ Merge = tuple[int, int, float, int]
 def single_linkage(D: np.ndarray) -> list[Merge]:
     """The merges in order, from the m x m distances D."""
     m = len(D)
-    # Each of the current clusters has an index, the same in `between`, `node` and `size`.
-    between = D + np.diag(np.full(m, np.inf))  # No cluster merges with itself.
+    # Each of the current clusters has an index. between[a, b] is the distance between clusters a
+    # and b, node[a] is cluster a's node in the tree, and size[a] is its number of rows.
+    # An infinite distance marks a pair that must never be chosen, such as a cluster and itself.
+    between = D + np.diag(np.full(m, np.inf))
     node, size = list(range(m)), [1] * m
     merges = []
     for new_node in range(m, 2 * m - 1):

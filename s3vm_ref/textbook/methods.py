@@ -9,6 +9,9 @@ from .svm import score, sign, svm
 from .tsvm import balance, tsvm
 
 C = 10.0  # The cost of a slack: our choice. Section 5.1 sets C and the width for each data set.
+CLUSTERS = 50  # the paper's k, for S3VM-c
+ETA = 0.1  # the paper's: S3VM-p takes the S3VM's label for at most this share of U
+EPSILON = 0.1  # the paper's: S3VM-us calls the tree confident if |t| is at least this share of m
 
 
 def predict(
@@ -21,21 +24,26 @@ def predict(
     delta = mean_distance(D)
     K = gaussian_kernel(D, delta)  # The paper's other kernel is linear_kernel(X).
 
+    # The SVM is trained on the labeled rows alone.
     alpha, b = svm(K[:l, :l], y, np.full(l, C))
     y_svm = sign(score(K[l:, :l], y, alpha, b))
     if method == "svm":
         return y_svm
 
+    # TSVM is trained on all rows.
     C_positive, C_negative, positives = balance(y, u, C)
     assigned, alpha, b = tsvm(K, y, C, C_positive, C_negative, positives)
     y_s3vm = sign(score(K[l:], np.append(y, assigned), alpha, b))
     if method == "tsvm":
         return y_s3vm
+
+    # Each rule chooses between those two answers, by something else that the rows show.
     if method == "s3vm-c":
-        return s3vm_c(y_svm, y_s3vm, y, kmeans(X, random_centres(X, k=50, seed=0)))
+        return s3vm_c(y_svm, y_s3vm, y, kmeans(X, random_centres(X, CLUSTERS, seed=0)))
     if method == "s3vm-p":
-        W = gaussian_kernel(D, delta / 4)  # The paper gives no width for its graph.
-        return s3vm_p(y_svm, y_s3vm, y, W, eta=0.1)
+        # The paper gives no width for its graph. A narrow one keeps labels from jumping a gap.
+        W = gaussian_kernel(D, delta / 4)
+        return s3vm_p(y_svm, y_s3vm, y, W, ETA)
     if method == "s3vm-us":
-        return s3vm_us(y_svm, y_s3vm, y, D, epsilon=0.1)
+        return s3vm_us(y_svm, y_s3vm, y, D, EPSILON)
     raise ValueError(f"there is no method {method!r}")

@@ -15,6 +15,7 @@ from .linkage import Merge
 def path_lengths(merges: list[Merge], y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """For each of the m rows: p, its path's length to a labeled positive, and n, to a negative."""
     m = len(merges) + 1
+    # First note each node's parent, the rows under it, and its step. A leaf is at step 0.
     parent = {}
     rows_under = {leaf: {leaf} for leaf in range(m)}
     for node, (left, right, _, _) in enumerate(merges, start=m):
@@ -23,10 +24,11 @@ def path_lengths(merges: list[Merge], y: np.ndarray) -> tuple[np.ndarray, np.nda
     step = [0] * m + merge_steps(merges)
 
     def length(leaf: int, targets: set[int]) -> int:
-        path = [leaf]
-        while targets.isdisjoint(rows_under[path[-1]]):
-            path.append(parent[path[-1]])
-        return step[path[-1]]
+        """Climb from the leaf until one of the target rows is under us."""
+        node = leaf
+        while targets.isdisjoint(rows_under[node]):
+            node = parent[node]
+        return step[node]
 
     positives = {i for i, label in enumerate(y) if label > 0}
     negatives = {i for i, label in enumerate(y) if label < 0}
@@ -39,6 +41,7 @@ def merge_steps(merges: list[Merge]) -> list[int]:
     """1, 2, 3 and so on. Equal heights could merge in any order, so all get their highest step."""
     heights = [height for _, _, height, _ in merges]
     steps = list(range(1, len(merges) + 1))
+    # Go backwards, so that the last step of a run of equal heights is handed down the whole run.
     for i in reversed(range(len(merges) - 1)):
         if math.isclose(heights[i], heights[i + 1]):
             steps[i] = steps[i + 1]

@@ -10,9 +10,12 @@ import numpy as np
 def harmonic(W: np.ndarray, F_l: np.ndarray) -> np.ndarray:
     """Equation 1: F_u = Lambda_uu^-1 W_ul F_l. The Laplacian Lambda is diag(W's row sums) - W."""
     l = len(F_l)
-    W = W - np.diag(W.diagonal())  # W_ii cancels in Lambda, but would round weak edges away.
+    # W_ii is both added and subtracted in Lambda_ii, so it can go. If it stayed, a row's sum such
+    # as 1 + 1e-20 would be rounded to 1, and the weak edge would be lost.
+    W = W - np.diag(W.diagonal())
     Lambda = np.diag(W.sum(axis=1)) - W
-    # Rows that are cut off from every label would make Lambda_uu singular. They keep scores of 0.
+    # Lambda_uu has no inverse if some rows are cut off from every label. So solve only for the
+    # others, R, and leave those at 0. Lambda[np.ix_(R, R)] is the block with rows and columns R.
     R = reached_rows(W, l)
     F = np.zeros((len(W), F_l.shape[1]))
     F[R] = np.linalg.solve(Lambda[np.ix_(R, R)], W[R, :l] @ F_l)
@@ -21,11 +24,12 @@ def harmonic(W: np.ndarray, F_l: np.ndarray) -> np.ndarray:
 
 def reached_rows(W: np.ndarray, l: int) -> np.ndarray:
     """The unlabeled rows to which some chain of edges leads from a labeled row."""
-    reached = np.arange(len(W)) < l
+    reached = np.arange(len(W)) < l  # at first, just the labeled rows
     while True:
+        # Add each new row that has an edge to a reached one, until there is none.
         next_to_reached = W[reached].any(axis=0) & ~reached
         if not next_to_reached.any():
-            return np.flatnonzero(reached)[l:]
+            return np.flatnonzero(reached)[l:]  # The first l are the labeled rows.
         reached |= next_to_reached
 
 

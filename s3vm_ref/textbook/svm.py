@@ -1,9 +1,11 @@
 """The support vector machine: a score f(x) = w . phi(x) + b, whose sign is the label of x.
 
-phi maps a row to features, w weighs them, and the bias b shifts the score. Row i pays the cost C_i
-for its slack, the amount by which y_i f(x_i) falls short of 1. The dual is an equivalent problem,
-with an unknown alpha_i for each row. It needs only the kernel K_ij = phi(x_i) . phi(x_j), never phi
-itself. A prime means the transpose.
+phi maps a row to features, w weighs them, and the bias b shifts the score. The slack of row i is
+the amount by which y_i f(x_i) falls short of 1. Other books call it the hinge loss. The row pays
+its cost C_i for each unit of slack, and the primal problem adds those payments to |w|^2 / 2.
+
+The dual is an equivalent problem, with an unknown alpha_i for each row, its Lagrange multiplier. It
+needs only the kernel K_ij = phi(x_i) . phi(x_j), never phi itself. A prime means the transpose.
 
     primal  minimise  |w|^2 / 2 + sum_i C_i max(0, 1 - y_i f(x_i))
     dual    maximise  sum_i alpha_i - alpha' Q alpha / 2,  where Q_ij = y_i y_j K_ij,
@@ -11,9 +13,8 @@ itself. A prime means the transpose.
 """
 
 import numpy as np
-from cvxopt import matrix, solvers, sparse, spdiag
 
-OPTIONS = {"show_progress": False, "abstol": 0.0, "reltol": 1e-12, "feastol": 1e-9}  # for cvxopt
+from .quadratic import minimise_quadratic
 
 
 def svm(K: np.ndarray, y: np.ndarray, C: np.ndarray) -> tuple[np.ndarray, float]:
@@ -23,27 +24,19 @@ def svm(K: np.ndarray, y: np.ndarray, C: np.ndarray) -> tuple[np.ndarray, float]
 
 
 def solve_dual(K: np.ndarray, y: np.ndarray, C: np.ndarray) -> np.ndarray:
-    """Hand the dual to cvxopt, which minimises a' P a / 2 + q' a where G a <= h and A a = 0."""
+    """The alpha that maximises the dual, and so minimises alpha' Q alpha / 2 - sum_i alpha_i."""
     Q = np.outer(y, y) * K
-    # cvxopt oversteps tiny bounds, so our unknowns are a_i = alpha_i / C_i, between 0 and 1.
-    # Dividing the objective and y' alpha by the largest cost moves no optimum, and saves digits.
-    P = np.outer(C, C) * Q / C.max()
-    q = -C / C.max()
-    identity = spdiag([1.0] * len(y))
-    G = sparse([-identity, identity])  # G a <= h says -a <= 0 and a <= 1.
-    h = np.repeat([0.0, 1.0], len(y))
-    A = np.array([y * C / C.max()])
-    found = solvers.qp(matrix(P), matrix(q), G, matrix(h), matrix(A), matrix(0.0), options=OPTIONS)
-    return C * np.ravel(found["x"]).clip(0, 1)
+    return minimise_quadratic(P=Q, q=-np.ones(len(y)), upper=C, weights=y)
 
 
 def best_bias(K: np.ndarray, y: np.ndarray, C: np.ndarray, alpha: np.ndarray) -> float:
     """The b that makes the primal least, now that alpha has fixed w."""
     unbiased = score(K, y, alpha, 0)
-    # The loss is piecewise linear in b, so it is least at a kink: where some y_i f(x_i) is 1.
+    # Only the hinge loss depends on b. Its graph is made of straight pieces, so it is least at a
+    # kink. Row i makes a kink at the b that gives it y_i f(x_i) = 1, which is f(x_i) = y_i.
     kinks = y - unbiased
     losses = np.array([C @ np.maximum(0, 1 - y * (unbiased + b)) for b in kinks])
-    # If it is flat between two kinks, any b between them will do. Take the middle.
+    # If two kinks tie, but for rounding, any b between them will do. Take the middle.
     best = kinks[np.isclose(losses, losses.min(), rtol=1e-12, atol=0)]
     return (best.min() + best.max()) / 2
 

@@ -12,11 +12,17 @@ import numpy as np
 
 from .svm import score, svm
 
+# Joachims' program starts the unlabeled rows at this share of their cost: so little, that the first
+# SVM on all rows is almost the SVM on the labeled rows.
+FIRST_SHARE = 1e-5
+# Two scores that differ by less than this count as equal. Rounding could switch them for ever.
+SWITCH_MARGIN = 1e-4
+
 
 def balance(y: np.ndarray, u: int, C: float) -> tuple[float, float, int]:
     """C_positive, C_negative and the positives in U, if U has the classes in the shares of L."""
     l, l_positive = len(y), np.sum(y > 0)
-    positives = int(u * l_positive / l + 0.5)
+    positives = int(u * l_positive / l + 0.5)  # to the nearest whole number, a half going up
     # As in Joachims' program: scale the positives' cost so that both classes of U weigh the same.
     C_positive = C * (l - l_positive) / l_positive
     return C_positive, C, positives
@@ -32,9 +38,10 @@ def tsvm(
     f = score(K[l:, :l], y, alpha, b)
     # Step 2: assign +1 to the rows that score highest, and -1 to the others.
     assigned = np.full(u, -1)
-    assigned[np.argsort(-f, kind="stable")[:positives]] = 1
+    highest_first = np.argsort(-f, kind="stable")  # Equal scores keep the order of their rows.
+    assigned[highest_first[:positives]] = 1
 
-    s = 1e-5  # the share of their final cost that the rows of U carry
+    s = FIRST_SHARE  # the share of their final cost that the rows of U carry
     while True:
         # Step 3: those labels are guesses, so they cost little at first.
         C_u = s * np.where(assigned > 0, C_positive, C_negative)
@@ -53,9 +60,11 @@ def tsvm(
 
 
 def misranked_pair(assigned: np.ndarray, f: np.ndarray) -> list[int]:
-    """The lowest positive and the highest negative, if switching them lowers the objective."""
+    """The lowest positive and the highest negative, if the positive scores lower. Otherwise []."""
+    # The infinities hide the rows of the other label from argmin and argmax.
     positive_scores = np.where(assigned > 0, f, np.inf)
     negative_scores = np.where(assigned < 0, f, -np.inf)
     i, j = int(positive_scores.argmin()), int(negative_scores.argmax())
-    # The 1e-4 keeps rounding from switching two equal scores for ever.
-    return [i, j] if positive_scores[i] < negative_scores[j] - 1e-4 else []
+    if positive_scores[i] < negative_scores[j] - SWITCH_MARGIN:
+        return [i, j]
+    return []
