@@ -110,14 +110,54 @@ def test_the_three_rules(problem, seed, data):
     assert_array_equal(fast.labels, rules.s3vm_us(*machines, y, D, epsilon))
 
 
-def test_predict_gives_the_labels_of_transduce_on_70_rows():
-    agreement = []
-    for name in ("wdbc", "ionosphere", "vehicle", "diabetes"):
-        X, y, _ = real_rows(name, u=60)
-        for method in ("svm", "tsvm", "s3vm-c", "s3vm-p", "s3vm-us"):
-            plain = textbook.predict(X[:10], y, X[10:], method)
-            agreement.append(np.mean(plain == transduce(X[:10], y, X[10:], method).labels))
-    assert np.mean(agreement) >= 0.98
+def assert_mixes(labels, y_svm, y_s3vm):
+    """A rule that returned either machine's labels would fail this."""
+    assert np.any(labels != y_svm)
+    assert np.any(labels != y_s3vm)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_three_rules_where_each_overrules_some_rows(seed):
+    X, y, truth = real_rows("wdbc", u=100, split=seed)
+    # Two machines with errors of their own, the S3VM with fewer, leave much to choose.
+    draws = np.random.default_rng(seed).random((2, 100))
+    machines = np.where(draws[0] < 0.4, -truth, truth), np.where(draws[1] < 0.1, -truth, truth)
+    D, W, clusters = kernels.distances(X, X), gaussian(X) ** 16, structure.kmeans(X, 30).clusters
+    tree = structure.single_linkage(D)
+    for fast, plain in [
+        (selection.s3vm_c(*machines, y, clusters), rules.s3vm_c(*machines, y, clusters)),
+        (
+            selection.s3vm_p(*machines, structure.propagate(W, y), 0.2),
+            rules.s3vm_p(*machines, y, W, 0.2),
+        ),
+        (selection.s3vm_us(*machines, y, tree, 0.1), rules.s3vm_us(*machines, y, D, 0.1)),
+    ]:
+        assert_array_equal(fast.labels, plain)
+        assert_mixes(plain, *machines)
+
+
+@pytest.mark.parametrize(
+    ("method", "name", "split"), [("s3vm-p", "wdbc", 1), ("s3vm-us", "diabetes", 0)]
+)
+def test_predict_gives_the_labels_of_transduce_where_a_rule_overrules(method, name, split):
+    X, y, _ = real_rows(name, u=60, split=split)
+    rows = X[:10], y, X[10:]
+    fast = transduce(*rows, method)
+    assert_array_equal(textbook.predict(*rows, "svm"), fast.svm_labels)
+    assert_array_equal(textbook.predict(*rows, "tsvm"), fast.s3vm_labels)
+    assert_array_equal(textbook.predict(*rows, method), fast.labels)
+    assert_mixes(fast.labels, fast.svm_labels, fast.s3vm_labels)
+
+
+def test_predict_gives_the_fast_s3vm_c_of_its_own_clusters():
+    """`transduce` starts k-means from other centres, so its labels may differ."""
+    X, y, _ = real_rows("wdbc", u=110, split=4)
+    fast = transduce(X[:10], y, X[10:], "tsvm")
+    machines = fast.svm_labels, fast.labels
+    clusters = lloyd(X, kmeans.random_centres(X, 50, seed=0), 100).clusters
+    plain = textbook.predict(X[:10], y, X[10:], "s3vm-c")
+    assert_array_equal(plain, selection.s3vm_c(*machines, y, clusters).labels)
+    assert_mixes(plain, *machines)
 
 
 def test_predict_takes_lists_and_knows_its_methods():
