@@ -16,13 +16,13 @@ NEW_HOMES = {
         "estimate_accuracy": "s3vm_ref:estimate_accuracy",
     },
     "cells": {
-        "CellError": "s3vm_ref.tables.cells:CellError",
-        "Decimals": "s3vm_ref.tables.cells:Decimals",
+        "CellError": "s3vm_ref.tables.values:CellError",
+        "Decimals": "s3vm_ref.tables.values:Decimals",
     },
     "columns": {
-        "Column": "s3vm_ref.tables.columns:Column",
+        "Column": "s3vm_ref.tables.column:Column",
         "Columns": "s3vm_ref:Columns",
-        "SparseColumns": "s3vm_ref.tables.columns:SparseColumns",
+        "SparseColumns": "s3vm_ref.tables.sparse_columns:SparseColumns",
     },
     "cross_validation": {"LabeledKFold": "s3vm_ref.estimators:LabeledKFold"},
     "induction": {

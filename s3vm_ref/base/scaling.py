@@ -7,6 +7,12 @@ from .validation import any_error_state, as_rows, check_choice
 
 SCALINGS = ("minmax", "standard", "none")
 
+# What makes a stray. docs/files.md says how often real columns have one.
+WIDE_GAP = 5  # in ranges of the other numbers, which a stray would squeeze into a sixth
+MOST_STRAYS = 0.25  # as a share of the cells, on each side
+STRAY_VALUES = 5  # They have at most so many different values, or one for every 100 cells.
+FEWEST_CELLS = 8  # Fewer say too little about their range.
+
 
 @any_error_state
 def scale_columns(X: Rows, how: str) -> Rows:
@@ -39,3 +45,29 @@ def origin_and_spread(X: Rows, how: str) -> tuple[Floats, Floats]:
         else:
             origin, spread = mean, unit * (X / unit).std(axis=0)
     return origin, np.where((high > low) & (spread > 0), spread, 1)
+
+
+def ordinary_range(values: Floats) -> tuple[float, float]:
+    """The least and the greatest of a column's numbers that are not strays. NaN is skipped.
+
+    Strays are a few cells beyond a gap that is many times as wide as the range of all the others,
+    such as a 9999 among heights. The long tail of incomes or counts has no such gap.
+    """
+    ordered = np.sort(values[~np.isnan(values)])
+    # In a column that is mostly 0, "few" is measured against the cells that are not.
+    varying = np.count_nonzero(ordered != ordered[len(ordered) // 2])
+    if varying < FEWEST_CELLS:
+        return float(ordered[0]), float(ordered[-1])
+    most = int(MOST_STRAYS * varying)
+    high = _last_before_gap(ordered, most, start=ordered[most])
+    low = -_last_before_gap(-ordered[::-1], most, start=-high)
+    return low, _last_before_gap(ordered, most, start=low)
+
+
+def _last_before_gap(ordered: Floats, most: int, start: float) -> float:
+    """Among the greatest `most` numbers, where a wide gap ends the range that begins at `start`."""
+    tail = np.unique(ordered[-most - 1 :])
+    # Codes and slips have few different values. Many would be a cluster, and perhaps a class.
+    tail = tail[-max(STRAY_VALUES, len(ordered) // 100) - 1 :]
+    gaps = np.flatnonzero((np.diff(tail) > WIDE_GAP * (tail[:-1] - start)) & (tail[:-1] > start))
+    return float(tail[gaps[0]] if len(gaps) else tail[-1])

@@ -1,168 +1,86 @@
-"""Read one column's cells as numbers or as categories."""
+"""What one cell means. Text files, workbooks and DataFrames all come here, so they agree.
+
+A cell is always text: `as_cell` spells a workbook's or a DataFrame's value as a text file would.
+"""
 
 import re
-from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cache
+from collections.abc import Iterable
+from datetime import datetime, time
+from decimal import Decimal
 from unicodedata import normalize
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from ..base.arrays import Floats
-from ..base.validation import LARGEST_FEATURE
-from .numerals import evident_mark, is_number, parse, to_floats
+from .numerals import number_in
 
 MISSING = frozenset({"", "?", "na", "n/a", "#n/a", "<na>", "nan", "null", "\\n", "''"})
-MOST_CATEGORIES = 20
-SAMPLE = 1000  # This many cells show what kind of column they come from.
+LARGEST_EXACT = 2**53  # Beyond this, different whole numbers round to the same float.
+
+_CLOCK = r"(?P<hours>[0-9]+):(?P<minutes>[0-5][0-9])(:(?P<seconds>[0-5][0-9](\.[0-9]+)?))?"
+_MOMENT = re.compile(rf"(?P<date>[0-9]{{4}}-[0-9]{{2}}-[0-9]{{2}})[ t]{_CLOCK}(?P<zone>z|[-+].+)?")
+_DURATION = re.compile(rf"((?P<days>[0-9]+) days?,? )?{_CLOCK}")
 
 
-def key(text: str) -> str:
+def as_cell(value: object, mark: str | None) -> str:
+    """Without a decimal mark, 1.25 is spelled 125e-2, which reads the same with either."""
+    if isinstance(value, str):
+        return value
+    if isinstance(value, bytes):
+        return value.decode(errors="replace")
+    if value is None or str(value) == "NaT":
+        return ""
+    if isinstance(value, bool):
+        return str(value).upper()
+    if isinstance(value, float | np.floating | Decimal):
+        text = str(value).removesuffix(".0")
+        if mark or "." not in text:
+            return text.replace(".", mark or ".")
+        negative, digits, exponent = Decimal(text).as_tuple()
+        return f"{'-' if negative else ''}{''.join(map(str, digits))}e{exponent}"
+    if isinstance(value, np.timedelta64):
+        return str(value.astype("timedelta64[us]").item())
+    if isinstance(value, datetime) and value.time() == time() and value.tzinfo is None:
+        return str(value.date())
+    return str(value)
+
+
+def fold(text: str) -> str:
     """What is left of a name or a label when spaces, letter case and glyph form do not count."""
     return " ".join(normalize("NFKC", text).split()).casefold()
 
 
 def is_missing(cell: str) -> bool:
-    return key(cell) in MISSING
+    return fold(cell) in MISSING
 
 
-class CellError(ValueError):
-    """A cell that cannot become a feature. A reader of files can name its line instead."""
-
-    def __init__(self, column: str, row: int, problem: str) -> None:
-        super().__init__(f"row {row}, column {column!r}: {problem}")
-        self.column, self.row, self.problem = column, row, problem
-
-
-class FreeText(CellError):
-    """Too many different texts to be categories, as with names or dates."""
-
-
-class NotANumber(CellError):
-    """A word among numbers."""
+def meaning(cell: str, mark: str) -> str:
+    """One text for all spellings of a value: "0.5" for 0.50 and 50%, and "red" for " Red"."""
+    number = number_in(cell, mark)
+    if number is not None and abs(number) < LARGEST_EXACT:
+        return as_cell(number + 0.0, ".")  # -0.0 + 0.0 is 0.0
+    text = fold(cell)
+    if moment := _MOMENT.fullmatch(text):
+        zone = (moment["zone"] or "").replace("z", "+00:00")
+        return f"{moment['date']} {_clock(moment)}{zone}".removesuffix(" 00:00:00")
+    if duration := _DURATION.fullmatch(text):
+        return _clock(duration, days=int(duration["days"] or 0))
+    return text
 
 
-class UnclearMark(CellError):
-    """A number such as 1,250, with nothing to show what its mark means."""
+def _clock(match: re.Match[str], days: int = 0) -> str:
+    seconds = match["seconds"] or "00"
+    if "." in seconds:
+        seconds = seconds.rstrip("0").removesuffix(".")
+    return f"{24 * days + int(match['hours']):02}:{match['minutes']}:{seconds}"
 
 
-@dataclass(frozen=True)
-class Decimals:
-    """What is known of the decimal mark, apart from what a column's own cells show."""
-
-    given: str | None = None  # outranks the cells
-    likely: str | None = None  # for cells that leave it open
-    doubtful: str = ","  # the marks that need one of those to be read at all
+def quoted(cell: str, longest: int = 60) -> str:
+    """A cell for a message."""
+    return repr(cell if len(cell) <= longest else cell[:longest] + "...")
 
 
-@dataclass(frozen=True)
-class Reading:
-    values: Floats  # a number, or a position in `categories`; NaN where the cell is missing
-    categories: tuple[str, ...] = ()
-    decimal: str | None = None
-
-
-def read_column(
-    name: str, column: ArrayLike, decimals: Decimals, categories: tuple[str, ...] | None = None
-) -> Reading:
-    """Read with these categories, as numbers if there are none, or as the cells suggest if None."""
-    if not isinstance(column, list) or set(map(type, column)) != {str}:
-        array = np.asarray(column)
-        if array.ndim != 1:
-            raise ValueError(f"column {name!r} must have 1 dimension, not shape {array.shape}")
-        if array.dtype.kind in "fiu" and not categories:
-            return _checked(name, Reading(array.astype(np.float64)))
-        column = list(map(_as_text, array.tolist()))
-    cells: list[str] = column
-    sample = _sample(cells)
-    if categories is None:
-        words = 2 * sum(map(is_number, sample)) < len(sample)
-        categories = _categories(name, cells) if words or _are_grades(sample, cells) else ()
-    if categories:
-        return Reading(_positions(name, cells, categories), categories)
-    mark = decimals.given or evident_mark(sample) or decimals.likely
-    mark = mark or _needed_mark(name, cells, decimals.doubtful)
-    return _checked(name, Reading(_numbers(name, cells, mark or "."), decimal=mark))
-
-
-def _as_text(value: object) -> str:
-    if isinstance(value, float) and not value.is_integer():
-        return f"{value:.16e}"  # It loses no digit, and is not taken for grouped thousands.
-    return "" if value is None else str(value).removesuffix(".0" * isinstance(value, float))
-
-
-def _sample(cells: Sequence[str]) -> list[str]:
-    """Cells that are not missing, from all over the column."""
-    spread = [cell for cell in cells[:: 1 + len(cells) // SAMPLE] if not is_missing(cell)]
-    return spread or [cell for cell in dict.fromkeys(cells) if not is_missing(cell)][:SAMPLE]
-
-
-def _are_grades(sample: Sequence[str], cells: Sequence[str]) -> bool:
-    """Few values that all recur, with a word among them, as in 2, 3, 4 and "5 or more"."""
-    kinds = set(sample)
-    if len(kinds) > MOST_CATEGORIES or all(map(is_number, kinds)):
-        return False
-    counts = {cell: n for cell, n in Counter(cells).items() if not is_missing(cell)}
-    # A dash or a spreadsheet's error stands for a number that is absent.
-    return len(counts) <= MOST_CATEGORIES and all(
-        n > 1 and (is_number(cell) or re.match(r"[^#]*\w", cell)) for cell, n in counts.items()
-    )
-
-
-def _categories(name: str, cells: Sequence[str]) -> tuple[str, ...]:
-    keys = {cell: key(cell) for cell in set(cells)}
-    present = [row for row, cell in enumerate(cells) if keys[cell] not in MISSING]
-    categories = set(keys.values()) - MISSING
-    if len(categories) > min(MOST_CATEGORIES, max(2, len(present) / 2)):
-        problem = f"{_shown(cells[present[0]])} is one of {len(categories)} different texts"
-        raise FreeText(name, present[0], problem)
-    return tuple(sorted(categories))
-
-
-def _positions(name: str, cells: Sequence[str], categories: Sequence[str]) -> Floats:
-    known = dict.fromkeys(MISSING, np.nan) | {text: i for i, text in enumerate(categories)}
-    positions = {cell: known.get(key(cell), -1) for cell in set(cells)}
-    values = np.array([positions[cell] for cell in cells], dtype=np.float64)
-    for row in np.flatnonzero(values == -1)[:1]:
-        problem = f"{_shown(cells[row])} is a new category; the known ones are "
-        raise CellError(name, row, problem + ", ".join(categories))
-    return values
-
-
-def _needed_mark(name: str, cells: Sequence[str], doubtful: str) -> str | None:
-    """The mark that some cell shows, if any cell's value depends on it."""
-    text = "".join(cells)
-    if not any(mark in text for mark in doubtful):
-        return None
-    if mark := evident_mark(cells):
-        return mark
-    for row, cell in enumerate(cells):
-        if any(mark in cell for mark in doubtful) and is_number(cell):
-            raise UnclearMark(name, row, f"{_shown(cell)} could have decimals or thousands")
-    return None
-
-
-def _numbers(name: str, cells: Sequence[str], mark: str) -> Floats:
-    values = to_floats(cells, mark)
-    missing = cache(is_missing)
-    for row in np.flatnonzero(~np.isfinite(values)).tolist():
-        cell = cells[row]
-        if missing(cell) or parse(cell, mark) is not None:
-            continue
-        if is_number(cell):
-            problem = f"does not have the decimal mark {mark!r} of the other numbers"
-            raise CellError(name, row, f"{_shown(cell)} {problem}")
-        raise NotANumber(name, row, f"{_shown(cell)} is not a number, unlike its column")
-    return values
-
-
-def _checked(name: str, reading: Reading) -> Reading:
-    for row in np.flatnonzero(abs(reading.values) >= LARGEST_FEATURE)[:1]:
-        raise CellError(name, row, f"the number is too large; the limit is {LARGEST_FEATURE:g}")
-    return reading
-
-
-def _shown(cell: str) -> str:
-    return repr(cell if len(cell) <= 60 else cell[:60] + "...")
+def listed(items: Iterable[object], most: int = 8) -> str:
+    """A list for a message: "a, b and 7 more"."""
+    texts = list(map(str, items))
+    more = f" and {len(texts) - most:,} more" if len(texts) > most else ""
+    return ", ".join(texts[:most]) + more

@@ -10,8 +10,9 @@ from typing import TypeAlias
 import numpy as np
 
 from ..base.arrays import Ints
-from .cells import MISSING, MOST_CATEGORIES, key
-from .numerals import evident_mark, parse
+from .cells import LARGEST_EXACT, MISSING, fold, listed, meaning
+from .numerals import evident_mark, number_in
+from .values import FEW_VALUES
 
 # Each of these may be a class, so none is taken for a missing label without the user's word.
 _PLACEHOLDER = re.compile(
@@ -20,7 +21,8 @@ _PLACEHOLDER = re.compile(
 
 NAME_IT = "name the right column with --label-column"
 
-Identity: TypeAlias = tuple[bool, float, str]  # Numbers sort before texts.
+# Whether it is a text, its number, and its text. So numbers sort by size, and before texts.
+ClassKey: TypeAlias = tuple[bool, float, str]
 
 
 @dataclass(frozen=True)
@@ -30,7 +32,7 @@ class Classes:
     notes: list[str]
 
 
-def _by_class(cells: Sequence[str], markers: Sequence[str]) -> dict[Identity, Counter[str]]:
+def _by_class(cells: Sequence[str], markers: Sequence[str]) -> dict[ClassKey, Counter[str]]:
     """How often each class has each spelling.
 
     Spaces, letter case and the spelling of a number (1, +1, 1.0) do not make another class.
@@ -38,16 +40,16 @@ def _by_class(cells: Sequence[str], markers: Sequence[str]) -> dict[Identity, Co
     counts = Counter(cells)
     mark = evident_mark(counts) or "."
 
-    def identity(cell: str) -> Identity:
-        number = parse(cell, mark)
-        if number is None or abs(number) >= 2**53:  # Longer codes can round to the same number.
-            return (True, 0, key(cell))
+    def class_key(cell: str) -> ClassKey:
+        number = number_in(cell, mark)
+        if number is None or abs(number) >= LARGEST_EXACT:
+            return (True, 0, meaning(cell, mark))
         return (False, number, "")
 
-    spellings = defaultdict[Identity, Counter[str]](Counter)
+    spellings = defaultdict[ClassKey, Counter[str]](Counter)
     for cell, count in counts.items():
-        spellings[identity(cell)][cell] = count
-    unlabeled = {identity(marker) for marker in (*MISSING, *markers)}
+        spellings[class_key(cell)][cell] = count
+    unlabeled = {class_key(marker) for marker in (*MISSING, *markers)}
     return {found: spellings[found] for found in sorted(set(spellings) - unlabeled)}
 
 
@@ -60,7 +62,7 @@ def read_classes(cells: Sequence[str], markers: Sequence[str], source: str, name
     classes = _by_class(cells, markers)
     position = {cell: code for code, spellings in enumerate(classes.values()) for cell in spellings}
     codes = np.array([position.get(cell, -1) for cell in cells])
-    if not named and len(classes) > max(MOST_CATEGORIES, np.sum(codes >= 0) / 2):
+    if not named and len(classes) > max(FEW_VALUES, np.sum(codes >= 0) / 2):
         raise ValueError(
             f"{source} has {len(classes)} different values, too many to be classes: {NAME_IT}"
         )
@@ -68,11 +70,11 @@ def read_classes(cells: Sequence[str], markers: Sequence[str], source: str, name
     if len(names) < 2:
         found = f"only the class {names[0]!r}" if names else "no label"
         advice = "label at least one row of each of two classes"
-        raise ValueError(f"{source} has {found}: {advice}" + f", or {NAME_IT}" * (not named))
+        advice += "" if named else f", or {NAME_IT}"
+        raise ValueError(f"{source} has {found}: {advice}")
 
     counts = [f"{name} ({spellings.total()})" for name, spellings in zip(names, classes.values())]
-    listed = ", ".join(counts[:50]) + f" and {len(counts) - 50} more" * (len(counts) > 50)
-    notes = [f"Labels in {source}: {listed}; {np.sum(codes < 0)} rows unlabeled."]
+    notes = [f"Labels in {source}: {listed(counts, most=12)}; {np.sum(codes < 0)} rows unlabeled."]
     gaps = set(cells) - set(position)
     if any(gap.strip().isalpha() for gap in gaps):
         notes += _read_alike("no label", gaps)
@@ -84,23 +86,23 @@ def read_classes(cells: Sequence[str], markers: Sequence[str], source: str, name
     return Classes(names, codes, [*notes, *near_twins(names, source)])
 
 
-def _read_alike(meaning: str, cells: Iterable[str]) -> list[str]:
+def _read_alike(what: str, cells: Iterable[str]) -> list[str]:
     """The user may mean them to differ, as with the letters A and a, or NA for North America."""
     spellings = sorted({cell.strip() for cell in cells})
-    return [f"Read as {meaning}: {', '.join(map(repr, spellings))}."] * (len(spellings) > 1)
+    return [f"Read as {what}: {listed(map(repr, spellings))}."] if len(spellings) > 1 else []
 
 
 def near_twins(names: Sequence[str], source: str) -> list[str]:
     """Warnings about names that differ only in a full stop or the like, which may be a slip."""
-    keys = set(map(key, names))
+    keys = set(map(fold, names))
     return [
         f"warning: {source} has {name!r} and {bare!r}, which were read as different"
         for name in names
-        if (bare := key(name).strip(".,;:!'\"\u200b\ufeff ")) != key(name) and bare in keys
+        if (bare := fold(name).strip(".,;:!'\"\u200b\ufeff ")) != fold(name) and bare in keys
     ]
 
 
-def _likely_markers(names: dict[Identity, str]) -> list[str]:
+def _likely_markers(names: dict[ClassKey, str]) -> list[str]:
     if len(names) < 3:
         return []
     negative = [number for _, number, _ in names if number < 0]

@@ -1,6 +1,6 @@
 """What every kind of file offers to a command."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol, TypeAlias
@@ -8,46 +8,49 @@ from typing import Protocol, TypeAlias
 from ..base.arrays import Array, Rows
 from ..base.progress import Progress, unreported
 from .classes import Classes
-from .columns import Columns, SparseColumns
+from .columns import Columns
+from .options import Options
+from .sparse_columns import SparseColumns
+
+__all__ = ["Added", "Document", "Encoded", "Examples", "Options"]
 
 # A value for each row under each new name: texts, numbers, and None, NaN or "" for an empty cell.
 Added: TypeAlias = Mapping[str, Array]
 
 
 @dataclass(frozen=True)
-class Options:
-    """What the user said about a file. The rest is read from the file itself."""
-
-    sheet: str | None = None
-    encoding: str | None = None
-    separator: str | None = None
-    decimal: str | None = None
-    header: bool | None = None
-    label_column: str | None = None
-    ignore: Sequence[str] = ()
-    unlabeled: Sequence[str] = ()
-
-
-@dataclass(frozen=True)
 class Examples:
+    """A file to learn from."""
+
     X: Rows
     classes: Classes
     columns: Columns | SparseColumns  # how X was made from the file
     notes: list[str]  # for the summary
+    label_column: str | None = None  # An SVMlight file has none.
+
+
+@dataclass(frozen=True)
+class Encoded:
+    """A file whose features were made as for the one that a model learned from."""
+
+    X: Rows
+    notes: list[str]
+    unseen: Mapping[int, str]  # by row, the names of the columns that have a new category there
 
 
 class Document(Protocol):
     rows: int
+
+    def place(self, row: int) -> str:
+        """Where in the file a row is, such as "line 7"."""
 
     def examples(
         self, scale: str | None, progress: Progress = unreported, *, to_fill: bool = True
     ) -> Examples:
         """The features and the labels. Unless `to_fill`, a label on every row is expected."""
 
-    def encode(
-        self, columns: Columns | SparseColumns, progress: Progress = unreported
-    ) -> tuple[Rows, list[str]]:
-        """The features as they were made for another file, and notes. No labels are needed."""
+    def encode(self, columns: Columns | SparseColumns, progress: Progress = unreported) -> Encoded:
+        """The features for a model that has these columns. No labels are needed."""
 
     def check_output(self, out: Path | None) -> None:
         """Refuse, before any long work, an output whose format cannot hold this file."""

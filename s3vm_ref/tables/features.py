@@ -1,31 +1,41 @@
-"""Turn a table's columns into features, and say what was done to them."""
+"""Step 5, features: turn a file's columns into a matrix, with messages that name its lines."""
 
-import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass
 from functools import reduce
 
 import numpy as np
 
 from ..base.arrays import Floats
 from ..base.progress import Progress
-from .cells import (
-    MOST_CATEGORIES,
+from .cells import listed
+from .classes import NAME_IT
+from .columns import Columns, learn_columns, read_again
+from .notes import a_few, cell_doubts, filled_cells, ignore_advice, learning_notes, unseen_values
+from .table import Table
+from .totals import summary_rows
+from .values import (
+    FEW_VALUES,
     CellError,
+    ColumnValues,
     Decimals,
     FreeText,
     NotANumber,
-    Reading,
     UnclearMark,
     read_column,
 )
-from .classes import NAME_IT, near_twins
-from .columns import Column, Columns, read_again
-from .numerals import is_number
-from .table import Table
-from .totals import summary_rows
 
 MOST_NUMBERS = 500_000_000  # in the matrix of features: 4 GB
+
+
+@dataclass(frozen=True)
+class Features:
+    X: Floats
+    columns: Columns
+    marks: Mapping[str, str | None]  # for each column of numbers, by its name in this table
+    unseen: Mapping[int, str]  # by row, the names of the columns that have a new category there
+    notes: list[str]
 
 
 def learn_features(
@@ -34,46 +44,68 @@ def learn_features(
     decimals: Decimals,
     scale: str | None,
     progress: Progress,
-    unlabeled: int,
-) -> tuple[Columns, Floats, list[str]]:
-    """`unlabeled` counts the gaps of a label column that was only guessed, and is otherwise 0."""
-    readings = _read(table, used, decimals, progress)
-    notes = [note for name, reading in readings.items() for note in _notes(name, reading)]
-    readings = {name: r for name, r in readings.items() if not np.isnan(r.values).all()}
-    if not readings:
-        raise ValueError("no column is left to use as a feature")
-    notes += [
+    label_gaps: int,
+) -> Features:
+    """`label_gaps` counts the gaps of a label column that was only guessed, and is otherwise 0."""
+    by_name = _read(table, used, decimals, progress)
+    columns = learn_columns(by_name, scale)
+    _check_width(table, columns)
+    notes = [f"Columns used: {listed(columns.names, most=20)}.", *learning_notes(by_name)]
+    read = [by_name.pop(name) for name in columns.names]
+    notes += a_few(
         f"warning: column {name!r} could also hold the labels; if it does, {NAME_IT}"
-        for name, reading in readings.items()
-        if unlabeled and _is_rival(reading.values, unlabeled)
-    ]
-    notes += _row_warnings(table, readings.values())
-    columns = Columns(tuple(Column.learn(name, r, scale) for name, r in readings.items()))
-    _check_width(columns, len(table.lines))
-    X = columns.features(readings.pop(name).values for name in columns.names)
-    return columns, X, [f"Columns used: {', '.join(columns.names)}.", *notes]
+        for name, column in zip(columns.names, read)
+        if label_gaps and _could_be_labels(column.values, label_gaps)
+    )
+    return _features(table, columns, read, notes, learning=True)
 
 
 def repeat_features(
     table: Table, columns: Columns, decimals: Decimals, progress: Progress
-) -> tuple[Floats, dict[str, str], list[str]]:
-    """The features as they were made for another table, each number column's mark, and notes."""
-    _check_width(columns, len(table.lines))
-    names = columns.find(table.names)
+) -> Features:
+    """The features as they were made for another table."""
+    _check_width(table, columns)
     with _naming_lines(table, can_ignore=False):
-        readings = dict(zip(names, read_again(columns, table, decimals, progress)))
-    notes = [note for name, reading in readings.items() for note in _filled(name, reading)]
-    notes += _row_warnings(table, readings.values())
-    marks = {name: r.decimal or "." for name, r in readings.items() if not r.categories}
-    return columns.features(readings.pop(name).values for name in names), marks, notes
+        read = read_again(columns, table, decimals, progress)
+    notes = []
+    if unseen := unseen_values(columns.names, read, table.place):
+        if not columns.allow_unseen:
+            raise ValueError(f"{unseen}. To label such rows without them, add --allow-unseen")
+        notes.append(f"warning: {unseen}. They count as missing")
+    return _features(table, columns, read, notes, learning=False)
 
 
-def _check_width(columns: Columns, rows: int) -> None:
-    if rows * columns.width > MOST_NUMBERS:
-        raise ValueError(
-            f"{rows:,} rows of {columns.width:,} features are more than {MOST_NUMBERS:,} numbers: "
-            "split the table"
-        )
+def _features(
+    table: Table, columns: Columns, read: list[ColumnValues], notes: list[str], *, learning: bool
+) -> Features:
+    doubts = cell_doubts(columns.columns, read, table.place, learning=learning)
+    notes += filled_cells(columns.names, read)
+    notes += [f"warning: {doubt}" for doubt in (*doubts, *_row_doubts(table, read))]
+    names = columns.find(table.names)
+    marks = {name: column.decimal for name, column in zip(names, read) if not column.categories}
+    unseen: dict[int, str] = {}
+    for name, column in zip(names, read):
+        for row in column.unseen:
+            unseen[row] = f"{unseen[row]}, {name}" if row in unseen else name
+    return Features(columns.features(c.values for c in read), columns, marks, unseen, notes)
+
+
+def _read(
+    table: Table, used: Sequence[int], decimals: Decimals, progress: Progress
+) -> dict[str, ColumnValues]:
+    read, free_texts = {}, []
+    for done, j in enumerate(used):
+        progress(done / len(used))
+        with _naming_lines(table, can_ignore=True):
+            try:
+                read[table.names[j]] = read_column(table.names[j], table.cells(j), decimals)
+            except FreeText as error:
+                free_texts.append(error.with_traceback(None))  # which would keep the cells alive
+    if free_texts:  # Name every such column at once, so that one more run is enough.
+        causes = ", and ".join(_located(table, error) for error in free_texts)
+        advice = ignore_advice(*(error.column for error in free_texts))
+        raise ValueError(f"{causes}, which recur too seldom to be categories; {advice}")
+    return read
 
 
 @contextmanager
@@ -86,80 +118,36 @@ def _naming_lines(table: Table, *, can_ignore: bool) -> Iterator[None]:
         if isinstance(error, UnclearMark):
             advice = ": add --decimal point or --decimal comma"
         elif isinstance(error, NotANumber) and can_ignore:
-            advice = f": correct it, delete a row that is no data, or {_ignore(error.column)}"
+            advice = f": correct it, delete a row that is no data, or {ignore_advice(error.column)}"
         raise ValueError(_located(table, error) + advice) from None
 
 
-def _read(
-    table: Table, used: Sequence[int], decimals: Decimals, progress: Progress
-) -> dict[str, Reading]:
-    readings, texts = {}, []
-    for done, j in enumerate(used):
-        progress(done / len(used))
-        with _naming_lines(table, can_ignore=True):
-            try:
-                readings[table.names[j]] = read_column(table.names[j], table.cells(j), decimals)
-            except FreeText as error:
-                texts.append(error.with_traceback(None))
-    if texts:  # Name every such column at once, so that one more run is enough.
-        causes = ", and ".join(_located(table, error) for error in texts)
-        names = (error.column for error in texts)
-        raise ValueError(f"{causes}, too many to be categories; {_ignore(*names)}")
-    return readings
+def _located(table: Table, error: CellError) -> str:
+    return f"{table.place(error.row)}, column {error.column!r}: {error.problem}"
 
 
-def _notes(name: str, reading: Reading) -> Iterator[str]:
-    values = reading.values
-    if np.isnan(values).all():
-        yield f"Column {name!r} is empty and was left out."
-        return
-    if reading.categories:
-        yield f"Column {name!r} was one-hot encoded: {', '.join(reading.categories)}."
-        yield from near_twins(reading.categories, f"column {name!r}")
-        if 0 < sum(map(is_number, reading.categories)) < len(reading.categories):
-            yield f"warning: column {name!r} has words, so its numbers were read as categories too"
-    elif _numbers_rows(name, values):
-        yield f"warning: column {name!r} only numbers the rows; {_ignore(name)}"
-    yield from _filled(name, reading)
+def _check_width(table: Table, columns: Columns) -> None:
+    if len(table.lines) * columns.width > MOST_NUMBERS:
+        raise ValueError(
+            f"{len(table.lines):,} rows of {columns.width:,} features are more than "
+            f"{MOST_NUMBERS:,} numbers: split the table"
+        )
 
 
-def _filled(name: str, reading: Reading) -> Iterator[str]:
-    if missing := np.isnan(reading.values).sum():
-        yield f"Column {name!r}: {missing} missing cell(s) filled with the mean."
-
-
-def _is_rival(values: Floats, unlabeled: int) -> bool:
+def _could_be_labels(values: Floats, label_gaps: int) -> bool:
     """Few values, and as many gaps as the label column has, or gaps in half of the rows."""
     gaps = np.isnan(values)
-    sparse = gaps.sum() >= min(unlabeled, len(values) / 2)
-    return bool(sparse) and 2 <= len(np.unique(values[~gaps])) <= MOST_CATEGORIES
-
-
-def _numbers_rows(name: str, values: Floats) -> bool:
-    """Whole numbers that never recur, and that are consecutive or have a name such as "id"."""
-    if len(values) < 5 or not np.all(values == np.rint(values)):
+    if gaps.sum() < min(label_gaps, len(values) / 2):
         return False
-    is_id = re.fullmatch(r"(.*[\W_])?id|index", name, re.IGNORECASE)
-    return bool(is_id or np.ptp(values) == len(values) - 1) and len(np.unique(values)) == len(
-        values
-    )
+    return 2 <= len(np.unique(values[~gaps])) <= FEW_VALUES
 
 
-def _row_warnings(table: Table, readings: Collection[Reading]) -> Iterator[str]:
-    for row in summary_rows(table, [r.values for r in readings if not r.categories]):
+def _row_doubts(table: Table, read: Sequence[ColumnValues]) -> Iterator[str]:
+    for row in summary_rows(table, [column.values for column in read if not column.categories]):
         yield (
-            f"warning: line {table.lines[row]} looks like a total or mean of the rows above it, "
+            f"{table.place(row)} looks like a total or mean of the rows above it, "
             "and was used like any other: if it is their sum, delete it"
         )
-    blank = np.flatnonzero(reduce(np.logical_and, (np.isnan(r.values) for r in readings)))
+    blank = np.flatnonzero(reduce(np.logical_and, (np.isnan(column.values) for column in read)))
     if len(blank):
-        yield f"warning: {len(blank)} row(s) have no feature, first on line {table.lines[blank[0]]}"
-
-
-def _located(table: Table, error: CellError) -> str:
-    return f"line {table.lines[error.row]}, column {error.column!r}: {error.problem}"
-
-
-def _ignore(*names: str) -> str:
-    quoted = " ".join(name if name.isidentifier() else f'"{name}"' for name in names)
-    return f"leave {'them' if len(names) > 1 else 'the column'} out with --ignore {quoted}"
+        yield f"{len(blank)} row(s) have no feature, first on {table.place(blank[0])}"

@@ -1,21 +1,25 @@
-"""Find the row that names the columns, among titles and comments, or notice that none does."""
+"""Step 3, header: find the row that names the columns, among titles and comments."""
 
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import mode
 
-from .cells import is_missing, key
-from .dialect import Record
-from .document import Options
+from .cells import fold, is_missing
 from .numerals import is_number
+from .options import Options
+from .rows import NumberedRow
 
-USUAL_NAMES = ("label", "class", "target")
+LABEL_NAMES = ("label", "class", "target")
 MOST_TITLE_ROWS = 30
+TELLING_COLUMNS, TELLING_ROWS = (
+    200,
+    20,
+)  # enough to tell a header from data, however large the table
 
 
 @dataclass(frozen=True)
-class Evidence:
+class RowEvidence:
     """How a row's cells compare with the cells below them."""
 
     words: int  # above numbers
@@ -33,10 +37,10 @@ class Evidence:
 
 
 @dataclass(frozen=True)
-class Start:
-    header: list[str]
+class Header:
+    cells: list[str]  # In a table without a header they are #1, #2 and so on.
     line: int
-    first_row: int  # its position among the records
+    first_row: int  # the position of the first row of data, among those that were looked at
     width: int  # of a usual row
     notes: list[str]
 
@@ -50,7 +54,7 @@ def is_comment(row: Sequence[str]) -> bool:
     return row[0].startswith("# ")
 
 
-def find_start(head: Sequence[Record], options: Options) -> Start:
+def find_header(head: Sequence[NumberedRow], options: Options) -> Header:
     """Where the table begins among a file's first rows."""
     if not head:
         raise ValueError("the file is empty")
@@ -59,13 +63,13 @@ def find_start(head: Sequence[Record], options: Options) -> Start:
     width = mode(map(len, reversed(body)))  # In a tie, a later row is more likely to be data.
     top = _top(rows, body, width, options)
     line, row = head[top]
-    notes = [f"The header is on line {line}; what is above it was left out."] * (top > 0)
+    begins = "The table starts" if options.header is False else "The header is"
+    notes = [f"{begins} on line {line}; what is above it was left out."] if top > 0 else []
     numbered = [f"#{j + 1}" for j in range(max(len(row), width))]
     if len(row) > 1 and row[:2] == numbered[:2]:  # An earlier run wrote these names.
-        return Start(row, line, top + 1, width, notes)
+        return Header(row, line, top + 1, width, notes)
     if options.header is False:
-        notes = [f"The table starts on line {line}; what is above it was left out."] * (top > 0)
-        return Start(numbered, line, top, width, notes)
+        return Header(numbered, line, top, width, notes)
     if options.header is None and not _names_labels(rows, top, options):
         evidence = _evidence(rows, top)
         if evidence.shows_data:
@@ -76,7 +80,7 @@ def find_start(head: Sequence[Record], options: Options) -> Start:
             )
         if evidence.suggests_data:
             notes.append(f"warning: line {line} was taken as the header; see --no-header")
-    return Start(row, line, top + 1, width, notes)
+    return Header(row, line, top + 1, width, notes)
 
 
 def _top(rows: Sequence[list[str]], body: Sequence[list[str]], width: int, options: Options) -> int:
@@ -85,7 +89,7 @@ def _top(rows: Sequence[list[str]], body: Sequence[list[str]], width: int, optio
 
     def is_full(row: list[str]) -> bool:
         # A header may leave the column of row names blank, or lack the rows' trailing separator.
-        least = max(2, usual - (not row[0].strip()))
+        least = max(2, usual if row[0].strip() else usual - 1)
         return least <= _filled(row) <= width + 1 and len(row) >= width - 1
 
     full = [i for i, row in enumerate(rows) if is_full(row) and not is_comment(row)]
@@ -120,7 +124,7 @@ def _goes_on_upward(rows: Sequence[list[str]], top: int, width: int, options: Op
     else:
         # R's write.table gives the column of row names no cell in the header.
         is_data = _evidence(rows, top - 1).suggests_data
-        shortest = width - (options.header is not False or is_data)
+        shortest = width - 1 if options.header is not False or is_data else width
         is_title = _filled(above) < 2 and not is_data
         fits = len(above) >= shortest and not is_title
     return fits and (_evidence(rows, top).suggests_data or _names_labels(rows, top - 1, options))
@@ -137,30 +141,32 @@ def _below(rows: Sequence[list[str]], i: int, j: int) -> list[str]:
 
 def _names_labels(rows: Sequence[list[str]], i: int, options: Options) -> bool:
     """Whether a cell is the label column's name, and not a class that happens to be called so."""
-    names = {*USUAL_NAMES, key(plain_name(options.label_column or "label"))}
+    names = {*LABEL_NAMES, fold(plain_name(options.label_column or "label"))}
     return any(
-        name in names and (name == key(options.label_column or "") or not _recurs(rows, i, j))
-        for j, name in enumerate(key(plain_name(cell)) for cell in rows[i])
+        name in names and (name == fold(options.label_column or "") or not _recurs(rows, i, j))
+        for j, name in enumerate(fold(plain_name(cell)) for cell in rows[i])
     )
 
 
 def _recurs(rows: Sequence[list[str]], i: int, j: int) -> bool:
     """A header that is repeated whole, as when files are joined, does not count."""
     others = [row for row in rows[i + 1 :] if row != rows[i]]
-    return key(rows[i][j]) in map(key, _below(others, -1, j))
+    return fold(rows[i][j]) in map(fold, _below(others, -1, j))
 
 
-def _evidence(rows: Sequence[list[str]], i: int) -> Evidence:
+def _evidence(rows: Sequence[list[str]], i: int) -> RowEvidence:
     words = numbers = recurring = 0
-    for j, cell in enumerate(rows[i][:200]):
+    for j, cell in enumerate(rows[i][:TELLING_COLUMNS]):
         below = _below(rows, i, j)
         if not cell.strip() or not below:
             continue
         if is_missing(cell):
             numbers += 1
-        elif 2 * sum(map(is_number, below[:20])) > len(below[:20]):
-            numbers += is_number(cell)
-            words += not is_number(cell)
-        else:
-            recurring += key(cell) in map(key, below)
-    return Evidence(words, numbers, recurring, _filled(rows[i][:200]))
+        elif 2 * sum(map(is_number, below[:TELLING_ROWS])) > len(below[:TELLING_ROWS]):
+            if is_number(cell):
+                numbers += 1
+            else:
+                words += 1
+        elif fold(cell) in map(fold, below):
+            recurring += 1
+    return RowEvidence(words, numbers, recurring, _filled(rows[i][:TELLING_COLUMNS]))

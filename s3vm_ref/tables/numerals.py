@@ -1,4 +1,7 @@
-"""Read numbers as people write them: with a decimal point or comma, grouped digits, or a unit."""
+"""Read numbers as people write them: with a decimal point or comma, grouped digits, or a unit.
+
+Everywhere in this package, `mark` is the decimal mark: "." or ",".
+"""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -11,6 +14,7 @@ import numpy as np
 from ..base.arrays import Floats
 
 OTHER_MARK = {".": ",", ",": "."}
+PERCENT_SIGNS = frozenset("%\uff05")
 # The typographic minus, and the full-width forms that East Asian keyboards type.
 _TO_ASCII = {0x2212: "-"} | {code + 0xFEE0: chr(code) for code in range(0x21, 0x7F)}
 # Accountants write (3.50) or 3.50- for -3.50. Without a mark or a unit, (3) and 3- are names.
@@ -18,17 +22,18 @@ _DEBIT = re.compile(r"(?=.*[.,$€£%])(?:\((.+)\)|(.+)-)")
 _UNIT = r"\s?[$€£%]?\s?"
 
 
-def _pattern(mark: str, other: str) -> re.Pattern[str]:
-    whole = rf"[0-9]+|[1-9][0-9]{{0,2}}(?:[{other}'\u2019\s][0-9]{{3}})+"
-    digits = rf"(?:{whole})(?:[{mark}][0-9]*)?|[{mark}][0-9]+"
-    return re.compile(rf"([-+]?){_UNIT}([-+]?)({digits})([eE][-+]?[0-9]+)?{_UNIT}")
+def _numeral(mark: str) -> re.Pattern[str]:
+    """Its groups: a sign before the unit, a sign after it, the digits, and the exponent."""
+    grouped = rf"[1-9][0-9]{{0,2}}(?:[{OTHER_MARK[mark]}'\u2019\s][0-9]{{3}})+"
+    digits = rf"(?:[0-9]+|{grouped})(?:[{mark}][0-9]*)?|[{mark}][0-9]+"
+    return re.compile(rf"([-+]?){_UNIT}([-+]?)({digits})(?:[eE]([-+]?[0-9]{{1,9}}))?{_UNIT}")
 
 
-_NUMBER = {mark: _pattern(mark, other) for mark, other in OTHER_MARK.items()}
+_NUMERALS = {mark: _numeral(mark) for mark in OTHER_MARK}
 
 
 def to_float(cell: str, mark: str) -> float:
-    """The cell's value if `mark` is the decimal mark, or NaN if it is then no number."""
+    """The cell's value, or NaN if it is no number with this mark. 12% is 0.12, as in a workbook."""
     if "_" not in cell and OTHER_MARK[mark] not in cell:  # Python reads 1_0 as ten.
         try:
             return float(cell.replace(mark, "."))
@@ -37,11 +42,14 @@ def to_float(cell: str, mark: str) -> float:
     text = cell.strip().translate(_TO_ASCII)
     if debit := _DEBIT.fullmatch(text):
         text = "-" + (debit[1] or debit[2])
-    match = _NUMBER[mark].fullmatch(text)
+    match = _NUMERALS[mark].fullmatch(text)
     if match is None or (match[1] and match[2]):
         return nan
     digits = re.sub(f"[^0-9{mark}]", "", match[3]).replace(mark, ".")
-    return float(match[1] + match[2] + digits + (match[4] or ""))
+    exponent = int(match[4] or 0)
+    if "%" in text:
+        exponent -= 2  # Dividing by 100 would round again: 0.7 / 100 is not 0.007.
+    return float(f"{match[1]}{match[2]}{digits}e{exponent}")
 
 
 def to_floats(cells: Sequence[str], mark: str) -> Floats:
@@ -52,7 +60,7 @@ def to_floats(cells: Sequence[str], mark: str) -> Floats:
     return np.fromiter(map(to_float, cells, repeat(mark)), np.float64, len(cells))
 
 
-def parse(cell: str, mark: str) -> float | None:
+def number_in(cell: str, mark: str) -> float | None:
     """Like `to_float`, with None for no number. The word "inf" is none."""
     value = to_float(cell, mark)
     in_digits = isfinite(value) or (not isnan(value) and any(map(str.isdigit, cell)))
@@ -60,14 +68,14 @@ def parse(cell: str, mark: str) -> float | None:
 
 
 def is_number(cell: str) -> bool:
-    return any(parse(cell, mark) is not None for mark in OTHER_MARK)
+    return any(number_in(cell, mark) is not None for mark in OTHER_MARK)
 
 
 def evident_mark(cells: Iterable[str]) -> str | None:
     """The decimal mark of the first cell that is a number in one way only, as 0,25 is."""
     for cell in cells:
         if "." in cell or "," in cell:
-            marks = [mark for mark in OTHER_MARK if parse(cell, mark) is not None]
+            marks = [mark for mark in OTHER_MARK if number_in(cell, mark) is not None]
             if len(marks) == 1:
                 return marks[0]
     return None

@@ -17,8 +17,8 @@ from ..base.extras import require
 from ..base.writing import writing
 from .numerals import is_number
 
-OTHER_FORMATS = (".xls", ".xlsx", ".xlsm", ".xlsb", ".ods", ".parquet", ".feather", ".json", ".zip")
-COMPRESSIONS: dict[str, Any] = {
+UNWRITABLE = (".xls", ".xlsx", ".xlsm", ".xlsb", ".ods", ".parquet", ".feather", ".json", ".zip")
+COMPRESSORS: dict[str, Any] = {
     ".gz": lambda file: gzip.GzipFile("", "wb", 6, file),
     ".bz2": partial(bz2.open, mode="wb"),
     ".xz": partial(lzma.open, mode="wb"),
@@ -33,13 +33,13 @@ def check_format(out: Path | None) -> None:
     """Refuse a name that promises a format which cannot be written."""
     if is_workbook_name(out):
         require("excel", "a workbook")
-    elif out and format_suffix(out) in OTHER_FORMATS:
+    elif out and format_suffix(out) in UNWRITABLE:
         raise ValueError(f"cannot write the format of {out}: end the name in .csv or .xlsx")
 
 
 def format_suffix(path: Path) -> str:
     """The suffix that names the format, before that of any compression."""
-    return (path.with_suffix("") if path.suffix.lower() in COMPRESSIONS else path).suffix.lower()
+    return (path.with_suffix("") if path.suffix.lower() in COMPRESSORS else path).suffix.lower()
 
 
 @contextmanager
@@ -47,8 +47,8 @@ def open_output(out: Path | None) -> Iterator[IO[bytes]]:
     if out is None:
         yield sys.stdout.buffer
         sys.stdout.flush()
-    elif out.suffix.lower() in COMPRESSIONS:
-        with writing(out) as file, COMPRESSIONS[out.suffix.lower()](file) as compressed:
+    elif out.suffix.lower() in COMPRESSORS:
+        with writing(out) as file, COMPRESSORS[out.suffix.lower()](file) as compressed:
             yield compressed
     else:
         with writing(out) as file:

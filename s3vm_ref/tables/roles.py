@@ -1,62 +1,39 @@
-"""Which column holds the labels, and which columns are no features."""
+"""Step 4, roles: which column holds the labels, and which columns are the features."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
 
-from .cells import MISSING, MOST_CATEGORIES, key
+from .cells import MISSING, fold
 from .classes import unlabeled_rows
-from .document import Options
-from .header import USUAL_NAMES
+from .header import LABEL_NAMES
+from .options import Options
 from .table import Table
-
-SOURCES = frozenset({"given", "svm", "s3vm", "propagation", "blend", "extended", "model"})
-_ADDED_NAME = re.compile(
-    r"(predicted|source|confidence|label_next|svm|s3vm|score_.*|[pnth]|cluster|against|relaxed"
-    r"|(lb|cf)_s3?vm|proposal|lead|needed)(_new)*",
-    re.DOTALL,
-)
+from .values import FEW_VALUES
 
 
-def is_added_name(name: str) -> bool:
-    """Letter case counts only in a single letter, where N or T is likely to be a measurement."""
-    return bool(_ADDED_NAME.fullmatch(key(name) if len(name) > 1 else name))
+@dataclass(frozen=True)
+class Roles:
+    """Positions among the table's columns."""
+
+    label: int
+    label_is_guessed: bool  # It was chosen only for being the last.
+    features: list[int]
+    row_names: list[int]
 
 
-def earlier_columns(table: Table) -> list[int]:
-    """The columns that earlier runs added.
-
-    A `source` column gives a run away by its values. With it go the `predicted` before it, and
-    the columns after it that have one of our names or, like ours, are empty for every given label.
-    A column that is both goes with it wherever it was moved.
-    """
-    found, names = set(), list(map(key, table.names))
-    for j, name in enumerate(names):
-        # In a sheet without a header, our columns have no names either.
-        nameless = not table.has_header and j > 1 and table.last_rows[-1][j] in SOURCES
-        if not (nameless or re.fullmatch("source(_new)*", name)):
-            continue
-        sources = table.cells(j)
-        values = set(sources) - {""}  # The user may have added rows.
-        before = [i for i in range(j) if re.fullmatch("predicted(_new)*", names[i])]
-        if not values or not (values <= SOURCES or (before and "given" in values)):
-            continue
-        found |= {j, *([j - 1] if nameless else before[-1:])}
-        given = [row for row, source in enumerate(sources) if source == "given"]
-        end = next((i for i in range(j, len(table)) if names[i] in USUAL_NAMES), len(table))
-        for i in range(len(table)):
-            follows, named = j < i < end, is_added_name(table.names[i])
-            if (follows and (named or nameless)) or (
-                (follows or named) and _only_elsewhere(table.cells(i), given)
-            ):
-                found.add(i)
-    return sorted(found)
+def assign_roles(table: Table, options: Options, left_out: Collection[int], to_fill: bool) -> Roles:
+    """`to_fill` says that the label column is expected to have gaps."""
+    if len(table) == 1:
+        raise ValueError("found only one column: separate columns by commas, tabs or spaces")
+    row_names = [j for j in _row_name_columns(table) if j not in left_out]
+    kept = [j for j in range(len(table)) if j not in left_out and j not in row_names]
+    named = _named_label_column(table, options, kept)
+    label = _last_column(table, options, kept, to_fill) if named is None else named
+    return Roles(label, named is None, [j for j in kept if j != label], row_names)
 
 
-def _only_elsewhere(cells: Sequence[str], rows: Sequence[int]) -> bool:
-    return bool(rows) and not any(cells[row] for row in rows)
-
-
-def row_name_columns(table: Table) -> list[int]:
+def _row_name_columns(table: Table) -> list[int]:
     """A first column without a name in which no value recurs, as pandas and R write it."""
     unnamed = [j for j, cell in enumerate(table.header) if j == 0 and not cell.strip()]
     unnamed += [
@@ -65,9 +42,9 @@ def row_name_columns(table: Table) -> list[int]:
     return [j for j in unnamed if len(set(table.cells(j))) == len(table.lines)]
 
 
-def find_label_column(table: Table, options: Options, kept: Sequence[int], to_fill: bool) -> int:
-    """The named column; else one with a usual name; else the last, if it has a cell to fill."""
-    found = [j for usual in USUAL_NAMES for j in table.matching(usual) if j in kept]
+def _named_label_column(table: Table, options: Options, kept: Sequence[int]) -> int | None:
+    """The column that the user names, or else one with a name such as "label"."""
+    found = [j for usual in LABEL_NAMES for j in table.matching(usual) if j in kept]
     if options.label_column is not None:
         found = table.find(options.label_column)
     if len(found) > 1:
@@ -76,8 +53,11 @@ def find_label_column(table: Table, options: Options, kept: Sequence[int], to_fi
             f"columns {names} could each hold the labels: "
             f"pass the right one to --label-column, by its name or as '#{found[0] + 1}'"
         )
-    if found:
-        return found[0]
+    return found[0] if found else None
+
+
+def _last_column(table: Table, options: Options, kept: Sequence[int], to_fill: bool) -> int:
+    """The last column that is not there only for a spare separator, unless another is likelier."""
 
     def is_spare(j: int) -> bool:
         if table.header[j] == f"#{j + 1}":
@@ -100,8 +80,8 @@ def find_label_column(table: Table, options: Options, kept: Sequence[int], to_fi
 
 def _could_hold_labels(cells: Sequence[str], options: Options) -> bool:
     spellings = list(set(cells))
-    if len(spellings) > 10 * MOST_CATEGORIES:
+    if len(spellings) > 10 * FEW_VALUES:  # Even ten spellings of each could not explain these.
         return False
     gaps = unlabeled_rows(spellings, options.unlabeled)
-    values = set(map(key, spellings)) - MISSING - set(map(key, options.unlabeled))
-    return gaps > 0 and 2 <= len(values) <= MOST_CATEGORIES
+    values = set(map(fold, spellings)) - MISSING - set(map(fold, options.unlabeled))
+    return gaps > 0 and 2 <= len(values) <= FEW_VALUES

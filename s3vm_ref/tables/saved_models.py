@@ -1,12 +1,42 @@
-"""Opening a saved model, with the columns that turn a table into its rows."""
+"""Open a saved model, with the columns that turn a table into its rows."""
 
 import os
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
 
+from ..base.validation import check_choice
 from ..model.prediction import Model
 from ..model.saving import read_model
-from .columns import columns_from_json
+from .column import Column
+from .columns import Columns
+from .sparse_columns import SparseColumns
 
 
-def load_model(path: str | os.PathLike[str]) -> Model:
-    """The model that `save_model` or `s3vm-ref label --save` wrote."""
-    return read_model(path, columns_from_json)
+def load_model(path: str | os.PathLike[str], *, allow_unseen: bool = False) -> Model:
+    """The model that `save_model` or `s3vm-ref label --save` wrote.
+
+    With `allow_unseen`, a category that the model has not seen counts as missing, with a warning.
+    """
+    model = read_model(path, columns_from_json)
+    if allow_unseen and isinstance(model.columns, Columns):
+        return replace(model, columns=replace(model.columns, allow_unseen=True))
+    return model
+
+
+def columns_from_json(record: Any) -> Columns | SparseColumns:
+    """The inverse of `to_json`. Anything else raises a ValueError."""
+    try:
+        check_choice("kind", record["kind"], ("table", "sparse"))
+        if record["kind"] == "sparse":
+            return SparseColumns(tuple(record["indices"]), tuple(record["spread"]))
+        columns = Columns(tuple(Column(**_with_tuples(column)) for column in record["columns"]))
+        if len(set(columns.names)) < len(columns.names):
+            raise ValueError("two columns have the same name")
+        return columns
+    except (AttributeError, KeyError, TypeError, ValueError) as error:
+        raise ValueError(f"the record of the columns is damaged: {error}") from None
+
+
+def _with_tuples(fields: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: tuple(v) if isinstance(v, list) else v for name, v in fields.items()}

@@ -2,6 +2,7 @@
 
 import re
 from array import array
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
@@ -9,37 +10,55 @@ import numpy as np
 from ..base.arrays import Rows
 from ..base.extras import require
 from ..base.progress import Progress, unreported
+from ..base.scaling import ordinary_range
 from ..base.validation import LARGEST_FEATURE
-from .cells import is_missing
+from .cells import fold, is_missing
 from .classes import NAME_IT, Classes, read_classes
-from .columns import Columns, SparseColumns
-from .document import Added, Examples, Options
-from .numerals import parse
+from .columns import Columns
+from .decoding import DecodedText
+from .document import Added, Encoded, Examples, Options
+from .header import LABEL_NAMES
+from .numerals import number_in
 from .output import as_texts, check_format, is_workbook_name, open_output
-from .source import Text
+from .sparse_columns import SparseColumns
 
 _NUMBER = r"[-+]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
 _FEATURE = re.compile(rf"[0-9]{{1,18}}:{_NUMBER}")
-_FIRST_ROW = re.compile(r"\s*([-+0-9.,eE?]+|[^\s,;:]+(?=(\s+[0-9]+:\S+){2}))(\s+[a-z0-9]+:\S+)+\s*")
+# A number before index:value, or a word before two of them
+_ROW = re.compile(r"\s*([-+0-9.,eE?]+|[^\s,;:]+(?=(\s+[0-9]+:\S+){2}))(\s+[a-z0-9]+:\S+)+\s*")
+_DAMAGED_ROW = re.compile(r"\s*[-+0-9.]+ +(qid|[0-9]+):.*")
 _EARLIER_RESULT = re.compile(r" # predicted=\S+ source=\w+( \S+=\S+)*")
-BLOCK = 1000
+_PRECOMPUTED = (
+    "as in LIBSVM's form for a precomputed kernel, which this command takes for features: "
+    "give it the rows themselves, or give the library kernel='precomputed'"
+)
+BLOCK_LINES = 1000
 
 
 def is_svmlight(start: str) -> bool:
-    """Whether the first row that has more than a target is like "-1 3:0.5"."""
-    rows = (line.partition("#")[0] for line in start.splitlines())
-    first = next((row for row in rows if len(row.split()) > 1 or "," in row), "")
-    return bool(_FIRST_ROW.fullmatch(first) or re.match(r"\s*[-+0-9.]+ +(qid|[0-9]+):", first))
+    """Whether the rows that have more than a target are like "-1 3:0.5"."""
+    lines = (line.partition("#")[0] for line in start.splitlines())
+    rows = [line for line in lines if len(line.split()) > 1 or "," in line]
+    if not rows or not (_ROW.fullmatch(rows[0]) or _DAMAGED_ROW.fullmatch(rows[0])):
+        return False
+    # A table's header may look the same if its columns are named by times, such as 08:00.
+    target, *features = rows[0].split()
+    if fold(target) in LABEL_NAMES or any(re.match("0[0-9]:", token) for token in features):
+        return False
+    return 2 * sum(":" in row for row in rows[1:]) >= len(rows) - 1
 
 
 class SvmlightDocument:
-    def __init__(self, text: Text, options: Options) -> None:
+    def __init__(self, text: DecodedText, options: Options) -> None:
         if options.label_column or options.ignore:
             raise ValueError("an SVMlight file has no column names for --label-column or --ignore")
-        require("sklearn", "an SVMlight file")
+        require("sparse", "an SVMlight file")
         self.lines, self.options = list(text.lines), options
-        self.records = [i for i, line in enumerate(self.lines) if line.partition("#")[0].strip()]
-        self.rows = len(self.records)
+        self.row_lines = [i for i, line in enumerate(self.lines) if line.partition("#")[0].strip()]
+        self.rows = len(self.row_lines)
+
+    def place(self, row: int) -> str:
+        return f"line {self.row_lines[row] + 1}"
 
     def examples(
         self, scale: str | None, progress: Progress = unreported, *, to_fill: bool = True
@@ -48,18 +67,16 @@ class SvmlightDocument:
         classes, columns = self._classes(targets), SparseColumns.learn(X, scale)
         first, last = columns.indices[0], columns.indices[-1]
         notes = [f"Features used: {columns.width}, with indices from {first} to {last}."]
-        notes += ["They were not scaled, as in SVMlight; see --scale."] * (scale is None)
-        return Examples(columns.encode(X), classes, columns, [*classes.notes, *notes])
+        if scale is None:
+            notes.append("They were not scaled, as in SVMlight; see --scale.")
+        notes += self._doubts(X)
+        return Examples(columns.select(X)[0], classes, columns, [*classes.notes, *notes])
 
-    def encode(
-        self, columns: Columns | SparseColumns, progress: Progress = unreported
-    ) -> tuple[Rows, list[str]]:
+    def encode(self, columns: Columns | SparseColumns, progress: Progress = unreported) -> Encoded:
         if not isinstance(columns, SparseColumns):
             raise ValueError("the model was made from a table, but this is an SVMlight file")
-        X = self._read(progress)[1]
-        new = np.setdiff1d(X.indices, columns.indices)
-        note = f"warning: {len(new)} feature(s) are new to the model and were left out: "
-        return columns.encode(X), [note + ", ".join(map(str, new[:10]))] if len(new) else []
+        X, doubts = columns.select(self._read(progress)[1])
+        return Encoded(X, [f"warning: {doubt}" for doubt in doubts], {})
 
     def check_output(self, out: Path | None) -> None:
         if is_workbook_name(out):
@@ -69,15 +86,17 @@ class SvmlightDocument:
     def write(self, added: Added, out: Path | None, progress: Progress = unreported) -> list[str]:
         """The format has no room for columns, but it allows a comment after each row."""
         lines, replaced = self.lines.copy(), 0
-        for i, *cells in zip(self.records, *map(as_texts, added.values())):
+        for i, *cells in zip(self.row_lines, *map(as_texts, added.values())):
             comment = " ".join(f"{name}={cell}" for name, cell in zip(added, cells) if cell)
             row = lines[i].rstrip("\r\n")
             own, earlier = _EARLIER_RESULT.subn("", row)
-            lines[i], replaced = f"{own} # {comment}{lines[i][len(row) :]}", replaced + earlier
+            ending = lines[i][len(row) :]
+            lines[i] = f"{own} # {comment}{ending}"
+            replaced += earlier
         with open_output(out) as file:
-            for first in range(0, len(lines), BLOCK):
+            for first in range(0, len(lines), BLOCK_LINES):
                 progress(first / len(lines))
-                file.write("".join(lines[first : first + BLOCK]).encode())
+                file.write("".join(lines[first : first + BLOCK_LINES]).encode())
         return ["The new comments replace those of an earlier run."] if replaced else []
 
     def _read(self, progress: Progress) -> tuple[list[str], Rows]:
@@ -85,8 +104,8 @@ class SvmlightDocument:
         from scipy.sparse import csr_matrix
 
         targets, indices, values, starts = [], array("q"), array("d"), array("q", [0])
-        for done, i in enumerate(self.records):
-            if done % BLOCK == 0:
+        for done, i in enumerate(self.row_lines):
+            if done % BLOCK_LINES == 0:
                 progress(done / self.rows)
             target, features = _read_row(self.lines[i], i + 1)
             targets.append(target)
@@ -98,11 +117,28 @@ class SvmlightDocument:
         X = csr_matrix((values, indices, starts), shape=(self.rows, max(indices) + 1))
         return targets, X.sorted_indices()
 
+    def _doubts(self, X: Rows) -> Iterator[str]:
+        serials = X.data[X.indices == 0]
+        numbered = len(serials) == self.rows == len(set(serials)) and serials.min() >= 1
+        if numbered and np.all(serials % 1 == 0) and serials.max() <= max(X.shape):
+            yield f"warning: index 0 numbers the rows, {_PRECOMPUTED}"
+        # The values are not scaled one column at a time, so they are judged together.
+        low, high = ordinary_range(X.data)
+        strays = np.flatnonzero((X.data < low) | (X.data > high))
+        if len(strays):
+            first = strays[0]
+            row = int(np.searchsorted(X.indptr, first, side="right")) - 1
+            yield (
+                f"warning: {self.place(row)}, index {X.indices[first]}: {X.data[first]:g} is one "
+                f"of {len(strays)} value(s) far from the others ({low:g} to {high:g}), and may "
+                "spoil every label: if it means a missing value, delete it"
+            )
+
     def _classes(self, targets: list[str]) -> Classes:
         """SVMlight's 0 means no label, but in LIBSVM's files it is a class like any other."""
         markers = self.options.unlabeled
-        marked = {parse(marker, ".") for marker in markers}
-        found = {parse(target, ".") for target in set(targets) - set(markers)} - {None}
+        marked = {number_in(marker, ".") for marker in markers}
+        found = {number_in(target, ".") for target in set(targets) - set(markers)} - {None}
         others = found - marked - {0}
         if markers and others != {-1, 1}:
             return read_classes(targets, markers, "the target", named=True)
@@ -114,14 +150,15 @@ class SvmlightDocument:
             classes = read_classes(targets, ["0", *markers], "the target", named=False)
         except ValueError as error:
             cause = re.sub(f"(:|, or) {NAME_IT}", "", str(error))
-            raise ValueError(cause + f" ({advice})" * doubt) from None
-        classes.notes.extend([f"warning: {advice}"] * doubt)
+            raise ValueError(f"{cause} ({advice})" if doubt else cause) from None
+        if doubt:
+            classes.notes.append(f"warning: {advice}")
         return classes
 
 
 def _read_row(text: str, line: int) -> tuple[str, dict[int, float]]:
     target, *tokens = text.partition("#")[0].split()
-    if ":" in target or "," in target or (target[0].isdigit() and parse(target, ".") is None):
+    if ":" in target or "," in target or (target[0].isdigit() and number_in(target, ".") is None):
         raise ValueError(f"line {line} of the SVMlight file starts with {target!r}, not one target")
     features = {}
     for token in tokens:
@@ -130,6 +167,8 @@ def _read_row(text: str, line: int) -> tuple[str, dict[int, float]]:
             if int(index) in features:
                 raise ValueError(f"line {line} of the SVMlight file has index {index} twice")
             features[int(index)] = float(value)
+        elif token == "0:?":
+            raise ValueError(f"line {line} has {token!r}, {_PRECOMPUTED}")
         elif index in ("cost", "sid"):
             raise ValueError(f"line {line} has {token!r}: SVMlight's {index}: is not supported")
         elif index != "qid":  # A query's number groups rows for ranking, and is no feature.

@@ -7,19 +7,20 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import accumulate, chain, islice
 from tempfile import SpooledTemporaryFile
 
-from .cells import key
-from .dialect import Record
-from .document import Options
-from .header import find_start, is_comment, plain_name
-from .numerals import parse
+from .cells import fold, listed
+from .header import MOST_TITLE_ROWS, find_header, is_comment, plain_name
+from .numerals import number_in
+from .options import Options
+from .rows import NumberedRow
+from .values import TELLING_CELLS
 
 BLOCK_CELLS = 10_000  # A block of this size stays in the processor's cache.
-HEAD_CELLS = 20_000
+HEAD_CELLS = 20_000  # The header is looked for among so many.
 LAST_ROWS = 5  # Totals are looked for in so many.
 MOST_CELLS = 500_000_000
 
 
-class Store:
+class CellStore:
     """Blocks of rows. In a block, each column's cells are one piece of text, joined by NULs."""
 
     def __init__(self) -> None:
@@ -47,22 +48,22 @@ class Store:
 class Table(Mapping[str, list[str]]):
     """The rows below the header, as a mapping from each column's name to its cells."""
 
-    def __init__(self, records: Iterator[Record], options: Options, separator: str) -> None:
-        head = _head(records)
-        start = find_start(head, options)
-        self.header, self.header_line, self.notes = list(start.header), start.line, start.notes
-        self.has_header = head[start.first_row - 1][0] == start.line and start.first_row > 0
-        self.sample = [row for _, row in head[start.first_row :]]
+    def __init__(self, numbered: Iterator[NumberedRow], options: Options, separator: str) -> None:
+        head = _head(numbered)
+        header = find_header(head, options)
+        self.header, self.header_line, self.notes = list(header.cells), header.line, header.notes
+        self.has_header = head[header.first_row - 1][0] == header.line and header.first_row > 0
+        self.first_rows = [row for _, row in head[header.first_row :]]
         self.lines = array("q")  # on which each row starts
         self.short: list[int] = []  # the rows that lack their last cell
         self.last_rows = deque[list[str]](maxlen=LAST_ROWS)
         self.has_row_names = False
-        self.store, self._separator, self._comments = Store(), separator, 0
+        self.store, self._separator, self._comments = CellStore(), separator, 0
 
-        while len(self.header) > start.width and not self.header[-1].strip():
+        while len(self.header) > header.width and not self.header[-1].strip():
             self.header.pop()
-        self.width = max(len(self.header), start.width)
-        rows = self._fitting(chain(head[start.first_row :], records), start.header, options)
+        self.width = max(len(self.header), header.width)
+        rows = self._fitting(chain(head[header.first_row :], numbered), header.cells, options)
         while block := list(islice(rows, max(20, BLOCK_CELLS // self.width))):
             self.store.append(block)
             self.last_rows.extend(block[-LAST_ROWS:])
@@ -88,19 +89,22 @@ class Table(Mapping[str, list[str]]):
     def cells(self, column: int) -> list[str]:
         return self.store.column(column)
 
+    def place(self, row: int) -> str:
+        return f"line {self.lines[row]}"
+
     def matching(self, name: str) -> list[int]:
-        wanted = key(plain_name(name))
+        wanted = fold(plain_name(name))
         return [
             j
             for j, own in enumerate(self.names)
-            if wanted in (key(own), key(plain_name(self.header[j])) or None)
+            if wanted in (fold(own), fold(plain_name(self.header[j])) or None)
         ]
 
     def find(self, name: str) -> list[int]:
         """The columns of this name, or else the one at a position such as #3."""
         found = self.matching(name) or [j for j in range(len(self)) if name == f"#{j + 1}"]
         if not found:
-            names = ", ".join(self.names)
+            names = listed(self.names, most=30)
             raise ValueError(f"there is no column {name!r}; the columns are {names}")
         return found
 
@@ -113,10 +117,11 @@ class Table(Mapping[str, list[str]]):
         )
 
     def _fitting(
-        self, records: Iterable[Record], header: list[str], options: Options
+        self, numbered: Iterable[NumberedRow], header: list[str], options: Options
     ) -> Iterator[list[str]]:
+        """The rows of data, each with as many cells as the table is wide."""
         repeated = header if options.header is None else None
-        for line, row in records:
+        for line, row in numbered:
             if row == repeated:
                 raise ValueError(f"line {line} repeats the header: delete it")
             if len(row) != self.width:
@@ -139,7 +144,8 @@ class Table(Mapping[str, list[str]]):
         if not filled:
             return
         names = self.cells(0)
-        fractions = any((parse(name, ".") or 0) % 1 for name in names[:1000])
+        fractions = any((number_in(name, ".") or 0) % 1 for name in names[:TELLING_CELLS])
+        # Row names are all different, and no fractions: 1,5 may be a number that a comma split.
         alone = len(filled) == 1 and len(names) > 1
         if self.width > named + 1 or alone or fractions or len(set(names)) < len(names):
             raise self.misfit(self.lines[min(filled)], self.width, expected=named)
@@ -147,12 +153,12 @@ class Table(Mapping[str, list[str]]):
         self.has_row_names = True
 
 
-def _head(records: Iterator[Record]) -> list[Record]:
+def _head(numbered: Iterator[NumberedRow]) -> list[NumberedRow]:
     head, cells = [], 0
-    for record in records:
+    for record in numbered:
         head.append(record)
         cells += len(record[1])
-        if cells > HEAD_CELLS and len(head) > 30:
+        if cells > HEAD_CELLS and len(head) > MOST_TITLE_ROWS:
             break
     return head
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..base.arrays import Floats
-from .cells import key
+from .cells import fold
 from .table import LAST_ROWS, Table
 
 _SUMMARY = re.compile(
@@ -31,10 +31,11 @@ def summary_rows(table: Table, numbers: Sequence[Floats]) -> list[int]:
 
 def _is_called_so(table: Table, j: int, cell: str) -> bool:
     """A category that is called "average" occurs more than once."""
-    return bool(_SUMMARY.fullmatch(key(cell))) and table.cells(j).count(cell) == 1
+    return bool(_SUMMARY.fullmatch(fold(cell))) and table.cells(j).count(cell) == 1
 
 
 def _adds_up(numbers: Sequence[Floats], row: int, above: int) -> bool:
+    """The tolerances allow for rounding. One or two numbers may be near their means by chance."""
     sums = means = 0
     for column in numbers:
         value, others = column[row], column[:above][~np.isnan(column[:above])]
@@ -43,7 +44,7 @@ def _adds_up(numbers: Sequence[Floats], row: int, above: int) -> bool:
         if abs(value - others.sum()) <= 0.002 * abs(value):
             sums += 1
         elif abs(value - others.mean()) <= 0.02 * others.std():
-            means += others.std() > 0
+            means += 1 if others.std() > 0 else 0
         else:
             return False
     return sums > 0 or means > 2

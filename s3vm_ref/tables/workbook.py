@@ -16,12 +16,12 @@ from openpyxl.utils import get_column_letter
 
 from ..base.progress import Progress, unreported
 from ..base.writing import writing
-from .dialect import Dialect
 from .document import Added, Examples, Options
 from .numerals import evident_mark, is_number
+from .rows import Dialect
 from .sheets import as_value, number_text, put, widen_ranges
 from .table import Table
-from .tabular import TableDocument
+from .table_document import TableDocument
 
 MOST_CELLS = 5_000_000  # openpyxl takes about 2.5 GB to hold so many.
 TRUTHS = {"TRUE": True, "FALSE": False}

@@ -8,7 +8,9 @@ from scipy import sparse
 
 from s3vm_ref.base.arrays import dense
 from s3vm_ref.base.scaling import SCALINGS, scale_columns
-from s3vm_ref.tables.columns import Columns, SparseColumns, columns_from_json
+from s3vm_ref.tables.columns import Columns
+from s3vm_ref.tables.saved_models import columns_from_json
+from s3vm_ref.tables.sparse_columns import SparseColumns
 
 FRAME = pd.DataFrame(
     {
@@ -63,7 +65,7 @@ def test_names_that_differ_only_in_case_are_kept_apart():
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        ({"colour": ["red", "pink", "", ""]}, "row 1, column 'colour': 'pink' is a new category"),
+        ({"colour": ["red", "pink", "", ""]}, r"'colour' has .* 'pink' \(row 1\)"),
         ({"x": [1, np.inf, 2, 3]}, "row 1, column 'x': the number is too large"),
         ({"n": [1, 2]}, "column 'n' has 2 cells, not 4"),
         ({"n": [[1], [2], [3], [4]]}, "1 dimension"),

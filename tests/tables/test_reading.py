@@ -4,7 +4,7 @@ import gzip
 import pytest
 from numpy.testing import assert_allclose
 
-from s3vm_ref.tables.numerals import parse, to_float, to_floats
+from s3vm_ref.tables.numerals import number_in, to_float, to_floats
 
 CLEAN = "größe,weight,label\n0.5,10,café\n9.5,12,thé\n1.25,11,\n8.75,12,\n2,10,café\n7,11,\n"
 PREDICTED = ["café", "thé", "café", "thé", "café", "thé"]
@@ -144,7 +144,7 @@ def test_an_unclear_file_is_refused_with_its_cause(label, content, cause):
 @pytest.mark.parametrize(("mark", "value"), [("point", "1250"), ("comma", "1.25")])
 def test_decimal_settles_an_ambiguous_number(label, mark, value):
     assert label("x;label\n1,250;a\n2,500;b\n1,300;\n", "--decimal", mark).status == 0
-    assert parse("1,250", {"point": ".", "comma": ","}[mark]) == float(value)
+    assert number_in("1,250", {"point": ".", "comma": ","}[mark]) == float(value)
 
 
 @pytest.mark.parametrize(
@@ -153,7 +153,9 @@ def test_decimal_settles_an_ambiguous_number(label, mark, value):
         ("1 234.5", 1234.5),
         ("\u22122e-1", -0.2),
         ("-$3", -3),
-        ("12%", 12),
+        ("12%", 0.12),
+        ("0.7 %", 0.007),
+        ("(1.5e1%)", -0.15),
         ("($1,200)", -1200),
         ("3.50-", -3.5),
         ("(3)", None),
@@ -165,5 +167,5 @@ def test_decimal_settles_an_ambiguous_number(label, mark, value):
     ],
 )
 def test_numerals(cell, value):
-    assert parse(cell, ".") == value
+    assert number_in(cell, ".") == value
     assert_allclose(to_floats(["1", cell], "."), [1, to_float(cell, ".")], rtol=0)

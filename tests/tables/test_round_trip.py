@@ -7,8 +7,8 @@ import pytest
 from hypothesis import assume, example, given, settings
 from hypothesis import strategies as st
 
-from s3vm_ref.tables import source
-from s3vm_ref.tables.cells import is_missing, key
+from s3vm_ref.tables import decoding
+from s3vm_ref.tables.cells import fold, is_missing
 from s3vm_ref.tables.numerals import is_number
 
 AWKWARD = st.sampled_from([*",;|\t \"'\r\n#\\=é\ufeff\u2028\x85", '\\"', "# ", "Ã©"])
@@ -33,7 +33,7 @@ def cells_of(text, separator=","):
 
 @st.composite
 def tables(draw):
-    a, b, low, high = draw(st.lists(NAMES, min_size=4, max_size=4, unique_by=key))
+    a, b, low, high = draw(st.lists(NAMES, min_size=4, max_size=4, unique_by=fold))
     rows = [["x", "note", "size", "label"]]
     for label in draw(st.permutations([a, b, "", "?", a])):
         x = draw(st.integers(-99, 99)) / 4
@@ -87,7 +87,7 @@ def test_valid_utf8_is_read_as_utf8(examples, name):
 @pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16", "utf-8-sig"])
 @pytest.mark.parametrize("shift", range(4))
 def test_the_encoding_may_show_late_or_across_blocks(examples, monkeypatch, encoding, shift):
-    monkeypatch.setattr(source, "BLOCK", 64)
+    monkeypatch.setattr(decoding, "BLOCK_BYTES", 64)
     text = "x,label\n" + " " * shift + "1,\n" * 38 + "0,é€é€é€\n9,b\n"
     assert examples(text.encode(encoding)).classes.names == ["b", "é€é€é€"]
 

@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 from s3vm_ref.pipeline import METHODS
-from s3vm_ref.tables import table, tabular
+from s3vm_ref.tables import table, table_document
 
 SMALL = "x,kind\n0,a\n10,b\n1,\n9,\n"
 LABELED = "x,kind,predicted,source\n0,a,a,given\n10,b,b,given\n1,,a,svm\n9,,b,svm\n"
@@ -91,7 +91,7 @@ def test_the_input_is_not_appended_to(label):
 
 
 def test_too_many_rows_are_refused_before_any_cell_is_converted(label, monkeypatch):
-    monkeypatch.delattr(tabular, "learn_features")
+    monkeypatch.delattr(table_document, "learn_features")
     assert "--max-rows is 3" in label(SMALL, "--max-rows", 3).err
     monkeypatch.setattr(table, "MOST_CELLS", 7)
     assert "more than 7 cells" in label(SMALL).err

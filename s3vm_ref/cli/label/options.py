@@ -7,8 +7,8 @@ from typing import Any
 from ...base.arrays import Array
 from ...base.validation import check_count
 from ...pipeline import METHODS, Settings, check_size
-from ...tables.cells import key
-from ...tables.numerals import parse
+from ...tables.cells import fold
+from ...tables.numerals import number_in
 
 PASSED_ON = (
     "kernel",
@@ -58,8 +58,8 @@ def shares_by_position(shares: Sequence[tuple[str, float]], names: Array) -> dic
     """A class may be spelled in any way that the label column would accept."""
 
     def same(name: str, typed: str) -> bool:
-        number = parse(name, ".")
-        return key(name) == key(typed) if number is None else number == parse(typed, ".")
+        number = number_in(name, ".")
+        return fold(name) == fold(typed) if number is None else number == number_in(typed, ".")
 
     found = [
         (c, share) for typed, share in shares for c, name in enumerate(names) if same(name, typed)

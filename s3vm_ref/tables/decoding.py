@@ -1,4 +1,4 @@
-"""From a file's name to its lines of text, without holding them all."""
+"""Step 1, bytes: from a file's name to its lines of text, without holding them all."""
 
 import bz2
 import codecs
@@ -16,24 +16,23 @@ from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO, Any
 
-from bs4.dammit import UnicodeDammit
+from bs4.dammit import EncodingDetector, UnicodeDammit
 
 from ..base.progress import Progress
 
-BLOCK = 2**18
-COMPRESSIONS: dict[bytes, tuple[str, Any]] = {
+BLOCK_BYTES = 2**18
+COMPRESSED: dict[bytes, tuple[str, Any]] = {
     b"\x1f\x8b": ("gzip", gzip),
     **{b"BZh%d" % level: ("bzip2", bz2) for level in range(1, 10)},
     b"\xfd7zXZ": ("xz", lzma),
 }
-NOT_TEXT = (
-    "the file is not text in UTF-8, UTF-16 or Windows-1252: "
-    "name its encoding with --encoding, or save it as CSV or .xlsx"
-)
+# No text has a NUL. So a byte that cannot be decoded becomes one, and both are found by one search.
+_AS_NUL = "s3vm_ref.as_nul"
+codecs.register_error(_AS_NUL, lambda error: ("\0", error.end))  # type: ignore[attr-defined]
 
 
 @dataclass(frozen=True)
-class Text:
+class DecodedText:
     start: str  # the first lines, which show how the file is laid out
     lines: Iterator[str]  # all of them, with their endings; to be read once
     output_encoding: str
@@ -41,7 +40,7 @@ class Text:
 
 
 @contextmanager
-def open_source(name: str | Path) -> Iterator[IO[bytes]]:
+def open_bytes(name: str | Path) -> Iterator[IO[bytes]]:
     """The uncompressed bytes, in a file that can be rewound."""
     with ExitStack() as stack:
 
@@ -53,7 +52,7 @@ def open_source(name: str | Path) -> Iterator[IO[bytes]]:
 
         file = copy(sys.stdin.buffer) if name == "-" else stack.enter_context(open(name, "rb"))
         file = file if file.seekable() else copy(file)
-        for signature, (kind, module) in COMPRESSIONS.items():
+        for signature, (kind, module) in COMPRESSED.items():
             if starts_with(file, signature):
                 try:
                     file = copy(module.open(file))
@@ -68,25 +67,19 @@ def starts_with(file: IO[bytes], signature: bytes) -> bool:
     return start == signature
 
 
-def read_text(file: IO[bytes], encoding: str | None, progress: Progress) -> Text:
-    sample = _telling_block(file)
-    decoded = UnicodeDammit(
-        sample, [encoding] if encoding else [], user_encodings=["utf-8", "windows-1252"]
-    )
-    name = codecs.lookup(_known(encoding or decoded.original_encoding or "utf-8")).name
-    if not (encoding or name.startswith("utf") or name == "cp1252"):
-        raise ValueError(NOT_TEXT)  # Anything else is only a guess.
+def read_text(file: IO[bytes], encoding: str | None, progress: Progress) -> DecodedText:
+    name = _known(encoding) if encoding else _shown_encoding(file)
     blocks = _blocks(file, name, progress)
     first = next(blocks, [""])
     marked = first[0].startswith("\ufeff")
     first[0] = first[0].removeprefix("\ufeff")
-    guessed = name == "cp1252" and not encoding
-    return Text(
+    note = "The file was read as Windows-1252; --encoding names another."
+    return DecodedText(
         "".join(first),
         chain(first, chain.from_iterable(blocks)),
-        # Excel takes a file without the mark for Windows-1252.
+        # Excel takes a file without the byte-order mark for Windows-1252.
         "utf-8" if name == "utf-8" and not marked else "utf-8-sig",
-        ["The file was read as Windows-1252; --encoding names another."] * guessed,
+        [note] if name == "cp1252" and not encoding else [],
     )
 
 
@@ -95,29 +88,30 @@ def _known(encoding: str) -> str:
         "a".encode(encoding)
     except LookupError:
         raise ValueError(f"--encoding {encoding} is unknown: try utf-8 or cp1250") from None
-    return encoding
+    return codecs.lookup(encoding).name
 
 
-def _telling_block(file: IO[bytes]) -> bytes:
-    """The first block beyond ASCII, cut between two characters. It stands for the whole file."""
-    while (block := file.read(BLOCK)) and block.isascii():
-        pass
-    while not block[-2:].isascii() and len(block) < 2 * BLOCK and (more := file.read(4)):
-        block += more
-    return block or b" "
+def _shown_encoding(file: IO[bytes]) -> str:
+    """The first line beyond ASCII decides, so damage further on is refused and changes nothing."""
+    line = next((line for line in file if not line.isascii()), b"")
+    if by_byte_order_mark := EncodingDetector(line).sniffed_encoding:
+        return _known(by_byte_order_mark)
+    found = UnicodeDammit(line, ["utf-8", "windows-1252"]).original_encoding
+    return "cp1252" if found == "windows-1252" else "utf-8"
 
 
 def _blocks(file: IO[bytes], encoding: str, progress: Progress) -> Iterator[list[str]]:
-    size = file.seek(0, io.SEEK_END)
+    size, lines_before = file.seek(0, io.SEEK_END), 0
     file.seek(0)
-    try:
-        with io.TextIOWrapper(file, encoding, newline="") as text:
-            while lines := text.readlines(BLOCK):
-                if any("\0" in line for line in lines):
-                    raise ValueError(f"it has a NUL character, so {NOT_TEXT}")
-                progress(file.tell() / size)
-                yield lines
-    except UnicodeError:
-        raise ValueError(
-            f"the file is not text in {encoding} throughout: name its encoding with --encoding"
-        ) from None
+    with io.TextIOWrapper(file, encoding, errors=_AS_NUL, newline="") as text:
+        while lines := text.readlines(BLOCK_BYTES):
+            if "\0" in "".join(lines):
+                i = next(i for i, line in enumerate(lines) if "\0" in line)
+                column = lines[i].index("\0") + 1
+                raise ValueError(
+                    f"line {lines_before + i + 1}, character {column} is not text in {encoding}: "
+                    "mend it, name another encoding with --encoding, or save the file as CSV"
+                )
+            progress(file.tell() / size)
+            lines_before += len(lines)
+            yield lines

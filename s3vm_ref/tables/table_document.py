@@ -1,17 +1,16 @@
 """A table as a document, whether it came from text or from a workbook."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from pathlib import Path
 
-from ..base.arrays import Rows
 from ..base.progress import Progress, unreported
-from .cells import Decimals, is_missing, key
+from .cells import fold, is_missing, listed
 from .classes import read_classes
-from .columns import Columns, SparseColumns
-from .dialect import Dialect
-from .document import Added, Examples, Options
+from .columns import Columns
+from .document import Added, Encoded, Examples, Options
+from .earlier_runs import find_earlier_columns
 from .features import learn_features, repeat_features
-from .header import USUAL_NAMES
+from .notes import a_few
 from .numerals import evident_mark
 from .output import (
     as_texts,
@@ -21,19 +20,26 @@ from .output import (
     is_workbook_name,
     open_output,
 )
-from .roles import earlier_columns, find_label_column, is_added_name, row_name_columns
+from .roles import assign_roles
+from .rows import Dialect
+from .sparse_columns import SparseColumns
 from .table import Table
+from .values import Decimals
+
+USUAL_MARKS = {",": ".", ";": ","}  # Semicolons separate where the comma is the decimal mark.
 
 
 class TableDocument:
     def __init__(self, table: Table, options: Options, dialect: Dialect, encoding: str) -> None:
         self.table, self.options, self.dialect, self.encoding = table, options, dialect, encoding
-        self.rows = len(table.lines)
+        self.rows, self.place = len(table.lines), table.place
         self.ignored = {j for name in options.ignore for j in table.find(name)}
         # A column that the user names is theirs, even if an earlier run wrote it.
         labels = [] if options.label_column is None else table.find(options.label_column)
-        self.earlier = [j for j in earlier_columns(table) if j not in {*self.ignored, *labels}]
-        self.decimal = options.decimal or "."  # for the numbers that are added
+        earlier = find_earlier_columns(table)
+        self.earlier = sorted(earlier.found - {*self.ignored, *labels})
+        self.replaced = earlier.ours & set(self.earlier)  # by the columns that will be added
+        self.decimal = options.decimal or "."  # for the numbers that will be added
         self.marks: dict[int, str] = {}  # of the columns that were read as numbers
         self.texts: Collection[str] = ()  # the cells that the file itself marks as text
 
@@ -41,50 +47,42 @@ class TableDocument:
         self, scale: str | None, progress: Progress = unreported, *, to_fill: bool = True
     ) -> Examples:
         table, options = self.table, self.options
-        if len(table) == 1:
-            raise ValueError("found only one column: separate columns by commas, tabs or spaces")
-        row_names = [j for j in row_name_columns(table) if j not in self.ignored]
-        skipped = {*self.ignored, *self.earlier, *row_names}
-        kept = [j for j in range(len(table)) if j not in skipped]
-        label = find_label_column(table, options, kept, to_fill)
-        used = [j for j in kept if j != label]
-        self.check_cells([*used, label])
-        notes = self._short_rows(may_be_absent=label == len(table) - 1)
-        source, named = f"column {table.names[label]!r}", options.label_column is not None
-        classes = read_classes(table.cells(label), options.unlabeled, source, named)
-        guessed = not named and key(table.names[label]) not in USUAL_NAMES
-        gaps, decimals = guessed * int((classes.codes < 0).sum()), self._decimals(used)
-        columns, X, made = learn_features(table, used, decimals, scale, progress, gaps)
-        marks = {c.name: c.decimal for c in columns.columns if not c.categories}
-        self.decimal = next(filter(None, marks.values()), self.decimal)
-        self.marks = {j: marks[name] or "." for j, name in enumerate(table.names) if name in marks}
+        roles = assign_roles(table, options, {*self.ignored, *self.earlier}, to_fill)
+        self.check_cells([*roles.features, roles.label])
+        notes = self._short_rows(may_be_absent=roles.label == len(table) - 1)
+        name, named = table.names[roles.label], options.label_column is not None
+        source = f"column {name!r}"
+        classes = read_classes(table.cells(roles.label), options.unlabeled, source, named)
+        gaps = int((classes.codes < 0).sum()) if roles.label_is_guessed else 0
+        decimals = self._decimals(roles.features)
+        features = learn_features(table, roles.features, decimals, scale, progress, gaps)
+        self._keep_marks(features.marks)
 
-        notes += [f"Column {table.names[j]!r} names the rows and was left out." for j in row_names]
+        notes += a_few(
+            f"Column {table.names[j]!r} names the rows and was left out." for j in roles.row_names
+        )
         if self.earlier:
             notes.append(f"Columns from an earlier run were left out: {self._list(self.earlier)}.")
-        if set(table.matching("predicted")) & set(used):
+        if set(table.matching("predicted")) & set(roles.features):
             notes.append(
                 "warning: column 'predicted' is used as a feature; --ignore an earlier result"
             )
-        return Examples(X, classes, columns, [*classes.notes, *made, *table.notes, *notes])
+        notes = [*classes.notes, *features.notes, *table.notes, *notes]
+        return Examples(features.X, classes, features.columns, notes, name)
 
-    def encode(
-        self, columns: Columns | SparseColumns, progress: Progress = unreported
-    ) -> tuple[Rows, list[str]]:
+    def encode(self, columns: Columns | SparseColumns, progress: Progress = unreported) -> Encoded:
         if not isinstance(columns, Columns):
             raise ValueError("the model was made from a sparse file, but this file is a table")
         table, names = self.table, set(columns.find(self.table.names))
         used = [j for j, name in enumerate(table.names) if name in names]
         self.check_cells(used)
         notes = self._short_rows(may_be_absent=len(table) - 1 not in used)
-        decimals = self._decimals(used)
-        X, marks, made = repeat_features(table, columns, decimals, progress)
-        self.marks = {j: marks[name] for j, name in enumerate(table.names) if name in marks}
-        self.decimal = decimals.given or decimals.likely or "."
-        self.earlier = sorted(set(self.earlier) - set(used))
+        features = repeat_features(table, columns, self._decimals(used), progress)
+        self._keep_marks(features.marks)
+        self.replaced -= set(used)
         if others := sorted(set(range(len(table))) - set(used)):
             notes.append(f"Columns that the model does not use: {self._list(others)}.")
-        return X, [*made, *table.notes, *notes]
+        return Encoded(features.X, [*features.notes, *table.notes, *notes], features.unseen)
 
     def check_cells(self, columns: Sequence[int]) -> None:
         """Refuse these columns if their values are not known. In a text file they always are."""
@@ -116,7 +114,9 @@ class TableDocument:
 
     def write_text(self, added: Added, out: Path | None, progress: Progress) -> list[str]:
         kept, names, notes = self.layout(added)
-        header = [self.table.header[j] for j in kept][self.table.has_row_names :] + names
+        header = [self.table.header[j] for j in kept] + names
+        if self.table.has_row_names:  # R gives their column no cell in the header.
+            del header[0]
         dialect = self.dialect
         if out and format_suffix(out) == ".tsv":
             dialect = Dialect("\t", dialect.newline)
@@ -131,12 +131,10 @@ class TableDocument:
     def layout(self, added: Added) -> tuple[list[int], list[str], list[str]]:
         """The columns that stay, the names of the new ones, and a note on those they replace."""
         own = self.table.names
-        nameless = not self.table.has_header
-        stale = [j for j in self.earlier if nameless or own[j] in added or is_added_name(own[j])]
-        kept = [j for j in range(len(own)) if j not in stale]
-        taken, names = {key(own[j]) for j in kept}, []
+        stale, kept = sorted(self.replaced), [j for j in range(len(own)) if j not in self.replaced]
+        taken, names = {fold(own[j]) for j in kept}, []
         for name in added:
-            while key(name) in taken:  # The user's own column keeps its name.
+            while fold(name) in taken:  # The user's own column keeps its name.
                 name += "_new"
             names.append(name)
         note = f"The new columns replace the earlier run's: {self._list(stale)}."
@@ -154,9 +152,15 @@ class TableDocument:
             first = rows.stop
 
     def _decimals(self, used: Sequence[int]) -> Decimals:
-        cells = (row[j] for j in used for row in self.table.sample if j < len(row))
-        doubtful = ",." if self.dialect.separator == ";" else ","
-        return Decimals(self.options.decimal, evident_mark(cells), doubtful)
+        cells = (row[j] for j in used for row in self.table.first_rows if j < len(row))
+        usual = USUAL_MARKS.get(self.dialect.separator)
+        doubtful = ",." if usual == "," else ","
+        return Decimals(self.options.decimal, evident_mark(cells), doubtful, usual)
+
+    def _keep_marks(self, marks: Mapping[str, str | None]) -> None:
+        """Numbers are written with the decimal mark that they were read with."""
+        self.decimal = next(filter(None, marks.values()), self.decimal)
+        self.marks = {j: marks[n] or "." for j, n in enumerate(self.table.names) if n in marks}
 
     def _short_rows(self, may_be_absent: bool) -> list[str]:
         """Rows may stop before an empty label, if all do. Otherwise any cell could be missing."""
@@ -169,4 +173,4 @@ class TableDocument:
         return [f"{len(table.short)} row(s) end before column {table.names[last]!r}."]
 
     def _list(self, columns: Sequence[int]) -> str:
-        return ", ".join(self.table.names[j] for j in columns)
+        return listed(self.table.names[j] for j in columns)

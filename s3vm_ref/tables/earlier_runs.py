@@ -1,0 +1,157 @@
+"""Recognise the columns that an earlier run added, so that they do not become features.
+
+We recognise an earlier result by its `source` column, which holds words such as "given" and "svm".
+A new result replaces a column only if its name, its place and its cells all show it to be ours.
+In any doubt the column is kept, since it may be the user's.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from fnmatch import fnmatchcase
+from itertools import chain
+
+from .cells import fold, meaning
+from .header import LABEL_NAMES
+from .numerals import is_number
+from .table import Table
+
+# What a flag may add after `source`, and what its cells look like. A method adds its own columns.
+OWN_COLUMNS = {
+    "confidence": r"1|0([.,][0-9]*)?|1[.,]0*|[0-9.,]+e-[0-9]+",
+    "label_next": r"[0-9]+([.,]0)?",
+    "svm": r".+",
+    "unseen": r".+",
+    "audit": r"check",
+    "audit_key": r".+",
+}
+ALSO_IN_GIVEN_ROWS = ("audit_key",)  # The others are empty where the label was given.
+_NOT_QUITE_NUMBERS = ("", "inf", "true", "false")  # in the columns of a method
+OWN_SOURCES = ("given", "checked", "extended", "model")
+METHOD_SOURCES = ("svm", "s3vm", "propagation", "blend")
+METHOD_COLUMNS = (
+    ("proposal", "lead", "needed"),
+    ("s3vm", "against", "t"),
+    ("score_*",),
+    ("s3vm", "cluster", "lb_svm", "lb_s3vm", "cf_svm", "cf_s3vm"),
+    ("s3vm", "h"),
+    ("s3vm", "p", "n", "t"),
+    ("s3vm", "against", "relaxed"),
+    ("s3vm",),
+)
+
+
+@dataclass
+class EarlierColumns:
+    found: set[int] = field(default_factory=set)  # These are no features.
+    ours: set[int] = field(default_factory=set)  # Of those, the ones that a new result replaces.
+
+
+def find_earlier_columns(table: Table) -> EarlierColumns:
+    earlier, names = EarlierColumns(), _names_without_suffix(table)
+    for source, predicted in _possible_pairs(table, names):
+        sources = [cell.strip() for cell in table.cells(source)]
+        words = set(sources) - {""}  # The user may have added rows.
+        signs = [predicted is not None, "given" in words, bool(words) and words <= _sources()]
+        if sum(signs) < 2:  # One alone may be chance: a user's table can have a `source` too.
+            continue
+        given = [row for row, word in enumerate(sources) if word == "given"]
+        end = next((j for j in range(source, len(table)) if names[j] in LABEL_NAMES), len(table))
+        after = range(source + 1, end)
+
+        # Remarks on the predictions, like our own columns, would show which rows have labels.
+        moved = [j for j, name in enumerate(names) if _is_result_name(name)]
+        earlier.found |= {j for j in (*after, *moved) if given and _is_empty(table, j, given)}
+        earlier.found.add(source)
+        if predicted is None:
+            continue
+        classes = {meaning(cell, ".") for cell in set(table.cells(predicted))}
+        if table.has_header:
+            others = _named_results(table, names, after, given)
+        else:
+            others = list(_nameless_results(table, after, given, classes))
+        earlier.found |= {predicted, *others}
+        if words <= _sources():  # Otherwise the user has written in it.
+            earlier.ours |= {source, predicted, *others}
+    return earlier
+
+
+def _sources() -> set[str]:
+    return {*OWN_SOURCES, *METHOD_SOURCES}
+
+
+def _names_without_suffix(table: Table) -> list[str]:
+    """Letter case counts only in a single letter, where N or T is likely to be a measurement."""
+    return [re.sub(r"(_new)+$", "", fold(name) if len(name) > 1 else name) for name in table.names]
+
+
+def _possible_pairs(table: Table, names: Sequence[str]) -> Iterator[tuple[int, int | None]]:
+    """Each column that may be a `source`, with the nearest `predicted` before it, or after it."""
+    predictions = [j for j, name in enumerate(names) if name == "predicted"]
+    for j, name in enumerate(names):
+        # Our columns have no name in a sheet without a header, or after their names were merged.
+        nameless = j > 1 and (
+            not table.has_header or (name == f"#{j + 1}" and j - 1 in predictions)
+        )
+        if name == "source":
+            nearest = [i for i in reversed(predictions) if i < j] or predictions
+            yield j, nearest[0] if nearest else None
+        elif nameless and any(row[j] in _sources() for row in table.first_rows if j < len(row)):
+            yield j, j - 1
+
+
+def _is_result_name(name: str) -> bool:
+    patterns = (pattern for columns in METHOD_COLUMNS for pattern in columns)
+    return name in OWN_COLUMNS or any(fnmatchcase(name, pattern) for pattern in patterns)
+
+
+def _named_results(
+    table: Table, names: Sequence[str], after: range, given: Sequence[int]
+) -> list[int]:
+    # Of `lead` and `lead_new`, the second is ours: the first was there before it.
+    by_length = sorted(after, key=lambda j: len(table.names[j]))
+    column = {
+        names[j]: j
+        for j in by_length
+        if _is_result_name(names[j])
+        and (names[j] in ALSO_IN_GIVEN_ROWS or _is_empty(table, j, given))
+    }
+    ours = [
+        name
+        for name, pattern in OWN_COLUMNS.items()
+        if name in column and all(_fits(pattern, cell) for cell in set(table.cells(column[name])))
+    ]
+    if "svm" in ours:  # --explain adds it, and then the columns of one method.
+        ours += _columns_of_one_method(list(column))
+    return [column[name] for name in ours]
+
+
+def _columns_of_one_method(names: Sequence[str]) -> list[str]:
+    """Those among these names of the method that has the largest share of its columns there."""
+    candidates: list[tuple[float, int, list[str]]] = []
+    for patterns in filter(None, METHOD_COLUMNS):
+        matches = [[name for name in names if fnmatchcase(name, pattern)] for pattern in patterns]
+        present = sum(map(bool, matches))
+        candidates.append((present / len(patterns), present, list(chain(*matches))))
+    share, _, found = max(candidates)
+    return found if share > 0.5 else []
+
+
+def _nameless_results(
+    table: Table, after: range, given: Sequence[int], classes: set[str]
+) -> Iterator[int]:
+    """The unbroken run of columns that hold only numbers and classes, and only for predictions."""
+    for j in after:
+        words = {meaning(cell, ".") for cell in set(table.cells(j)) if not is_number(cell)}
+        if not (given and _is_empty(table, j, given) and words <= {*classes, *_NOT_QUITE_NUMBERS}):
+            return
+        yield j
+
+
+def _fits(pattern: str, cell: str) -> bool:
+    return not cell or bool(re.fullmatch(pattern, fold(cell)))
+
+
+def _is_empty(table: Table, j: int, rows: Sequence[int]) -> bool:
+    cells = table.cells(j)
+    return not any(cells[row] for row in rows)
