@@ -1,5 +1,6 @@
 """Safe semi-supervised SVMs, written to be read. `transduce` is the way in."""
 
+from .advice.audit import AuditPlan, Verdict, plan_audit
 from .advice.estimate import Estimate, estimate_accuracy
 from .advice.suggestions import suggest
 from .base.validation import ConvergenceWarning, DoubtWarning
@@ -12,6 +13,7 @@ from .tables.columns import Columns
 from .tables.saved_models import load_model
 
 __all__ = [
+    "AuditPlan",
     "Columns",
     "ConvergenceWarning",
     "DoubtWarning",
@@ -20,9 +22,11 @@ __all__ = [
     "Model",
     "Prediction",
     "Transduction",
+    "Verdict",
     "estimate_accuracy",
     "induce",
     "load_model",
+    "plan_audit",
     "save_model",
     "suggest",
     "transduce",

@@ -11,7 +11,7 @@ from types import ModuleType
 # For each old module of s3vm_ref, its names and where they are now.
 NEW_HOMES = {
     "accuracy": {
-        "Accuracy": "s3vm_ref.advice.estimate:Accuracy",
+        "Accuracy": "s3vm_ref.advice.interval:Interval",
         "Estimate": "s3vm_ref:Estimate",
         "estimate_accuracy": "s3vm_ref:estimate_accuracy",
     },

@@ -11,6 +11,7 @@ from ..base.progress import Progress, unreported
 from ..base.validation import any_error_state
 from ..model.induction import draw
 from ..pipeline.transduction import as_data, check_size, compare, settings_for
+from .interval import Interval
 
 FOLDS = 10
 # Independent trials would need 1.96 for 95%. These share their training labels, so they err
@@ -19,20 +20,11 @@ Z = 2.576
 
 
 @dataclass(frozen=True)
-class Accuracy:
-    """Shares from 0 to 1: of the hidden labels that were found, and a 95% interval."""
-
-    value: float
-    low: float
-    high: float
-
-
-@dataclass(frozen=True)
 class Estimate:
     """Each accuracy has a `value`, and the ends `low` and `high` of a 95% interval, from 0 to 1."""
 
-    method: Accuracy  # of the chosen method
-    svm: Accuracy  # of the plain SVM, on the same labels
+    method: Interval  # of the chosen method
+    svm: Interval  # of the plain SVM, on the same labels
     held_out: int  # the number of labels that were hidden, each once
     untested: int  # labels that are the only one of their class, which no method could find
 
@@ -84,10 +76,10 @@ def _folds(y: Ints, rng: np.random.Generator) -> list[Ints]:
     return [rows[first::FOLDS] for first in range(min(FOLDS, len(rows)))]
 
 
-def _accuracy(found: int, held_out: int, untested: int) -> Accuracy:
+def _accuracy(found: int, held_out: int, untested: int) -> Interval:
     """The untested labels count as missed for the lower end, and as found for the upper."""
     n = held_out + untested
-    return Accuracy(found / held_out, _least(found, n), 1 - _least(held_out - found, n))
+    return Interval(found / held_out, _least(found, n), 1 - _least(held_out - found, n))
 
 
 def _least(k: int, n: int) -> float:

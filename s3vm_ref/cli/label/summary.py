@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from ...advice.estimate import Accuracy, Estimate
+from ...advice.estimate import Estimate
+from ...advice.interval import Interval
 from ...base.arrays import Array, Ints
 from ...model.induction import Induction
 from ...pipeline.contract import Explanation
@@ -30,7 +31,7 @@ def predicted_counts(labels: Ints, names: Array) -> str:
 
 
 def estimate_in_words(method: str, estimate: Estimate) -> str:
-    def figure(name: str, accuracy: Accuracy) -> str:
+    def figure(name: str, accuracy: Interval) -> str:
         return f"{name} {accuracy.value:.0%} ({accuracy.low:.0%} to {accuracy.high:.0%})"
 
     both = {method: estimate.method, "svm": estimate.svm}
