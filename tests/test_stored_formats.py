@@ -9,8 +9,8 @@ from s3vm_ref.experiments import runner
 from s3vm_ref.experiments import runs as cells
 from s3vm_ref.experiments.data import load
 from s3vm_ref.testing import COMPONENTS
-from s3vm_ref.testing.search import try_case
-from s3vm_ref.testing.wire import read_cases
+from s3vm_ref.testing.engine.search import try_case
+from s3vm_ref.testing.engine.wire import read_cases
 
 from .helpers import ROOT
 

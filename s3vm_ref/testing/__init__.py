@@ -5,14 +5,12 @@ CheckFailure. docs/checking.md has the options, and each candidate's arguments.
 """
 
 from . import strategies
+from .components import COMPONENTS
+from .engine.invariants import Invariant
+from .engine.outcomes import CheckFailure, Report
+from .engine.precision import FLOAT32
+from .engine.search import Check
 from .exact import exact_s3vm
-from .invariants import Invariant
-from .judges.accuracy import FLOAT32
-from .machines import DUAL, TSVM
-from .outcomes import CheckFailure, Report
-from .rules import S3VM_C, S3VM_P, S3VM_US
-from .search import Check
-from .structures import KMEANS, LINKAGE, PATHS, PROPAGATION
 
 __all__ = [
     "FLOAT32",
@@ -32,17 +30,12 @@ __all__ = [
     "strategies",
 ]
 
-COMPONENTS = {
-    component.name: component
-    for component in (DUAL, TSVM, KMEANS, LINKAGE, PATHS, PROPAGATION, S3VM_C, S3VM_P, S3VM_US)
-}
-
-check_dual = Check(DUAL)
-check_tsvm = Check(TSVM)
-check_kmeans = Check(KMEANS)
-check_linkage = Check(LINKAGE)
-check_paths = Check(PATHS)
-check_propagation = Check(PROPAGATION)
-check_s3vm_c = Check(S3VM_C)
-check_s3vm_p = Check(S3VM_P)
-check_s3vm_us = Check(S3VM_US)
+check_dual = Check(COMPONENTS["dual"])
+check_tsvm = Check(COMPONENTS["tsvm"])
+check_kmeans = Check(COMPONENTS["kmeans"])
+check_linkage = Check(COMPONENTS["linkage"])
+check_paths = Check(COMPONENTS["paths"])
+check_propagation = Check(COMPONENTS["propagation"])
+check_s3vm_c = Check(COMPONENTS["s3vm-c"])
+check_s3vm_p = Check(COMPONENTS["s3vm-p"])
+check_s3vm_us = Check(COMPONENTS["s3vm-us"])

@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from ..base.validation import any_error_state, as_both_signs, as_square, check_count, check_range
 from ..svm import Solution, solve_qp
-from .judges.machines import final_costs
+from .components.tsvm.judge import final_costs
 
 MOST_UNLABELED = 14  # 3,432 labelings at worst
 

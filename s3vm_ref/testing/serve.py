@@ -3,44 +3,41 @@
 The requests come from this package alone, so they are pickles, which cost far less than JSON.
 """
 
-import copy
 import importlib
 import os
 import pickle
 import pkgutil
 import sys
 import time
-import traceback
 from collections.abc import Callable
 from typing import Any
 
-from . import COMPONENTS
-from .invariants import Violation
-from .trial import overwritten
-from .wire import as_line
+from .components import COMPONENTS
+from .engine.calling import call, copied_arguments, describe, overwritten
+from .engine.invariants import Violation
+from .engine.wire import as_headed, as_line
 
 
-def answer(function: Callable[..., Any], record: dict[str, Any]) -> dict[str, Any]:
-    component, arguments = COMPONENTS[record["component"]], copy.deepcopy(record["input"])
+def reply(function: Callable[..., Any], record: dict[str, Any]) -> dict[str, Any]:
+    component, case = as_headed(COMPONENTS[record["component"]], record), record["input"]
+    arguments = copied_arguments(component, case)
     try:
         start = time.perf_counter()
-        returned = function(*arguments.values())
+        returned = call(component, function, arguments)
         seconds = time.perf_counter() - start
-        changed = overwritten(record["input"], arguments)
-        return {"seconds": seconds, "overwritten": changed, **component.named(returned)}
+        outputs = component.named(returned)
     except Violation as violation:
-        return {"returned": violation.actual}
-    except Exception as error:
-        return {"error": _cause(error)}
+        return {"violation": [violation.invariant.name, violation.expected, violation.actual]}
+    return {"seconds": seconds, "overwritten": overwritten(case, arguments), **outputs}
 
 
-def _cause(error: Exception) -> str:
-    """The error, after the last two places that it passed in the candidate's own code."""
+def _why_it_does_not_load(error: Exception) -> str:
+    """The error, from the first place that is in the candidate's own code."""
     machinery = (__file__, pkgutil.__file__, importlib.__file__, "<frozen")
-    frames = traceback.extract_tb(error.__traceback__)
-    own = [frame for frame in frames if not frame.filename.startswith(machinery)]
-    places = [f"{frame.filename}, line {frame.lineno}: {frame.line}" for frame in own[-2:]]
-    return "\n".join([*places, f"{type(error).__name__}: {error}"])
+    places = error.__traceback__
+    while places and places.tb_frame.f_code.co_filename.startswith(machinery):
+        places = places.tb_next
+    return describe(error, places)
 
 
 def main(name: str) -> None:
@@ -52,11 +49,11 @@ def main(name: str) -> None:
             function = pkgutil.resolve_name(name)
             greeting = {} if callable(function) else {"error": "it is not a function"}
         except Exception as error:
-            greeting = {"error": _cause(error)}
+            greeting = {"error": _why_it_does_not_load(error)}
         replies.write(as_line(greeting))
         replies.flush()
         while requests.peek(1):
-            replies.write(as_line(answer(function, pickle.load(requests))))
+            replies.write(as_line(reply(function, pickle.load(requests))))
             replies.flush()
 
 

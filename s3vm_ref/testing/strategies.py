@@ -8,12 +8,13 @@ from hypothesis import strategies as st
 from ..base.arrays import Floats, Ints
 from ..base.distances import distances, mean_distance
 from ..base.kernels import gaussian_kernel, linear_kernel
+from .engine.matrices import near_origin
 
 SHAPES = ("grid", "chain", "blobs", "scatter")
 
 
 @dataclass(frozen=True)
-class Problem:
+class DrawnProblem:
     """m rows, of which the first l = len(y) are labeled, with both classes among them."""
 
     X: Floats
@@ -28,6 +29,9 @@ class Problem:
         return len(self.X) - len(self.y)
 
 
+Problem = DrawnProblem  # its name in earlier releases
+
+
 def signs(count: int) -> st.SearchStrategy[Ints]:
     """Arrays of `count` labels, each -1 or +1."""
     return st.lists(st.sampled_from([1, -1]), min_size=count, max_size=count).map(np.array)
@@ -36,7 +40,7 @@ def signs(count: int) -> st.SearchStrategy[Ints]:
 @st.composite
 def problems(
     draw: st.DrawFn, *, max_labeled: int = 6, max_unlabeled: int = 14, extreme_scales: bool = False
-) -> Problem:
+) -> DrawnProblem:
     """Whole-number coordinates in 1 to 3 dimensions, in one of four shapes.
 
     A small "grid" is full of ties and duplicates, a "chain" lies on a line, "blobs" have wide gaps
@@ -58,7 +62,7 @@ def problems(
 
     scale = 2.0 ** draw(st.sampled_from([0, -40, -20, 20, 40])) if extreme_scales else 1.0
     X = np.array([x for x, _ in labeled] + unlabeled) * scale
-    return Problem(X, np.array([label for _, label in labeled]))
+    return DrawnProblem(X, np.array([label for _, label in labeled]))
 
 
 @st.composite
@@ -74,7 +78,7 @@ def kernels(draw: st.DrawFn, X: Floats) -> Floats:
     D = distances(X)
     width = draw(st.sampled_from([None, 1, 0.25, 4]))
     if width is None:
-        return linear_kernel((X - X[0]) / 2.0 ** np.floor(np.log2(D.max() or 1)))
+        return linear_kernel(near_origin(X))
     return gaussian_kernel(D, width * (mean_distance(D) or 1))
 
 

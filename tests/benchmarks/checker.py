@@ -13,7 +13,8 @@ from functools import partial
 from importlib import import_module
 from multiprocessing import get_context
 
-from s3vm_ref.testing import COMPONENTS, Check, CheckFailure, search, trial
+from s3vm_ref.testing import COMPONENTS, Check, CheckFailure
+from s3vm_ref.testing.engine import search, trial
 
 from ..testing.peers import PEERS
 

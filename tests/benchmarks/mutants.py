@@ -98,7 +98,7 @@ def survives(task):
     signal.signal(signal.SIGPROF, signal.default_int_handler)
     signal.setitimer(signal.ITIMER_PROF, SECONDS)
     try:
-        import_module("s3vm_ref.testing.search").SHRINK_SECONDS = 0
+        import_module("s3vm_ref.testing.engine.search").SHRINK_SECONDS = 0
         flags = "-x --tb=no -p no:cacheprovider --hypothesis-profile unshrunk"
         files = [str(ROOT / "tests" / file) for file in tests.split()]
         return pytest.main([*flags.split(), *files]) == 0

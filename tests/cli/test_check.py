@@ -13,7 +13,8 @@ import pytest
 
 from s3vm_ref.cli.check import flags as flags
 from s3vm_ref.cli.check.command import split_command
-from s3vm_ref.testing import COMPONENTS, budget, search, timing
+from s3vm_ref.testing import COMPONENTS
+from s3vm_ref.testing.engine import budget, search, timing
 
 from ..helpers import ROOT
 
@@ -40,7 +41,7 @@ def test_the_command_offers_every_budget():
 
 def test_a_python_candidate_in_the_current_folder_passes_though_it_prints(cli):
     Path("mine.py").write_text(
-        "from s3vm_ref.testing.machines import TSVM\n"
+        "from s3vm_ref.testing.components.tsvm import COMPONENT as TSVM\n"
         "def fit(*arguments):\n    print('working')\n    return TSVM.reference(*arguments)\n"
     )
     done = cli("check", "tsvm", "--python", "mine:fit", "--cases", 10, "--budget", "tiny")
@@ -202,7 +203,7 @@ def test_state_between_calls_is_named_and_replayed(cli):
 def test_own_data_from_a_table_or_arrays_and_the_times(cli, monkeypatch):
     monkeypatch.setattr(timing, "SIZES", (24, 48, 95))
     Path("mine.py").write_text(
-        "from s3vm_ref.testing.structures import PROPAGATION\n"
+        "from s3vm_ref.testing.components.propagation import COMPONENT as PROPAGATION\n"
         "def fit(W, y):\n    F = PROPAGATION.reference(W, y)\n    W[:] = 0\n    return F\n"
     )
     Path("rows.csv").write_text("x,label\n1,\n0,a\n9,\n10,b\n5,c\n")

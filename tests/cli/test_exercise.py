@@ -31,7 +31,7 @@ BREAKS = [
 
 @pytest.fixture(autouse=True)
 def unshrunk(monkeypatch):
-    monkeypatch.setattr(testing.search, "SHRINK_SECONDS", 0)
+    monkeypatch.setattr(testing.engine.search, "SHRINK_SECONDS", 0)
 
 
 @pytest.fixture

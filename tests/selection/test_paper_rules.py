@@ -8,7 +8,9 @@ from s3vm_ref.kernels import distances
 from s3vm_ref.selection import s3vm_c, s3vm_p, s3vm_us
 from s3vm_ref.structure import kmeans, propagate, single_linkage
 from s3vm_ref.testing import COMPONENTS, Check
-from s3vm_ref.testing.rules import S3VM_C, s3vm_p_cases, s3vm_us_cases
+from s3vm_ref.testing.components.s3vm_c import COMPONENT as S3VM_C
+from s3vm_ref.testing.components.s3vm_p.inputs import s3vm_p_cases
+from s3vm_ref.testing.components.s3vm_us.inputs import s3vm_us_cases
 from s3vm_ref.testing.strategies import predictions, problems, shares
 
 from ..helpers import column

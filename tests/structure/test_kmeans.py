@@ -8,8 +8,8 @@ from scipy import sparse
 from s3vm_ref import ConvergenceWarning
 from s3vm_ref.structure import kmeans
 from s3vm_ref.structure.lloyd import lloyd, spread_centres
+from s3vm_ref.testing.components.kmeans import COMPONENT as KMEANS
 from s3vm_ref.testing.strategies import problems
-from s3vm_ref.testing.structures import KMEANS
 
 from ..helpers import column, real_rows
 

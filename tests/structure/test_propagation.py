@@ -8,8 +8,9 @@ from numpy.testing import assert_allclose
 
 from s3vm_ref.kernels import distances, gaussian_kernel
 from s3vm_ref.structure import propagate, propagation_steps, walks
+from s3vm_ref.testing.components.propagation import COMPONENT as PROPAGATION
+from s3vm_ref.testing.components.propagation.inputs import propagation_cases
 from s3vm_ref.testing.strategies import graphs, problems
-from s3vm_ref.testing.structures import PROPAGATION, propagation_cases
 from s3vm_ref.textbook.propagation import harmonic
 
 from ..helpers import column

@@ -18,8 +18,9 @@ from s3vm_ref.structure import (
     path_nodes,
     single_linkage,
 )
+from s3vm_ref.testing.components.linkage import COMPONENT as LINKAGE
+from s3vm_ref.testing.components.paths import COMPONENT as PATHS
 from s3vm_ref.testing.strategies import problems
-from s3vm_ref.testing.structures import LINKAGE, PATHS
 
 from ..helpers import column
 

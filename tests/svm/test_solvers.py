@@ -11,7 +11,8 @@ from s3vm_ref.svm import Solution, smo, solve_qp, solve_smo, train_svm
 from s3vm_ref.svm.dual import with_best_bias
 from s3vm_ref.svm.newton import newton_steps
 from s3vm_ref.svm.warm_start import warm_start
-from s3vm_ref.testing.machines import DUAL, dual_cases
+from s3vm_ref.testing.components.dual import COMPONENT as DUAL
+from s3vm_ref.testing.components.dual.inputs import dual_cases
 from s3vm_ref.testing.strategies import signs
 
 from ..helpers import column, gaussian, real_rows

@@ -13,7 +13,8 @@ from s3vm_ref.svm import solve_qp, solve_smo, train_svm, train_tsvm
 from s3vm_ref.svm.smo import smo
 from s3vm_ref.svm.tsvm import Effort, anneal, misranked_pairs, top_positive
 from s3vm_ref.testing import exact_s3vm
-from s3vm_ref.testing.machines import TSVM, tsvm_cases
+from s3vm_ref.testing.components.tsvm import COMPONENT as TSVM
+from s3vm_ref.testing.components.tsvm.inputs import tsvm_cases
 
 from ..helpers import column, gaussian, real_rows
 

@@ -1,6 +1,6 @@
 import pytest
 
-from s3vm_ref.testing import budget, search
+from s3vm_ref.testing.engine import budget, search
 
 
 @pytest.fixture

@@ -3,7 +3,8 @@ from functools import partial
 import pytest
 
 from s3vm_ref import testing
-from s3vm_ref.testing import CheckFailure, Invariant, budget, search, trial
+from s3vm_ref.testing import CheckFailure, Invariant
+from s3vm_ref.testing.engine import budget, search, trial
 
 from ..benchmarks.planted.third import PROGRAMS
 from . import candidates

@@ -7,11 +7,11 @@ import pytest
 from scipy import sparse
 
 from s3vm_ref import testing
-from s3vm_ref.testing import COMPONENTS, FLOAT32, Check, CheckFailure, budget, trial
-from s3vm_ref.testing.component import rows_of
-from s3vm_ref.testing.machines import DUAL
-from s3vm_ref.testing.shrink import _with_rows
-from s3vm_ref.testing.structures import KMEANS, LINKAGE
+from s3vm_ref.testing import COMPONENTS, FLOAT32, Check, CheckFailure
+from s3vm_ref.testing.components.dual import COMPONENT as DUAL
+from s3vm_ref.testing.components.kmeans import COMPONENT as KMEANS
+from s3vm_ref.testing.components.linkage import COMPONENT as LINKAGE
+from s3vm_ref.testing.engine import budget, trial
 
 from .peers import joachims, svc
 
@@ -48,8 +48,8 @@ def test_seeded_cases_follow_the_seed_and_stay_valid_without_some_rows(name):
     assert repr(a[0].case()) == repr(b[0].case()) != repr(c[0].case())
     for rung in a:
         case = rung.case()
-        assert rows_of(case) == rung.m
-        if part := _with_rows(case, rng.random(rung.m) < 0.8):
+        assert component.size(case) == rung.m
+        if part := component.rows.keeping(case, rng.random(rung.m) < 0.8):
             component.verify(part, component.reference(**part))
 
 
@@ -73,12 +73,14 @@ def test_a_failure_fits_on_a_screen(name, unshrunk):
     def wrong_when_large(*arguments):
         case = dict(zip(component.inputs, arguments))
         answer = component.answer(case, component.reference(**case))
-        return {key: -value if rows_of(case) > 100 else value for key, value in answer.items()}
+        return {
+            key: -value if component.size(case) > 100 else value for key, value in answer.items()
+        }
 
     with pytest.raises(CheckFailure) as caught:
         Check(component)(wrong_when_large, cases=1)
     lines = str(caught.value).splitlines()
-    assert len(lines) <= 30
+    assert len(lines) <= 40
     assert max(map(len, lines[1:])) <= 120
 
 

@@ -6,9 +6,9 @@ from scipy.sparse.csgraph import connected_components
 from s3vm_ref.kernels import distances
 from s3vm_ref.structure import single_linkage
 from s3vm_ref.testing import COMPONENTS, Check
-from s3vm_ref.testing.rules import s3vm_us_cases
+from s3vm_ref.testing.components.propagation.inputs import propagation_cases
+from s3vm_ref.testing.components.s3vm_us.inputs import s3vm_us_cases
 from s3vm_ref.testing.strategies import problems
-from s3vm_ref.testing.structures import propagation_cases
 
 from ..selection.test_paper_rules import run_us
 

@@ -14,26 +14,28 @@ import numpy as np
 from hypothesis.configuration import set_hypothesis_home_dir
 
 from ...base.validation import check_count, check_positive, check_range
-from ...base.writing import write_whole
+from ...base.writing import check_outputs, write_whole
 from ...tables.reading import read_document
 from ...testing import COMPONENTS, FLOAT32, CheckFailure, Report
-from ...testing.budget import BUDGETS, rungs
-from ...testing.component import Component
-from ...testing.invariants import Violation
-from ...testing.judges.accuracy import is_single
-from ...testing.own_data import cases_on
-from ...testing.process import Child
-from ...testing.search import Check, for_each_case
-from ...testing.seeded.kind import Case
-from ...testing.timing import timing_lines
-from ...testing.trial import Trial
-from ...testing.wire import as_line, read_cases, vector
+from ...testing.engine.budget import BUDGETS, rungs
+from ...testing.engine.cases import Case
+from ...testing.engine.component import Component
+from ...testing.engine.invariants import Violation
+from ...testing.engine.precision import is_single
+from ...testing.engine.process import Child
+from ...testing.engine.search import Check, for_each_case
+from ...testing.engine.timing import timing_lines
+from ...testing.engine.trial import Trial
+from ...testing.engine.user_cases import cases_on
+from ...testing.engine.wire import as_line, read_cases, vector
 from ..file_flags import reading_options
 from ..terminal import say
 
 
 def run(args: Namespace) -> int:
-    component = COMPONENTS[args.component].taking(args.inputs)
+    component = _component(args)
+    if args.cases is None:
+        args.cases = component.tiny_cases
     if not (args.python or args.command or (args.export and not args.replay and not args.time)):
         raise ValueError("name a candidate with --python or --command, or use --export")
     check_count("--cases", args.cases)
@@ -41,6 +43,7 @@ def run(args: Namespace) -> int:
     if args.float32 and args.tolerance is None:
         args.tolerance = FLOAT32
     check_range("--tolerance", args.tolerance or 0, 0, 1)
+    _guard_files(component, args)
     data = _read_data(args) if args.data else None
 
     with ExitStack() as cleanup:
@@ -59,6 +62,39 @@ def run(args: Namespace) -> int:
                 _save(component, failure, args)
             return 1
     return 0
+
+
+def _component(args: Namespace) -> Component:
+    component = COMPONENTS[args.component]
+    if component.variants and not args.method:
+        raise ValueError(f"name the method with --method: one of {', '.join(component.variants)}")
+    if args.method and not component.variants:
+        raise ValueError(f"--method is for `check method`, and {component} is a part of one")
+    component = component.choosing(args.method).taking(args.inputs)
+    return component.claiming(sparse=args.sparse, direct=args.direct, exact=args.exact)
+
+
+def _guard_files(component: Component, args: Namespace) -> None:
+    saves = (args.python or args.command) and not args.replay
+    outputs = {"--export": args.export, "--save": _failure_path(component, args) if saves else None}
+    check_outputs(outputs, inputs=[args.data, args.replay, *_candidate_files(args)], prints=True)
+
+
+def _candidate_files(args: Namespace) -> list[str]:
+    """The files that the candidate may be in. Most of a command's words are none."""
+    if args.python:
+        module = args.python.partition(":")[0].replace(".", os.sep)
+        sources = f"{module}.py", os.path.join(module, "__init__.py")
+        return [
+            os.path.join(folder, source) for folder in (os.curdir, *sys.path) for source in sources
+        ]
+    if args.command and not os.path.isfile(args.command):
+        return shlex.split(args.command, posix=sys.platform != "win32")
+    return [args.command] if args.command else []
+
+
+def _failure_path(component: Component, args: Namespace) -> Path:
+    return args.save or Path(f"{component.name}-failure.jsonl")
 
 
 def _read_data(args: Namespace) -> Any:
@@ -126,8 +162,8 @@ def _check(component: Component, child: Child, args: Namespace, data: Any) -> No
         given = {name: getattr(args, name) for name in options}
         report = Check(component)(child, budget=budget, data=data, **given)
     print(
-        f"PASSED: {component.name} on {report.cases} cases, "
-        f"{report.non_trivial} of them non-trivial ({component.non_trivial}).\n{report}",
+        f"PASSED: {component} on {report.extent}, {report.non_trivial} of them non-trivial "
+        f"({component.non_trivial}).\n{report.details()}",
         flush=True,
     )
     if args.time:
@@ -144,7 +180,7 @@ def _replay(trial: Trial, path: Path) -> Report:
 
 
 def _save(component: Component, failure: CheckFailure, args: Namespace) -> None:
-    path = args.save or Path(f"{component.name}-failure.jsonl")
+    path = _failure_path(component, args)
     records = [vector(component, case) for case in (*failure.earlier, failure.case)]
     records[-1]["invariant"] = failure.invariant.name
     write_whole(path, b"".join(as_line(r | {"tolerance": args.tolerance}) for r in records))

@@ -2,28 +2,22 @@
 
 from argparse import ArgumentParser
 from pathlib import Path
+from pkgutil import iter_modules
 
-from ..file_flags import add_column_flags, add_reading_flags
+from ..file_flags import add_column_flags, add_reading_flags, output_file
 from ..terminal import DEFAULT
 
-PURPOSE = "test another implementation of one algorithm"
-COMPONENTS = (
-    "dual",
-    "tsvm",
-    "kmeans",
-    "linkage",
-    "paths",
-    "propagation",
-    "s3vm-c",
-    "s3vm-p",
-    "s3vm-us",
-)
+PURPOSE = "test another implementation of a whole method, or of one part"
+# Each is a folder. Listing those imports none, so --help works without the [check] extra.
+_FOLDERS = iter_modules([str(Path(__file__).parents[2] / "testing" / "components")])
+COMPONENTS = tuple(folder.name.replace("_", "-") for folder in _FOLDERS if folder.ispkg)
 BUDGETS = ("tiny", "quick", "default", "thorough")
 
 
 def add_flags(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("component", choices=COMPONENTS, metavar="COMPONENT", help="one of %(choices)s")
+    add("--method", metavar="NAME", help="for `method`: svm, tsvm, s3vm-c, s3vm-p or s3vm-us")
     candidate = parser.add_mutually_exclusive_group().add_argument
     candidate("--python", metavar="MODULE:FUNCTION", help="a Python function to check")
     candidate("--command", metavar="PROGRAM", help="a program to check, with any arguments")
@@ -33,24 +27,32 @@ def add_flags(parser: ArgumentParser) -> None:
         default="matrix",
         help="rows: the candidate takes X, and makes K, D or W itself" + DEFAULT,
     )
+    add("--sparse", action="store_true", help="the candidate takes X or W as sparse rows")
+    add("--direct", action="store_true", help="it solves directly: try much weaker graphs too")
+    add("--exact", action="store_true", help="it keeps its kernel in double precision")
     add(
         "--budget",
         choices=BUDGETS,
         help="up to about 20 rows; 300 rows; 30 seconds (the default); or 10 minutes",
     )
-    add("--cases", type=int, default=300, metavar="N", help="tiny inputs to try" + DEFAULT)
+    add(
+        "--cases", type=int, metavar="N", help="tiny inputs to try (default: 300; 100 for a method)"
+    )
     add("--seed", type=int, default=0, metavar="N", help="of the inputs" + DEFAULT)
     add("--float32", action="store_true", help="use the tolerance for single precision")
     add("--tolerance", type=float, metavar="T", help="use this relative tolerance")
     add("--extreme-scales", action="store_true", help="also try very small and very large data")
     add("--timeout", type=float, default=30, metavar="SECONDS", help="for each input" + DEFAULT)
     add(
-        "--save", type=Path, metavar="FILE", help="for a failure (default: COMPONENT-failure.jsonl)"
+        "--save",
+        type=output_file,
+        metavar="FILE",
+        help="for a failure (default: COMPONENT-failure.jsonl)",
     )
     source = parser.add_mutually_exclusive_group().add_argument
     source("--replay", type=Path, metavar="FILE", help="run a saved failure or exported vectors")
     source("--data", type=Path, metavar="FILE", help="check on your own table or .npz file")
     add("--time", action="store_true", help="time it beside the reference, over growing sizes")
-    add("--export", type=Path, metavar="FILE", help="write seeded test vectors")
+    add("--export", type=output_file, metavar="FILE", help="write seeded test vectors")
     add_reading_flags(parser)
     add_column_flags(parser)

@@ -1,0 +1,14 @@
+"""A folder for each thing to check. A new one needs its folder, and a line in setup.cfg.
+
+__init__.py  COMPONENT, which says how a candidate is called, and has the reference
+inputs.py    what it is tried on: tiny cases that Hypothesis draws, and kinds of seeded ones
+judge.py     whether an answer is right, from the definitions
+"""
+
+from importlib import import_module
+from pkgutil import iter_modules
+
+from ..engine.component import Component
+
+_FOLDERS = [import_module(f".{one.name}", __name__) for one in iter_modules(__path__) if one.ispkg]
+COMPONENTS: dict[str, Component] = {one.COMPONENT.name: one.COMPONENT for one in _FOLDERS}

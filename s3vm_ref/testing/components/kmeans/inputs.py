@@ -1,0 +1,94 @@
+"""The inputs of `kmeans`."""
+
+import numpy as np
+from hypothesis import strategies as st
+from numpy.random import Generator
+
+from ....base.arrays import Floats
+from ...engine.cases import EVERY_SIZE, HUGE, LARGE, MEDIUM, SMALL, Case, Kind, pick
+from ...engine.samples import Sample, blobs, duplicates, kind, usual_kinds
+from ...strategies import problems
+from .judge import run_lloyd
+
+MOST_STEPS = 280  # scikit-learn's default cap is 300.
+
+
+@st.composite
+def kmeans_cases(draw: st.DrawFn, extreme_scales: bool = False) -> Case:
+    X = draw(problems(extreme_scales=extreme_scales)).X
+    distinct = np.unique(X, axis=0)
+    row = st.sampled_from(range(len(distinct)))
+    rows = draw(st.lists(row, min_size=min(2, len(distinct)), max_size=5, unique=True))
+    return {"X": X, "centres": distinct[rows]}
+
+
+def _distinct_rows(rng: Generator, X: Floats, k: int) -> Floats:
+    distinct = np.unique(X, axis=0)
+    return distinct[rng.permutation(len(distinct))[:k]]
+
+
+def kmeans_on(rng: Generator, sample: Sample) -> Case:
+    k = min(pick(rng, 2, 3, 5, 9, 17, 33, 50), 1 + len(sample.X) // 4)
+    # Only many rows can need too many steps, and then other centres will seldom do so again.
+    for _ in range(5):
+        centres = _distinct_rows(rng, sample.X, k)
+        if len(sample.X) < 2000 or run_lloyd(sample.X, centres).steps <= MOST_STEPS:
+            break
+    return {"X": sample.X, "centres": centres}
+
+
+def _many_centres(rng: Generator, m: int) -> Case:
+    X = rng.uniform(size=(m, pick(rng, 2, 3, 6)))
+    return {"X": X, "centres": _distinct_rows(rng, X, min(m // 2 + 3, 300))}
+
+
+def _many_rows(rng: Generator, m: int) -> Case:
+    """One cluster has nearly all the rows, and the last few rows are a cluster of their own."""
+    X = rng.normal(size=(m, 2)) + 5
+    X[: m // 20, 0] += 5
+    X[-3:] -= 40
+    return {"X": X, "centres": np.array([[9.0, 6], [4, 4], [-30, -30]])}
+
+
+def _slow(rng: Generator, m: int) -> Case:
+    """The centres start at one end of a strip, and creep along it."""
+    X = rng.uniform(size=(m, 2)) * [1, 0.01]
+    ordered = X[np.argsort(X[:, 0])]
+    for k in range(min(m // 8, 24), 2, -3):
+        if run_lloyd(X, ordered[:k]).steps <= MOST_STEPS:
+            break
+    return {"X": X, "centres": ordered[:k]}
+
+
+def _emptying(rng: Generator, m: int) -> Case:
+    """A centre that is no row's nearest: from the start, as a twin, or once its neighbours move."""
+    X = blobs(rng, m).X + pick(rng, 0, 20)
+    centres = _distinct_rows(rng, X, pick(rng, 3, 6))
+    how = pick(rng, "far", "twin", "squeezed")
+    if how == "squeezed":
+        X = np.c_[rng.choice([-1.3, -0.9, 0.9, 1.3], m) + rng.normal(0, 0.02, m)] + 5
+        return {"X": X, "centres": np.c_[[2.8, 5, 7.2]]}
+    centres[rng.integers(1, len(centres))] = X.max(axis=0) + 30 if how == "far" else centres[0]
+    return {"X": X, "centres": centres}
+
+
+def _nearly_tied(rng: Generator, m: int) -> Case:
+    """Whole numbers, whose ties are broken in the eighth digit."""
+    case = kmeans_on(rng, duplicates(rng, m))
+    return case | {"X": case["X"] + rng.normal(0, 3e-8, case["X"].shape)}
+
+
+def _uniform(rng: Generator, m: int) -> Sample:
+    """No clusters at all, so that many rows are near a border, where pruning bounds are tight."""
+    return Sample(rng.uniform(size=(m, pick(rng, 2, 2, 4))), np.arange(m) % 2)
+
+
+KMEANS_KINDS = [
+    *usual_kinds(kmeans_on, offset=1e9),
+    kind("large", "uniform", EVERY_SIZE[::2], _uniform, kmeans_on),
+    Kind("large", "many centres", LARGE, _many_centres),
+    Kind("large", "many rows", HUGE, _many_rows),
+    Kind("hard", "slow", (*LARGE, 2000, 3000), _slow),
+    Kind("hard", "a cluster empties", sorted(2 * MEDIUM), _emptying),
+    Kind("hard", "nearly tied", SMALL, _nearly_tied, needs_double=True),
+]

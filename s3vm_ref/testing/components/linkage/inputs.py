@@ -1,0 +1,54 @@
+"""The inputs of `linkage`. Those of `paths` and `s3vm-us` start from the same rows."""
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+from hypothesis import strategies as st
+from numpy.random import Generator
+
+from ....base.arrays import Floats
+from ....base.distances import distances
+from ...engine.cases import LARGE, SMALL, Case, Kind, pick
+from ...engine.samples import Builder, Sample, blobs, kind, shuffled, usual_kinds
+from ...strategies import problems
+
+
+@st.composite
+def linkage_cases(draw: st.DrawFn, extreme_scales: bool = False, rows: bool = False) -> Case:
+    X = draw(problems(extreme_scales=extreme_scales)).X
+    return {"X": X} if rows else {"D": distances(X)}
+
+
+def linkage_on(rng: Generator, sample: Sample) -> Case:
+    return {"X": sample.X}
+
+
+def widening_gaps(rng: Generator, m: int) -> Floats:
+    """Each merge adds one row, so the tree is as deep as it can be."""
+    return np.sort(rng.uniform(1, 3, m - 1))
+
+
+def _nearly_tied(rng: Generator, m: int) -> Floats:
+    """Some gaps are tied, and the others differ in the eighth digit."""
+    return np.asarray(1 + 1e-8 * rng.integers(pick(rng, 6, m), size=m - 1))
+
+
+def _line(gaps: Callable[[Generator, int], Floats], rng: Generator, m: int) -> Sample:
+    x = np.append(0, np.cumsum(gaps(rng, m)))
+    return shuffled(rng, np.c_[x], (x > np.median(x)).astype(np.int64))
+
+
+def _islands(rng: Generator, m: int) -> Sample:
+    """Groups with none of their rows' near neighbours in another."""
+    return blobs(rng, m, c=pick(rng, 3, 4, m // 6), apart=40)
+
+
+def tree_kinds(builder: Builder) -> list[Kind]:
+    nearly_tied = partial(_line, _nearly_tied)
+    return [
+        *usual_kinds(builder, offset=1e8),
+        kind("large", "islands", LARGE, _islands, builder),
+        kind("hard", "a chain", LARGE, partial(_line, widening_gaps), builder),
+        kind("hard", "nearly tied", (24, 24, *SMALL), nearly_tied, builder, needs_double=True),
+    ]

@@ -1,0 +1,65 @@
+"""The inputs of `paths`."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+from hypothesis import strategies as st
+from numpy.random import Generator
+
+from ....base.arrays import Floats, Ints
+from ....base.distances import distances
+from ....structure import single_linkage
+from ...engine.cases import HUGE, Case, Kind, pick
+from ...engine.matrices import distance_matrix
+from ...engine.samples import Sample, kind
+from ...strategies import problems
+from ..linkage.inputs import tree_kinds, widening_gaps
+from ..linkage.leaves import Leaves, merges
+
+
+@st.composite
+def paths_cases(draw: st.DrawFn, extreme_scales: bool = False) -> Case:
+    problem = draw(problems(extreme_scales=extreme_scales))
+    return {"Z": single_linkage(distances(problem.X)).to_scipy(), "y": problem.y}
+
+
+def some_signs(rng: Generator, sample: Sample) -> Ints:
+    m = len(sample.X)
+    return sample.signs(min(m - 1, pick(rng, 2, 4, 10, 2 + m // 8, 2 + m // 3)))
+
+
+def paths_on(rng: Generator, sample: Sample) -> Case:
+    tree = Leaves.of_distances(distance_matrix(sample.X))
+    return {"Z": merges(tree), "y": some_signs(rng, sample)}
+
+
+def full_bytes(rng: Generator, m: int) -> Sample:
+    """256 labeled rows of each class join first, so a count of one byte is 0 when others come."""
+    labeled = np.append(rng.random(256), 100 + rng.random(256))
+    others = rng.choice([3, 60], m - 512) + rng.uniform(0, 38, m - 512)
+    return Sample(np.c_[np.append(labeled, others)], np.repeat([0, 1], 256))
+
+
+def _long_paths(gaps: Callable[[Generator, int], Floats], rng: Generator, m: int) -> Case:
+    y = np.append([1, -1], rng.choice([-1, 1], pick(rng, 0, 8, m // 3)))
+    return {"Z": merges(Leaves(rng.permutation(m), gaps(rng, m))), "y": y}
+
+
+def _random_gaps(rng: Generator, m: int) -> Floats:
+    return rng.random(m - 1)
+
+
+def _four_heights(rng: Generator, m: int) -> Floats:
+    return rng.integers(4, size=m - 1) / 2
+
+
+PATHS_KINDS = [
+    kind("large", "256 labels a class", (600,), full_bytes, paths_on),
+    *(replace(one, sizes=[m for m in one.sizes if m <= 1300]) for one in tree_kinds(paths_on)),
+    # A tree of more rows is made without their distances.
+    Kind("large", "many rows", HUGE, partial(_long_paths, _random_gaps)),
+    Kind("hard", "a long chain", HUGE[:7], partial(_long_paths, widening_gaps)),
+    Kind("hard", "long ties", HUGE[:7], partial(_long_paths, _four_heights)),
+]

@@ -1,0 +1,86 @@
+"""The inputs of `s3vm-p`."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+from hypothesis import strategies as st
+from numpy.random import Generator
+
+from ....base.arrays import Floats
+from ...engine.cases import LARGE, Case, Kind, pick
+from ...engine.precision import Precision
+from ...engine.samples import Sample, blobs
+from ...strategies import problems, shares
+from ..propagation.inputs import PROPAGATION_KINDS, drawn_graph, propagation_on, weights_of
+from ..rule import all_disputed, drawn_labels
+from .judge import support
+
+# 0.58 * 50 is 29, but less in floating point. Every unlabeled row is nearer the positive one.
+EXACT_QUOTA = all_disputed(50) | {
+    "X": np.c_[[0, 2, *np.arange(50) / 100]],
+    "width": 1.0,
+    "eta": 0.58,
+}
+
+
+@st.composite
+def s3vm_p_cases(draw: st.DrawFn, extreme_scales: bool = False, rows: bool = False) -> Case:
+    problem = draw(problems(extreme_scales=extreme_scales))
+    graph = drawn_graph(draw, problem.X, rows)
+    eta = draw(shares(problem.u) | st.sampled_from([0.5, 0.8, 1.0]))
+    return drawn_labels(draw, problem) | graph | {"eta": eta}
+
+
+def _leans(case: Case) -> tuple[Floats, Floats]:
+    """The h of each unlabeled row if the S3VM says +1, and its error. y holds -1 and +1."""
+    W = weights_of(case)
+    return support(np.ones(len(W) - len(case["y"]), dtype=np.int64), case["y"], W, Precision(1e-6))
+
+
+def _with_predictions(rng: Generator, graph: Case) -> Case:
+    """The labels are all that the judge sees, so the quota often ends between two close rows."""
+    y = 2 * (graph["y"] % 2) - 1
+    lean, error = _leans(graph | {"y": y})
+    u = len(lean)
+    contradicts = rng.random(u) < pick(rng, 0.1, 0.4)
+    y_s3vm = np.where(lean >= 0, 1, -1) * np.where(contradicts, -1, 1)
+    disputed = rng.random(u) < pick(rng, 1, 1, 0.6)
+    y_svm = np.where(disputed, -y_s3vm, y_s3vm)
+
+    h = (y_s3vm * lean)[np.isfinite(lean)]
+    gaps = -np.diff(np.sort(h[h > 0])[::-1])  # between each supported row and the next
+    gaps[gaps < 3 * error.max()] = np.inf  # The judge would take these for ties.
+    close = 1 + gaps.argmin() if len(gaps) else 1
+    quota = pick(rng, close, close, close, rng.integers(len(gaps) + 2), u // 10, u)
+    # Exactly on the quota if four decimals can spell that, and else halfway to the next.
+    eta = float(quota / u if 10_000 * quota % u == 0 else round((quota + 0.5) / u, 7))
+    return graph | {"y_svm": y_svm, "y_s3vm": y_s3vm, "y": y, "eta": min(eta, 1.0)}
+
+
+def s3vm_p_on(rng: Generator, sample: Sample) -> Case:
+    return _with_predictions(rng, propagation_on(rng, sample))
+
+
+def _predicted(build: Callable[[Generator, int], Case], rng: Generator, m: int) -> Case:
+    return _with_predictions(rng, build(rng, m))
+
+
+def _best_together(rng: Generator, m: int) -> Case:
+    """The rows to take are the first ones or the last, so a shortlist for each block loses some."""
+    case = s3vm_p_on(rng, blobs(rng, m, d=3, c=2))
+    X, l = case["X"], len(case["y"])
+    lean, _ = _leans(case)
+    order = np.argsort(abs(lean) * pick(rng, 1, -1))
+    X[l:] = X[l:][order]
+    y_s3vm = np.where(lean[order] >= 0, 1, -1)
+    return case | {"y_svm": -y_s3vm, "y_s3vm": y_s3vm, "eta": pick(rng, 0.1, 0.2)}
+
+
+S3VM_P_KINDS = [
+    replace(one, build=partial(_predicted, one.build))
+    for one in PROPAGATION_KINDS
+    if one.name != "many classes"
+]
+S3VM_P_KINDS += [Kind("large", "the best rows together", LARGE, _best_together)]

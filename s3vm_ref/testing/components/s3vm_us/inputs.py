@@ -1,0 +1,76 @@
+"""The inputs of `s3vm-us`."""
+
+from dataclasses import replace
+
+import numpy as np
+from hypothesis import strategies as st
+from numpy.random import Generator
+
+from ....base.arrays import Ints
+from ....base.distances import distances
+from ...engine.cases import Case, pick
+from ...engine.matrices import distance_matrix
+from ...engine.precision import Precision
+from ...engine.samples import Sample, kind
+from ...strategies import problems, shares
+from ..linkage.inputs import tree_kinds
+from ..paths.inputs import full_bytes, some_signs
+from ..rule import all_disputed, drawn_labels
+from .judge import t_range
+
+# 0.28 * 25 is 7, but more in floating point. On this widening chain every t occurs once.
+EXACT_THRESHOLD = all_disputed(23) | {"X": np.c_[[0.0, 24, *range(1, 24)]] ** 2, "epsilon": 0.28}
+
+
+@st.composite
+def s3vm_us_cases(draw: st.DrawFn, extreme_scales: bool = False, rows: bool = False) -> Case:
+    problem = draw(problems(extreme_scales=extreme_scales))
+    D = distances(problem.X)
+    sizes_of_t = set(abs(t_range(problem.y, D, Precision(0))[1]).tolist())
+
+    def interest(epsilon: float) -> tuple[bool, bool]:
+        """Best is a threshold that some row lies exactly on, and next one that some row passes."""
+        threshold = epsilon * len(D)
+        return threshold in sizes_of_t - {0}, threshold <= max(sizes_of_t)
+
+    epsilon = max(draw(st.lists(shares(len(D)), min_size=4, max_size=4)), key=interest)
+    geometry = {"X": problem.X} if rows else {"D": D}
+    return drawn_labels(draw, problem) | geometry | {"epsilon": epsilon}
+
+
+def s3vm_us_on(rng: Generator, sample: Sample) -> Case:
+    """The labels are all that the judge sees, so they are made to hang on every t."""
+    m, y = len(sample.X), some_signs(rng, sample)
+    t = t_range(y, distance_matrix(sample.X), Precision(0))[1]
+
+    # Some row is just inside B, or just outside it.
+    edge = abs(rng.choice(t[t != 0])) + pick(rng, 0, 0, 1) if t.any() else 1
+    edge = pick(rng, edge, edge, 1, np.ceil(m / 10))
+    # Exactly on the edge if four decimals can spell that, and else just below it.
+    epsilon = float(edge / m if 10_000 * edge % m == 0 else round((edge - 0.5) / m, 7))
+
+    disputed = rng.random(len(t)) < pick(rng, 1, 1, 0.7)
+    y_s3vm, in_B = np.where(t >= 0, 1, -1), disputed & (abs(t) >= edge)
+    vote = pick(rng, "won", "won", "just won", "just won", "just lost", "lost")
+    if vote.startswith("just"):
+        y_s3vm[in_B] *= _balancing_signs(abs(t[in_B]))
+    if vote.endswith("lost"):
+        y_s3vm *= -1
+    y_svm = np.where(disputed, -y_s3vm, y_s3vm)
+    return {"y_svm": y_svm, "y_s3vm": y_s3vm, "y": y, "X": sample.X, "epsilon": epsilon}
+
+
+def _balancing_signs(weights: Ints) -> Ints:
+    """Signs under which the weights sum to 0, or to a little more."""
+    signs, total = np.ones_like(weights), 0
+    for i in np.argsort(-weights):
+        signs[i] = -1 if total > 0 else 1
+        total += signs[i] * weights[i]
+    return signs if total >= 0 else -signs
+
+
+# One case shows less here than in the other checks, so each size comes up twice.
+S3VM_US_KINDS = [
+    replace(one, sizes=sorted([*one.sizes, *one.sizes])) for one in tree_kinds(s3vm_us_on)
+]
+S3VM_US_KINDS += [kind("large", "256 labels a class", (600, 600), full_bytes, s3vm_us_on)]

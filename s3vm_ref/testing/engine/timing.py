@@ -1,0 +1,58 @@
+"""A candidate's time beside the reference's, over growing sizes."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from . import trial as trials
+from .budget import Budget
+from .cases import Case
+from .component import Component
+from .process import Child
+from .samples import real
+from .trial import Trial
+
+REAL_SET, SIZES = "sat", (24, 48, 95, 190, 380, 760, 1520, 3041)
+RUNS, FITTED = 3, 3  # The best of so many runs counts, and the exponents fit the last sizes.
+
+
+def timing_lines(trial: Trial, budget: Budget) -> Iterator[str]:
+    """A table, line by line. Every timed answer is judged too."""
+    component, deadline = trial.component, trials.clock() + budget.seconds
+    reference = Trial(replace(component, claims=frozenset()), component.reference, None)
+    yield f"Time on rows of the set {REAL_SET}, the best of up to {RUNS} runs:"
+    yield f"{'rows':>8}{'candidate':>14}{'reference':>14}{'ratio':>10}"
+    table = []
+    for m in SIZES:
+        began, case = trials.clock(), _case(component, m)
+        theirs, ours = _best(trial, case), _best(reference, case)
+        table.append((component.size(case), theirs, ours))
+        yield f"{m:>8,}{1000 * theirs:>11.3f} ms{1000 * ours:>11.3f} ms{theirs / ours:>10.3g}"
+        expected = 4 * (trials.clock() - began + theirs)  # The candidate may be cubic.
+        if len(table) > 1 and expected > min(deadline - trials.clock(), trial.timeout / 2):
+            break
+    rows, *times = np.log(table[-FITTED:]).T
+    theirs, ours = (np.polyfit(rows, seconds, 1)[0] for seconds in times)
+    yield (
+        f"Growth exponents from {table[-len(rows)][0]:,} rows on: "
+        f"{theirs:.2f} for the candidate, {ours:.2f} for the reference."
+    )
+    if isinstance(trial.candidate, Child) and not trial.candidate.timed_itself:
+        yield 'Its times include its JSON: reply with "seconds" to leave that out.'
+
+
+def _case(component: Component, m: int) -> Case:
+    """Every size draws the same parameters."""
+    sample = real(REAL_SET, np.random.default_rng(0), m)
+    return component.arguments(component.case_on(np.random.default_rng(0), sample))
+
+
+def _best(trial: Trial, case: Case) -> float:
+    best, began = np.inf, trials.clock()
+    for _ in range(RUNS):
+        trial.judge(case)
+        best = min(best, trial.seconds)
+        if trials.clock() > began + 1:
+            break
+    return max(best, 1e-9)

@@ -1,1 +1,0 @@
-"""Cases too large or too particular for Hypothesis: each is built from a seed and a size."""
