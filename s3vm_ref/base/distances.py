@@ -52,10 +52,27 @@ def products(X: Rows, Z: Rows, out: Floats | None = None) -> Floats:
     X, Z = _both_sparse_or_dense(X, Z)
     if not is_sparse(X):
         return np.asarray(np.matmul(X, Z.T, out=out))
-    found, columns = np.empty((X.shape[0], Z.shape[0])) if out is None else out, Z.T.tocsr()
-    for rows in blocks(*found.shape):
-        found[rows] = dense(X[rows] @ columns)
-    return found
+    if all(10 * M.nnz >= M.shape[0] * M.shape[1] for M in (X, Z)):
+        return products(dense(X), dense(Z), out)  # A tenth full, dense arithmetic is far faster.
+    found = np.empty((X.shape[0], Z.shape[0])) if out is None else out
+    return _sparse_products(X.tocsr(), Z.T.tocsr(), found)
+
+
+def _sparse_products(X: Rows, columns: Rows, out: Floats) -> Floats:
+    """X @ columns. SciPy's product takes twice as long, because it builds a sparse result.
+
+    Row i of the result is the sum over k of X_ik columns[k]. We list those terms in row i of a
+    sparse matrix, and `toarray` adds up the entries that share a place.
+    """
+    terms_before_entry = np.append(0, np.cumsum(np.diff(columns.indptr)[X.indices]))
+    most_terms = np.diff(terms_before_entry[X.indptr]).max(initial=0)
+    for rows in blocks(len(out), max(most_terms, out.shape[1]), entries=2**20):
+        block = X[rows]
+        terms = columns[block.indices]
+        terms.data *= np.repeat(block.data, np.diff(terms.indptr))
+        by_row = (terms.data, terms.indices, terms.indptr[block.indptr])
+        out[rows] = type(X)(by_row, shape=out[rows].shape).toarray()
+    return out
 
 
 def squared_norms(X: Rows) -> Floats:

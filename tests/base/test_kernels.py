@@ -5,7 +5,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy import sparse
 from scipy.spatial.distance import cdist
 
-from s3vm_ref.base import kernels
+from s3vm_ref.base import distances as distances_module
 from s3vm_ref.base.arrays import exact, sign
 from s3vm_ref.kernels import distances, gaussian_kernel, linear_kernel, mean_distance
 from s3vm_ref.scaling import scale_columns
@@ -35,6 +35,15 @@ def test_close_rows_far_from_the_origin_keep_their_digits(kind):
     assert_allclose(distances(kind(X)), cdist(X, X), rtol=1e-11)
     assert_allclose(distances(kind(X), X[:9]), cdist(X, X[:9]), rtol=1e-11)
     assert_allclose(distances(X[:9], kind(X)), cdist(X[:9], X), rtol=1e-11)
+
+
+@pytest.mark.parametrize("kind", [sparse.csr_matrix, sparse.csc_array])
+@pytest.mark.parametrize(("rows", "full"), [(0, 0.02), (30, 0), (30, 0.5), (1200, 0.02)])
+def test_sparse_rows_have_the_products_of_dense_ones(kind, rows, full):
+    rng = np.random.default_rng(0)
+    X, Z = (rng.normal(size=(m, 40)) * (rng.random((m, 40)) < full) for m in (rows, 1000))
+    assert_allclose(linear_kernel(kind(X), kind(Z)), X @ Z.T, atol=1e-12)
+    assert_allclose(linear_kernel(kind(Z), X), Z @ X.T, atol=1e-12)
 
 
 def test_the_kernel_overwrites_the_distances_only_on_request():
@@ -71,13 +80,15 @@ def test_scaling(how, expected):
 @pytest.mark.parametrize("offset", [0, 1e6])
 def test_only_close_pairs_are_subtracted_directly(monkeypatch, offset):
     X, rows = np.random.default_rng(0).normal(size=(150, 5)) + offset, []
-    squared_norms = kernels.squared_norms
-    monkeypatch.setattr(kernels, "squared_norms", lambda A: rows.append(len(A)) or squared_norms(A))
+    squared_norms = distances_module.squared_norms
+    monkeypatch.setattr(
+        distances_module, "squared_norms", lambda A: rows.append(len(A)) or squared_norms(A)
+    )
     distances(X)
     assert sum(rows) == 3 * 150  # the norms of both sides, and the diagonal
 
 
 def test_centring_ignores_an_outlier_and_needs_no_rows():
-    X, Z = kernels.centred(column(0), column(5, 6, 1e9))
+    X, Z = distances_module.centred(column(0), column(5, 6, 1e9))
     assert (X.tolist(), Z.tolist()) == ([[-6]], [[-1], [0], [1e9 - 6]])
     assert distances(column(0), column()).shape == (1, 0)
