@@ -1,4 +1,8 @@
-"""The rules that choose between the SVM's and an S3VM's labels. They can guard any S3VM."""
+"""The rules that choose, row by row, between the SVM's label and a semi-supervised SVM's (S3VM).
+
+They read only labels, so they can guard any S3VM. Of the m rows, the first l have the labels y and
+the other u are unlabeled. The paper's three are written plainly in textbook/rules.py.
+"""
 
 from .by_clusters import s3vm_c
 from .by_consensus import consensus, plausible_ratios

@@ -1,4 +1,8 @@
-"""Algorithm 3, S3VM-us: trust the S3VM where the dendrogram is confident, if it sides with it."""
+"""Algorithm 3, S3VM-us: trust the S3VM where the dendrogram is confident, if it sides with it.
+
+A row is disputed if the two machines label it differently. The dendrogram is confident about a row
+if the row is much nearer, in that tree, to a labeled row of one class than to any of the other.
+"""
 
 import math
 from dataclasses import dataclass
@@ -35,14 +39,16 @@ def s3vm_us(
     *,
     measure: str = "steps",
 ) -> HierarchyChoice:
-    """Algorithm 3: the disputed rows on which the dendrogram is confident vote for one machine.
+    """Algorithm 3: where the machines disagree and the tree is confident, the tree picks one.
 
     `tree` is step 2's result: the dendrogram of all m rows, the len(y) labeled ones first, or
-    SciPy's linkage matrix. `measure` is as for `path_lengths`.
+    SciPy's linkage matrix. It is confident about a row whose paths to the two classes differ in
+    length by at least `epsilon` m. `measure` is as for `path_lengths`.
     """
     check_range("epsilon", epsilon, 0)
     tree, y = as_labeled_tree(tree, y, measure)
-    return by_hierarchy(*as_predictions(y_svm, y_s3vm, tree.m - len(y)), y, tree, epsilon, measure)
+    y_svm, y_s3vm = as_predictions(y_svm, y_s3vm, tree.m - len(y))
+    return by_hierarchy(y_svm, y_s3vm, y, tree, epsilon, measure)
 
 
 def by_hierarchy(

@@ -16,7 +16,7 @@ from .choice import Choice, as_predictions
 class PropagationChoice(Choice):
     h: Floats  # propagation's confidence in the S3VM's label; negative where it disagrees
     c: int  # the number of rows that could be chosen
-    reached: Mask
+    reached: Mask  # False where no path in the graph leads to a labeled row
 
 
 def s3vm_p(
@@ -29,14 +29,15 @@ def s3vm_p(
     check_range("eta", eta, 0, 1)
     if propagation.classes.tolist() != [-1, 1]:
         raise ValueError(f"propagation must have classes -1 and +1, not {propagation.classes}")
-    return by_propagation(*as_predictions(y_svm, y_s3vm, len(propagation.F)), propagation, eta)
+    y_svm, y_s3vm = as_predictions(y_svm, y_s3vm, len(propagation.F))
+    return by_propagation(y_svm, y_s3vm, propagation, eta)
 
 
 def by_propagation(
     y_svm: Ints, y_s3vm: Ints, propagation: Propagation, eta: float
 ) -> PropagationChoice:
     u = len(y_svm)
-    # Step 2: y_lp times its confidence is the difference between the two scores.
+    # Step 2: propagation's label, times its confidence, is its score for +1 less that for -1.
     h = y_s3vm * (propagation.F[:, 1] - propagation.F[:, 0])
     # Unlike the paper, leave out the rows that no label reaches: their h of 0 is no evidence.
     eligible = np.flatnonzero((h >= 0) & propagation.reached)

@@ -23,9 +23,9 @@ def as_predictions(y_svm: ArrayLike, y_s3vm: ArrayLike, u: int) -> tuple[Ints, I
     return as_signs("y_svm", y_svm, u), as_signs("y_s3vm", y_s3vm, u)
 
 
-def as_candidates(candidates: ArrayLike, u: int) -> Ints:
-    """One or more labelings of the u unlabeled rows, one in each row."""
+def as_candidates(candidates: ArrayLike, length: int) -> Ints:
+    """A matrix of -1 and +1 with a row for each candidate, and `length` labels in each."""
     labelings = as_floats("candidates", candidates, 2)
     if len(labelings) == 0:
         raise ValueError("candidates must hold at least one labeling")
-    return np.array([as_signs("each of candidates", labeling, u) for labeling in labelings])
+    return np.array([as_signs("each of candidates", one, length) for one in labelings])

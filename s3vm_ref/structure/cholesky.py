@@ -1,4 +1,8 @@
-"""A = T T' for a positive definite A, in place. NumPy's own copies A twice, and cannot solve."""
+"""The Cholesky factor of a positive definite A: the lower triangular T with A = T T'.
+
+NumPy's own copies A twice, and NumPy cannot solve with a triangular matrix. So this works in place,
+a block of rows at a time, and leaves only small blocks to NumPy.
+"""
 
 from dataclasses import dataclass
 
@@ -6,7 +10,7 @@ import numpy as np
 
 from ..base.arrays import Floats
 
-BLOCK = 128
+BLOCK = 128  # rows: enough for fast matrix products, and few enough to invert cheaply
 
 
 @dataclass(frozen=True)
@@ -15,7 +19,7 @@ class Cholesky:
 
     @property
     def log_det(self) -> float:
-        """Of A."""
+        """The logarithm of A's determinant."""
         return float(2 * np.log(self.T.diagonal()).sum())
 
     def forward(self, B: Floats) -> Floats:

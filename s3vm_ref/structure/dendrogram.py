@@ -1,4 +1,4 @@
-"""The tree that hierarchical clustering builds."""
+"""The dendrogram: the tree that is built by merging clusters, two at a time, until one is left."""
 
 from dataclasses import dataclass
 from typing import cast
@@ -25,11 +25,10 @@ class Dendrogram:
         """The tree of a linkage matrix, as SciPy and fastcluster return it."""
         Z = as_floats("the linkage matrix", Z, 2)
         m, children = len(Z) + 1, Z[:, :2]
-        if not (
-            Z.shape[1] == 4
-            and np.array_equal(np.sort(children, axis=None), np.arange(2 * m - 2))
-            and np.all(np.arange(m, 2 * m - 1) > children.T)
-        ):
+        nodes_below_root, new_nodes = np.arange(2 * m - 2), np.arange(m, 2 * m - 1)
+        each_merged_once = np.array_equal(np.sort(children, axis=None), nodes_below_root)
+        made_before_merged = np.all(children < new_nodes[:, None])
+        if not (Z.shape[1] == 4 and each_merged_once and made_before_merged):
             raise ValueError("the linkage matrix needs 4 columns, and must merge each node once")
         if not np.all(np.diff(Z[:, 2], prepend=0) >= -TIE * Z[:, 2]):
             raise ValueError("the heights of the linkage matrix must ascend from 0")
@@ -42,13 +41,15 @@ class Dendrogram:
     @property
     @any_error_state
     def steps(self) -> Ints:
-        """Each merge's step, 1 to m - 1. Tied merges all take the step of the last of them.
+        """Each merge's step, 1 to m - 1. Merges of one height all take the last one's step.
 
-        The order of tied merges depends on the order of the rows; this way nothing else does.
+        The heights 1, 2, 2, 3 have the steps 1, 3, 3, 4. The order of tied merges depends on the
+        order of the rows; this way nothing else does.
         """
-        rises = np.diff(self.heights) > TIE * self.heights[1:]
-        last_of_tie = np.flatnonzero(np.append(rises, True))
-        return last_of_tie[np.searchsorted(last_of_tie, np.arange(self.m - 1))] + 1
+        next_is_higher = np.diff(self.heights) > TIE * self.heights[1:]
+        last_of_height = np.flatnonzero(np.append(next_is_higher, True))
+        # Each merge looks up the first of those that is not before it.
+        return last_of_height[np.searchsorted(last_of_height, np.arange(self.m - 1))] + 1
 
     def cophenetic(self) -> Floats:
         """The m x m heights at which rows first share a cluster. Ties do not affect them."""
@@ -69,7 +70,7 @@ class Dendrogram:
 
 
 def as_dendrogram(tree: Dendrogram | ArrayLike) -> Dendrogram:
-    """A stand-in with a dendrogram's fields, such as other `steps`, is taken as it is."""
+    """Convert SciPy's matrix. Any object with a dendrogram's fields is taken as it is."""
     if hasattr(tree, "children"):
         return cast(Dendrogram, tree)
     return Dendrogram.from_scipy(tree)

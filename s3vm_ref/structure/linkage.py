@@ -1,4 +1,9 @@
-"""Single linkage in O(m^2), from a minimum spanning tree, beside the textbook's O(m^3)."""
+"""Single linkage in O(m^2), beside the textbook's O(m^3).
+
+Its merges are the edges of a minimum spanning tree: the shortest edges that together connect all
+rows. Prim's algorithm finds them. It starts at one row, and visits next the row that is nearest to
+any visited one.
+"""
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -27,16 +32,17 @@ def spanning_dendrogram(D: Floats, progress: Progress = unreported) -> Dendrogra
     """Read the merges off a minimum spanning tree.
 
     Prim's algorithm finishes a cluster before it leaves it, so every cluster is a run of
-    consecutive visits. The merges close the gaps between those runs, the shortest first.
+    consecutive visits. Gap k is the edge by which visit k + 1 was reached. The merges close the
+    gaps between the runs, the shortest first.
     """
     visits, gaps = prim(D, progress)
     m = len(visits)
     # For a position at either end of a run: that run's node, and the position of its other end.
-    nodes, other_end = visits, list(range(m))
+    nodes, other_end = visits.copy(), list(range(m))
     order = np.argsort(gaps, kind="stable")
     children: list[int] = []
     for node, gap in enumerate(order.tolist(), m):
-        children += (nodes[gap], nodes[gap + 1])
+        children.extend([nodes[gap], nodes[gap + 1]])
         first, last = other_end[gap], other_end[gap + 1]
         other_end[first], other_end[last] = last, first
         nodes[first] = nodes[last] = node
@@ -46,12 +52,12 @@ def spanning_dendrogram(D: Floats, progress: Progress = unreported) -> Dendrogra
 def prim(D: Floats, progress: Progress) -> tuple[list[int], Floats]:
     """The order in which the rows join the tree, and the edge length of each after the first."""
     row, visits, gaps = 0, [0], []
-    to_tree = np.full(len(D), np.inf)
-    visited = np.zeros(len(D))  # Infinite for a row in the tree, which hides it.
+    to_tree = np.full(len(D), np.inf)  # each row's distance to the nearest visited one
+    hide_visited = np.zeros(len(D))  # Adding its infinities is quicker than assigning by a mask.
     for _ in range(len(D) - 1):
-        visited[row] = np.inf
+        hide_visited[row] = np.inf
         np.minimum(to_tree, D[row], out=to_tree)
-        to_tree += visited
+        to_tree += hide_visited
         row = int(to_tree.argmin())
         visits.append(row)
         gaps.append(to_tree[row])

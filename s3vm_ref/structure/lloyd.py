@@ -32,6 +32,7 @@ def kmeans(
 def best_clustering(
     X: Rows, k: int, seed: int, restarts: int = 10, max_steps: int = 1000
 ) -> Clustering:
+    """`kmeans` without its checks."""
     rng = np.random.default_rng(seed)
     runs = (lloyd(X, spread_centres(X, k, rng), max_steps) for _ in range(restarts))
     return min(runs, key=lambda run: run.objectives[-1])
@@ -40,12 +41,13 @@ def best_clustering(
 def spread_centres(X: Rows, k: int, rng: np.random.Generator) -> Floats:
     """k-means++: draw each centre in proportion to its squared distance from the earlier ones."""
     chosen = [int(rng.integers(X.shape[0]))]
-    gaps = np.full(X.shape[0], np.inf)
+    to_chosen = np.full(X.shape[0], np.inf)  # each row's distance to the nearest centre
     while len(chosen) < k:
-        gaps = np.minimum(gaps, euclidean(X, X[chosen[-1:]])[:, 0])
-        if not gaps.any():  # Every distinct row is a centre already.
+        newest = X[chosen[-1:]]
+        to_chosen = np.minimum(to_chosen, euclidean(X, newest)[:, 0])
+        if not to_chosen.any():  # Every distinct row is a centre already.
             break
-        squared = (gaps / gaps.max()) ** 2  # Tiny gaps would underflow.
+        squared = (to_chosen / to_chosen.max()) ** 2  # Unscaled, tiny squares would underflow.
         chosen.append(int(rng.choice(len(squared), p=squared / squared.sum())))
     return dense(X[chosen])
 
@@ -58,10 +60,11 @@ def lloyd(X: Rows, centres: Floats, max_steps: int) -> Clustering:
         objectives.append(float(np.sum(D.min(axis=1) ** 2)))
         nearest = D.argmin(axis=1)
         if np.array_equal(nearest, clusters):
-            break
-        clusters = np.unique(nearest, return_inverse=True)[1]  # Drops a centre that has no rows.
-        members = (clusters == np.arange(clusters.max() + 1)[:, None]).astype(np.float64)
+            return Clustering(clusters, centres, tuple(objectives))
+        # Number the clusters anew, which drops a centre that has no rows.
+        kept, clusters = np.unique(nearest, return_inverse=True)
+        # members[c, i] is 1 if row i is in cluster c. A product with it works for sparse X too.
+        members = (nearest == kept[:, None]).astype(np.float64)
         centres = np.asarray(members @ X) / members.sum(axis=1, keepdims=True)
-    else:
-        warn(f"k-means was still moving after max_steps={max_steps}", ConvergenceWarning)
+    warn(f"k-means was still moving after max_steps={max_steps}", ConvergenceWarning)
     return Clustering(clusters, centres, tuple(objectives))

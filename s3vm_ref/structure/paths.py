@@ -2,13 +2,14 @@
 
 The paper does not say how long a path is. There are two readings:
 
-"steps"  climb to the first node that holds a labeled row of the class. Each branch is as long as
-         the steps of its two ends differ, so the path is as long as that node's merge step.
+"steps"  climb to the first node that has a labeled row of the class under it. The length is that
+         node's step: 1 if the first merge made it, 2 if the second did, and so on.
          This one reproduces the paper's tables.
 "edges"  count the edges all the way to the nearest labeled leaf of the class.
 """
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -32,13 +33,19 @@ def path_lengths(tree: Dendrogram | ArrayLike, y: ArrayLike, measure: str = "ste
 
     The `measure` of a path is "steps", the merge step at which it ends, or "edges", their number.
     """
-    return measure_paths(*as_labeled_tree(tree, y, measure), measure)
+    tree, y = as_labeled_tree(tree, y, measure)
+    return measure_paths(tree, y, measure)
 
 
 def measure_paths(tree: Dendrogram, y: Ints, measure: str = "steps") -> PathLengths:
-    lengths = _merge_steps if measure == "steps" else _edge_counts
-    p, n = (lengths(tree, _edges_down(tree, y, label))[: tree.m] for label in (1, -1))
-    return PathLengths(np.array(p, dtype=np.int64), np.array(n, dtype=np.int64))
+    """`path_lengths` without its checks."""
+
+    def lengths_to(label: int) -> Ints:
+        down = _edges_down(tree, y, label)
+        of_nodes = _merge_steps(tree, down) if measure == "steps" else _edge_counts(tree, down)
+        return np.array(of_nodes[: tree.m], dtype=np.int64)
+
+    return PathLengths(p=lengths_to(1), n=lengths_to(-1))
 
 
 def path_nodes(
@@ -57,10 +64,11 @@ def path_nodes(
             path.append(parent[path[-1]])
         return path
     shortest = _edge_counts(tree, down)
+    # Climb until the shortest way leads down, and then follow it to its leaf.
     while down[path[-1]] > shortest[path[-1]]:
         path.append(parent[path[-1]])
     while path[-1] >= tree.m:
-        path.append(min(children[path[-1] - tree.m], key=down.__getitem__))
+        path.append(min(children[path[-1] - tree.m], key=lambda child: down[child]))
     return path
 
 
@@ -68,13 +76,13 @@ def _edges_down(tree: Dendrogram, y: Ints, label: int) -> list[float]:
     """For each node, the edges down to its nearest labeled leaf of the class; infinity if none."""
     down = [0 if given == label else math.inf for given in y.tolist()]
     down += [math.inf] * (tree.m - len(y))
-    for a, b in zip(*tree.children.T.tolist()):
-        down.append(1 + (down[a] if down[a] < down[b] else down[b]))
+    for a, b in tree.children.tolist():
+        down.append(1 + min(down[a], down[b]))
     return down
 
 
 def _merge_steps(tree: Dendrogram, down: list[float]) -> list[float]:
-    """From the root down: a node without such a leaf takes the answer of its parent."""
+    """Each node's length in "steps": its own if the class is under it, or else its parent's."""
     lengths: list[float] = [0] * tree.m + tree.steps.tolist()
     for node, a, b in _from_the_root(tree):
         if down[a] == math.inf:
@@ -85,7 +93,7 @@ def _merge_steps(tree: Dendrogram, down: list[float]) -> list[float]:
 
 
 def _edge_counts(tree: Dendrogram, down: list[float]) -> list[float]:
-    """From the root down: a node's nearest such leaf is below it, or beyond its parent."""
+    """Each node's length in "edges": the way down, or the way over its parent if that is less."""
     lengths = down.copy()
     for node, a, b in _from_the_root(tree):
         lengths[a] = min(lengths[a], lengths[node] + 1)
@@ -93,7 +101,8 @@ def _edge_counts(tree: Dendrogram, down: list[float]) -> list[float]:
     return lengths
 
 
-def _from_the_root(tree: Dendrogram) -> "zip[tuple[int, int, int]]":
+def _from_the_root(tree: Dendrogram) -> Iterator[tuple[int, int, int]]:
+    """Each merged node with its two children, every parent before its children."""
     left, right = tree.children[::-1].T.tolist()
     return zip(reversed(range(tree.m, 2 * tree.m - 1)), left, right)
 

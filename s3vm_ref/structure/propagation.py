@@ -1,8 +1,11 @@
-"""Label propagation on a weighted graph W whose first l rows are labeled, for any classes."""
+"""Label propagation, for any number of classes. The letters are those of textbook/propagation.py.
+
+W_ij is the weight of the edge between rows i and j, and the first l rows are labeled. F_l has a row
+for each of those, with 1 for its own class and 0 for the others.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import accumulate, count
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,6 +14,9 @@ from ..base.arrays import Array, Floats, Mask
 from ..base.progress import Progress, unreported
 from ..base.validation import any_error_state, as_classes, as_floats, as_symmetric, check_choice
 from .walks import eliminate, unit_rows
+
+# The scores of a row that a label reaches sum to 1, but for this much rounding.
+SUM_ROUNDING = 1e-9
 
 
 @dataclass(frozen=True)
@@ -27,22 +33,25 @@ class Propagation:
 
 @any_error_state
 def propagate(W: ArrayLike, y: ArrayLike, *, class_mass: bool = False) -> Propagation:
-    """The harmonic solution, in which each unlabeled row is the weighted mean of its neighbours.
+    """The harmonic solution, in which an unlabeled row scores the weighted mean of its neighbours.
 
-    `class_mass` rescales each class's column to the class's share of the labels, plus one each.
+    `class_mass` then rescales each class's scores, so that their sum is in proportion to the
+    number of its labels plus one.
     """
     W, classes, F_l = _graph(W, y)
     spread = harmonic(W.copy(), classes, F_l)
-    return with_class_mass(spread, smoothed_shares(F_l.sum(axis=0))) if class_mass else spread
+    if class_mass:
+        return with_class_mass(spread, smoothed_shares(F_l.sum(axis=0)))
+    return spread
 
 
 def harmonic(
     W: Floats, classes: Array, F_l: Floats, progress: Progress = unreported
 ) -> Propagation:
-    """Equation 1: F_u = (D_uu - W_uu)^-1 W_ul F_l. It overwrites W."""
+    """The paper's equation 1: F_u = (diag(row sums) - W_uu)^-1 W_ul F_l. It overwrites W."""
     l = len(F_l)
     F = eliminate(W[l:, l:], W[l:, :l] @ F_l, progress)
-    reached = abs(F.sum(axis=1) - 1) < 1e-9
+    reached = abs(F.sum(axis=1) - 1) < SUM_ROUNDING
     F[~reached] = 0
     return Propagation(classes, F, reached)
 
@@ -53,6 +62,7 @@ def with_class_mass(spread: Propagation, shares: Floats) -> Propagation:
 
 
 def smoothed_shares(counts: Array) -> Floats:
+    """Each class's share if it had one more label, which keeps a rare one's away from 0."""
     return np.asarray((counts + 1) / np.sum(counts + 1))
 
 
@@ -60,10 +70,11 @@ def smoothed_shares(counts: Array) -> Floats:
 def propagation_steps(
     W: ArrayLike, y: ArrayLike, *, normalise: str = "rows", start: ArrayLike | None = None
 ) -> Iterator[Floats]:
-    """The m x classes iterates Y_0, Y_1, ... without end: spread the labels, then clamp them.
+    """The m x classes scores Y_0, Y_1, ... as the labels spread, one edge a step, without end.
 
-    With W's "rows" normalised, their limit is the harmonic solution. "columns" is the update of
-    Zhu and Ghahramani (2002). `start` holds the first scores of every unlabeled row.
+    The labeled rows never change. `normalise` says whether W's "rows" or its "columns" are scaled
+    to sum to 1. With "rows" the limit is what `propagate` returns; "columns" is the update of Zhu
+    and Ghahramani (2002). `start` holds the first scores of every unlabeled row.
     """
     check_choice("normalise", normalise, ("rows", "columns"))
     W, classes, Y_l = _graph(W, y)
@@ -74,13 +85,21 @@ def propagation_steps(
     T = unit_rows(W) if normalise == "rows" else unit_rows(W.T).T
 
     @any_error_state
-    def step(Y: Floats, _: int) -> Floats:
+    def step(Y: Floats) -> Floats:
         return np.vstack([Y_l, unit_rows(T[l:] @ Y)])
 
-    return accumulate(count(), step, initial=np.vstack([Y_l, np.tile(first, (len(W) - l, 1))]))
+    # The generator is an inner function, so that bad arguments are refused at the call.
+    def steps() -> Iterator[Floats]:
+        Y: Floats = np.vstack([Y_l, np.tile(first, (len(W) - l, 1))])
+        while True:
+            yield Y
+            Y = step(Y)
+
+    return steps()
 
 
 def _graph(W: ArrayLike, y: ArrayLike) -> tuple[Floats, Array, Floats]:
+    """W once it is checked, the classes, and F_l."""
     W = as_symmetric("W", W)
     classes, codes = as_classes("y", y)
     if not 0 < len(codes) <= len(W):

@@ -1,5 +1,7 @@
 """The soft-margin SVM with a cost for each row, and the certificate that a solution is optimal.
 
+The letters are those of textbook/svm.py: phi(x) is a row's features, and K_ij their inner products.
+
 Primal: minimise  |w|^2 / 2 + sum_i C_i max(0, 1 - y_i f(x_i)),  where f(x) = w . phi(x) + bias.
 Dual:   maximise  sum_i alpha_i - alpha' Q alpha / 2,            where Q_ij = y_i y_j K_ij,
         subject to 0 <= alpha_i <= C_i and y' alpha = 0.  Then w = sum_i y_i alpha_i phi(x_i).
@@ -13,7 +15,7 @@ import numpy as np
 from ..base.arrays import Floats, Ints
 from ..base.validation import any_error_state
 
-BADLY_SCALED = (
+NOT_SOLVED = (
     "the SVM dual could not be solved accurately: C times the kernel's entries is too large. "
     "Scale the features, to [0, 1] for example, or lower C"
 )
@@ -52,10 +54,15 @@ class Solution:
     @property
     @any_error_state
     def kkt_violation(self) -> float:
-        """0 when rows inside the margin have alpha = C, those outside 0, and y' alpha = 0."""
+        """How far this is from the conditions of an optimum (Karush, Kuhn and Tucker).
+
+        It is 0 when rows inside the margin have alpha = C, those outside 0, and y' alpha = 0.
+        """
+        # A row inside the margin wants a greater share of its C, and a row outside a smaller one.
         share = self.alpha / self.C
-        pulled = np.clip(share + 1 - self.y * self.scores, 0, 1)
-        return float(max(abs(pulled - share).max(), abs(self.y @ self.alpha) / self.C.sum()))
+        wanted_share = np.clip(share + 1 - self.y * self.scores, 0, 1)
+        imbalance = abs(self.y @ self.alpha) / self.C.sum()
+        return float(max(abs(wanted_share - share).max(), imbalance))
 
     @any_error_state
     def score(self, K_new: Floats) -> Floats:
@@ -64,7 +71,7 @@ class Solution:
 
 
 class Solver(Protocol):
-    """Solves the dual to within `tolerance` in the scores, from a nearby problem's `start`."""
+    """Solves the dual to within `tolerance` in the scores. `start` solves a similar problem."""
 
     def __call__(
         self,
@@ -83,11 +90,13 @@ def with_best_bias(y: Ints, C: Floats, alpha: Floats, outputs: Floats) -> Soluti
     As the bias grows, the loss has slope -(the positives' total cost) at first, and the slope rises
     by C_i where row i crosses its margin. This never asks which multipliers are on a bound.
     """
-    crossings = y - outputs
+    crossings = y - outputs  # the bias that puts each row on its margin
     order = np.argsort(crossings)
-    slope = np.cumsum(C[order]) - C[y > 0].sum()
-    # Without a free support vector the slope is 0 on a whole interval: take its midpoint.
-    flat = 1e-12 * min(C[y > 0].sum(), C[y < 0].sum())
-    ends = np.searchsorted(slope, [-flat, flat]).clip(max=len(y) - 1)
-    bias = float(crossings[order[ends]].mean())
+    positives_cost, negatives_cost = C[y > 0].sum(), C[y < 0].sum()
+    slope = np.cumsum(C[order]) - positives_cost  # just past each crossing
+    # The loss is least where the slope passes 0. If the slope is 0 on a whole interval, but for
+    # rounding, take that interval's midpoint.
+    rounding = 1e-12 * min(positives_cost, negatives_cost)
+    first, last = np.minimum(np.searchsorted(slope, [-rounding, rounding]), len(y) - 1)
+    bias = float(crossings[order[first]] + crossings[order[last]]) / 2
     return Solution(y, C, alpha, bias, outputs + bias)

@@ -1,5 +1,7 @@
 """The dual's two solvers, cvxopt and SMO, with the checks of what they are given."""
 
+import math
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -13,11 +15,15 @@ from ..base.validation import (
     check_positive,
 )
 from ..textbook.svm import solve_dual
-from .dual import BADLY_SCALED, Solution, Solver, with_best_bias
+from .dual import NOT_SOLVED, Solution, Solver, with_best_bias
 from .smo import smo
 
+# cvxopt's good answers close the duality gap to far less than this share of the objective.
 LARGEST_RELATIVE_GAP = 1e-5
-SAMPLE = 100  # rows whose eigenvalues are checked where all of them would cost more than the solve
+# SMO is quicker than finding all of K's eigenvalues, so it checks those of this many rows.
+SAMPLE = 100
+# Rounding, in single precision too, leaves a kernel's eigenvalues this share of the greatest off.
+EIGENVALUE_ROUNDING = 1e-6
 
 
 @any_error_state
@@ -66,27 +72,32 @@ def qp(
     try:
         alpha = solve_dual(K, y, C)
     except (ArithmeticError, ValueError) as error:
-        raise ValueError(BADLY_SCALED) from error
+        raise ValueError(NOT_SOLVED) from error
     solution = with_best_bias(y, C, alpha, K @ (y * alpha))
     # cvxopt's status is "unknown" for good and bad iterates alike, so the certificate decides.
-    if not max(abs(solution.gap), abs(y @ alpha)) <= LARGEST_RELATIVE_GAP * solution.primal:
-        raise ValueError(BADLY_SCALED)
-    return solution
+    allowed = LARGEST_RELATIVE_GAP * solution.primal
+    if abs(solution.gap) <= allowed and abs(y @ alpha) <= allowed:
+        return solution
+    raise ValueError(NOT_SOLVED)
 
 
 def without_checks(solver: Solver, K: Floats) -> Solver:
-    """Check K once for all of a search's solves. A caller's own solver does its own checking."""
-    if solver not in (solve_qp, solve_smo):
-        return solver
-    check_kernel("K", K, len(K) if solver is solve_qp else SAMPLE)
-    return qp if solver is solve_qp else smo
+    """Check K now, and return a form of the solver that does not check it again at each solve."""
+    if solver is solve_qp:
+        check_kernel("K", K, len(K))
+        return qp
+    if solver is solve_smo:
+        check_kernel("K", K, SAMPLE)
+        return smo
+    return solver  # A caller's own solver does its own checking.
 
 
 def check_kernel(name: str, K: Floats, sample: int) -> None:
     """Refuse a matrix that is no kernel, by the eigenvalues of at most `sample` of its rows."""
-    stride = -(-len(K) // sample)
-    least, *_, greatest = np.linalg.eigvalsh(as_symmetric(name, K, signed=True)[::stride, ::stride])
-    if least < -1e-6 * greatest:
+    K, stride = as_symmetric(name, K, signed=True), math.ceil(len(K) / sample)
+    eigenvalues = np.linalg.eigvalsh(K[::stride, ::stride])
+    least, greatest = eigenvalues[0], eigenvalues[-1]
+    if least < -EIGENVALUE_ROUNDING * greatest:
         raise ValueError(f"{name} is not positive semidefinite: found eigenvalue {least:g}")
 
 

@@ -1,7 +1,9 @@
 """Joachims' transductive SVM: local search over the labels of the unlabeled rows.
 
-It is the textbook's loop with two changes for speed. Every misranked pair is switched at once, and
-each solve starts from the last and stops early.
+Each unlabeled row is assigned a label. A pair is misranked if the row with +1 scores lower than the
+row with -1, and switching their labels then lowers the objective. This is the loop of
+textbook/tsvm.py with two changes for speed: every misranked pair is switched at once, and each
+solve starts from the last and stops early.
 """
 
 import math
@@ -22,20 +24,21 @@ from ..base.validation import (
     check_positive,
     warn,
 )
+from ..textbook.tsvm import FIRST_SHARE, SWITCH_MARGIN
 from .dual import Solution, Solver
 from .solvers import solve_smo, without_checks
 
-# The share s of their final cost that unlabeled rows carry in each round: 1e-5, doubling up to 1.
-SCALES = (*(1e-5 * 2**doublings for doublings in range(17)), 1.0)
-SWITCH_MARGIN = 1e-4
+# The share s of their final cost that unlabeled rows carry in each round. It doubles up to 1.
+SCALES = (*(FIRST_SHARE * 2**doublings for doublings in range(17)), 1.0)
+FINEST_TOLERANCE = 1e-12  # Scores near 1 have hardly more digits.
 
 
 @dataclass(frozen=True)
 class Step:
     """One solve of the dual, and the number of pairs that were switched after it."""
 
-    scale: float
-    objective: float
+    scale: float  # the round's s
+    objective: float  # the primal
     switched: int
 
 
@@ -65,20 +68,24 @@ class Effort:
     max_pairs: int | None = None
     max_solves: int = 1000
 
-    def accuracy(self, s: float, steps: list[Step]) -> float:
-        """An exact solve always lowers the objective. A loose one can cycle, so tighten it."""
-        accuracy = self.tolerance if s == 1 else 10 * self.tolerance
+    def next_tolerance(self, s: float, steps: list[Step]) -> float:
+        """The tolerance of the next solve."""
+        # Only the last round's scores predict. The others just rank the rows, and can be looser.
+        tolerance = self.tolerance if s == 1 else 10 * self.tolerance
+        # With exact solves every switch lowers the objective. Loose ones can switch the same rows
+        # for ever, so tighten them each time that it fails to fall.
         for before, after in pairwise(steps):
             if after.objective >= before.objective:
-                accuracy = max(accuracy / 10, 1e-12)
-        return accuracy
+                tolerance = max(tolerance / 10, FINEST_TOLERANCE)
+        return tolerance
 
-    def allowed(self, pairs: Ints, s: float, steps: list[Step]) -> Ints:
-        if len(pairs) and len(steps) + 1 == self.max_solves:
+    def pairs_to_switch(self, misranked: Ints, s: float, steps: list[Step]) -> Ints:
+        """The first `max_pairs` of them, or none if this was the round's last solve."""
+        if len(misranked) > 0 and len(steps) + 1 == self.max_solves:
             message = f"TSVM still had pairs to switch after max_solves={self.max_solves}"
             warn(f"{message} at s={s:g}", ConvergenceWarning)
-            return pairs[:0]
-        return pairs[: self.max_pairs]
+            return misranked[:0]
+        return misranked[: self.max_pairs]
 
 
 @any_error_state
@@ -99,14 +106,17 @@ def train_tsvm(
 
     `C_unlabeled` is the final cost of an unlabeled negative; by default it is C.
     `ratio` is the share of unlabeled rows assigned +1; by default it is the labeled rows' share.
-    `max_pairs` limits the switches for each solve, and `max_solves` the solves for each round.
+    The search has 18 rounds, in which the unlabeled rows cost more and more. `max_solves` limits
+    the solves in a round, and `max_pairs` the pairs of labels that are switched after a solve.
+    `tolerance` is the solver's in the last round; the others have ten times as much.
     """
     K, y = as_labeled_kernel(K, y)
     C_unlabeled = C if C_unlabeled is None else C_unlabeled
     for name, value in {"C": C, "C_unlabeled": C_unlabeled, "tolerance": tolerance}.items():
         check_positive(name, value)
     check_count("max_solves", max_solves)
-    check_count("max_pairs", 1 if max_pairs is None else max_pairs)
+    if max_pairs is not None:
+        check_count("max_pairs", max_pairs)
     r, effort = as_ratio(ratio, y), Effort(tolerance, max_pairs, max_solves)
     return anneal(K, y, C, C_unlabeled, r, without_checks(solver, K), effort, progress)
 
@@ -134,18 +144,22 @@ def anneal(
     assigned = top_positive(f, math.floor(r * u + Fraction(1, 2)))
 
     start, trace = None, []
+    positive_weight = float((1 - r) / r)
     for round_number, s in enumerate(SCALES, 1):
         steps: list[Step] = []
-        while not steps or steps[-1].switched:
+        while True:
             # Step 3: the rarer class pays more for each row, so that both weigh the same.
-            costs = s * C_unlabeled * np.where(assigned > 0, float((1 - r) / r), 1)
+            unlabeled_costs = s * C_unlabeled * np.where(assigned > 0, positive_weight, 1)
             # Step 4: solve, and switch the pairs that f ranks the wrong way round.
-            labels, costs = np.append(y, assigned), np.append(labeled_costs, costs)
-            solution = solver(K, labels, costs, start=start, tolerance=effort.accuracy(s, steps))
-            pairs = effort.allowed(misranked_pairs(assigned, solution.scores[l:]), s, steps)
+            labels, costs = np.append(y, assigned), np.append(labeled_costs, unlabeled_costs)
+            tolerance = effort.next_tolerance(s, steps)
+            solution = solver(K, labels, costs, start=start, tolerance=tolerance)
+            pairs = effort.pairs_to_switch(misranked_pairs(assigned, solution.scores[l:]), s, steps)
             assigned[pairs] *= -1
             steps.append(Step(s, solution.primal, len(pairs)))
             start = solution
+            if len(pairs) == 0:
+                break
         # Step 5: with no pair left, go on to the next s.
         trace += steps
         progress(round_number / len(SCALES))
@@ -155,9 +169,11 @@ def anneal(
 
 def as_ratio(ratio: float | None, y: Ints) -> Fraction:
     """The share of positives among the unlabeled rows: as given, or else as among the labels."""
-    if ratio is not None and not 0 < ratio < 1:
+    if ratio is None:
+        return Fraction(int(np.sum(y > 0)), len(y))
+    if not 0 < ratio < 1:
         raise ValueError(f"ratio must lie strictly between 0 and 1, not {ratio!r}")
-    return Fraction(int(np.sum(y > 0)), len(y)) if ratio is None else exact(ratio)
+    return exact(ratio)
 
 
 def top_positive(scores: Floats, count: int) -> Ints:
@@ -169,7 +185,12 @@ def top_positive(scores: Floats, count: int) -> Ints:
 
 def misranked_pairs(assigned: Ints, scores: Floats) -> Ints:
     """Disjoint (positive, negative) pairs in which the positive scores lower, the worst first."""
-    order = np.argsort(scores, kind="stable")
-    positives, negatives = order[assigned[order] > 0], order[assigned[order] < 0][::-1]
-    i, j = positives[: len(negatives)], negatives[: len(positives)]
+    # Only the rows between the lowest positive and the highest negative can be in a pair.
+    lowest_positive = np.where(assigned > 0, scores, np.inf).min(initial=np.inf)
+    highest_negative = np.where(assigned < 0, scores, -np.inf).max(initial=-np.inf)
+    between = np.flatnonzero((lowest_positive <= scores) & (scores <= highest_negative))
+    rising = between[np.argsort(scores[between], kind="stable")]
+    positives, negatives = rising[assigned[rising] > 0], rising[assigned[rising] < 0][::-1]
+    count = min(len(positives), len(negatives))
+    i, j = positives[:count], negatives[:count]
     return np.column_stack([i, j])[scores[i] < scores[j] - SWITCH_MARGIN]

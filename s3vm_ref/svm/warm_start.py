@@ -1,38 +1,55 @@
-"""Turn the solution of a nearby problem into a feasible starting point for SMO."""
+"""Where SMO starts. Each function returns a feasible beta = y * alpha, and g = y - K beta.
+
+TSVM solves one problem after another, with a few labels switched or the costs doubled. The last
+solution, `start`, is then nearly right, but has to be made feasible again.
+"""
 
 import numpy as np
 
 from ..base.arrays import Floats, Ints, subtract_rows
 from .dual import Solution
 
+# Updating g copies each row of K that it reads. Past this share of them, K beta anew is quicker.
+MOST_CHANGED = 1 / 3
+# Scaling the old g scales its rounding error too, so it is scaled by no more than this.
+MOST_GROWTH = 4
+
+
+def zero_start(y: Ints) -> tuple[Floats, Floats]:
+    return np.zeros(len(y)), y.astype(np.float64)
+
 
 def warm_start(K: Floats, y: Ints, C: Floats, start: Solution) -> tuple[Floats, Floats]:
-    """beta = y * alpha and the gradient y - K beta, after the labels or the costs have changed."""
-    # Each row keeps its share of its box, so that a row on a bound stays on it.
+    """The old solution, adapted to the labels y and the costs C."""
+    # Step 1: each alpha_i keeps its share of C_i, so that a row on a bound stays on it.
     alpha: Floats = np.where(start.C == C, start.alpha, start.alpha / start.C * C)
 
-    # Restore y' alpha = 0 by emptying the heavier class's rows, the widest margin first.
+    # Step 2: restore y' alpha = 0. The class with too much alpha gives up the excess, first from
+    # the rows that lie farthest on their own side, since those need it least.
     excess = y @ alpha
-    heavy = np.flatnonzero(y * excess > 0)
-    heavy = heavy[np.argsort(-y[heavy] * start.scores[heavy])]
-    alpha[heavy] = np.clip(np.cumsum(alpha[heavy]) - abs(excess), 0, alpha[heavy])
+    givers = np.flatnonzero(y * excess > 0)
+    givers = givers[np.argsort(-y[givers] * start.scores[givers])]
+    alpha[givers] = np.clip(np.cumsum(alpha[givers]) - abs(excess), 0, alpha[givers])
+    beta = y * alpha
 
-    # Most rows grow by one factor, and K beta with them: only the other rows of K need be read.
-    beta, usual = y * alpha, np.partition(C / start.C, len(y) // 2)[len(y) // 2]
-    change = beta - usual * start.y * start.alpha
-    changed = np.flatnonzero(change)
-    if len(changed) > len(y) / 3 or not 0.25 <= usual <= 4:
+    # Step 3: most costs grew by one factor, the median, and K beta with them. So only the other
+    # rows of K need be read.
+    middle = len(y) // 2
+    growth = np.partition(C / start.C, middle)[middle]
+    change = beta - growth * start.y * start.alpha
+    changed = np.flatnonzero(change != 0)
+    if len(changed) > MOST_CHANGED * len(y) or not 1 / MOST_GROWTH <= growth <= MOST_GROWTH:
         return beta, y - K @ beta
-    g = y - usual * (start.scores - start.bias)
+    g = y - growth * (start.scores - start.bias)
     subtract_rows(g, K, changed, change[changed])
     return beta, g
 
 
-def better_start(K: Floats, y: Ints, C: Floats, start: Solution) -> tuple[Floats, Floats]:
-    """The warm start, or else a point with a higher dual: 0, or the old solution as it is."""
-    points = [warm_start(K, y, C, start), (np.zeros(len(y)), y.astype(np.float64))]
+def best_start(K: Floats, y: Ints, C: Floats, start: Solution) -> tuple[Floats, Floats]:
+    """Whichever has the highest dual: the warm start, zero, or the old solution as it is."""
+    points = [warm_start(K, y, C, start), zero_start(y)]
     # Once few rows are on a bound, higher costs hardly move the optimum.
     if np.array_equal(y, start.y) and np.all(start.alpha <= C):
         points.append((y * start.alpha, y - (start.scores - start.bias)))
-    # The dual is beta' (y + g) / 2.
-    return max(points, key=lambda point: float(point[0] @ (y + point[1])))
+    duals = [beta @ (y + g) / 2 for beta, g in points]
+    return points[np.argmax(duals)]

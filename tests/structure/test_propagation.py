@@ -133,7 +133,7 @@ def test_bad_options_are_refused(bad):
 
 @pytest.mark.parametrize("block", [1, 7, 128])
 def test_blocks_of_any_size_solve_equation_1_and_leave_the_callers_graph(monkeypatch, block):
-    monkeypatch.setattr(walks, "BLOCK", block)
+    monkeypatch.setattr(walks, "LARGE_BLOCK", block)
     X = np.random.default_rng(0).normal(size=(150, 2))
     X[20::40] += 1000  # cut off from every label, in several blocks
     W = gaussian_kernel(distances(X), 1)

@@ -30,7 +30,7 @@ def test_each_step_takes_the_second_order_pair_to_its_optimum(monkeypatch, sweep
     low, high = np.minimum(0, y * C), np.maximum(0, y * C)
     fast, slow, g = np.zeros(40), np.zeros(40), y * 1.0
     for _ in range(12 // sweep):
-        assert not smo.pair_steps(K, fast, g, low, high, 1e-9)
+        assert not smo.pair_steps(K, K.diagonal(), fast, g, low, high, 1e-9)
     for _ in range(12):
         slow_pair_step(K, slow, y, low, high)
     assert_allclose(fast, slow, atol=1e-9)
