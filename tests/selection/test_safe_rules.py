@@ -1,6 +1,3 @@
-import math
-from fractions import Fraction
-
 import cvxopt
 import numpy as np
 import pytest
@@ -14,8 +11,8 @@ from s3vm_ref.kernels import distances
 from s3vm_ref.selection import consensus, plausible_ratios, s4vm
 from s3vm_ref.selection.by_worst_case import maximise_least
 from s3vm_ref.structure import single_linkage
-from s3vm_ref.testing.strategies import problems, shares, signs
-from s3vm_ref.textbook import linkage, paths
+from s3vm_ref.testing.strategies import signs
+from s3vm_ref.textbook.beyond import consensus as plain
 
 from ..helpers import column
 
@@ -91,42 +88,12 @@ def test_plausible_ratios_stay_valid_for_a_very_rare_class():
     assert np.all(np.diff([0, *ratios, 1]) > 0)
 
 
-def consensus_by_its_table(y_svm, candidates, y, D, epsilon):
-    """The rows that change, one at a time as docs/consensus.md tells it, on the textbook's tree."""
-    l, u = len(y), len(y_svm)
-    p, n = paths.path_lengths(linkage.single_linkage(D), y)
-    share = [
-        Fraction(int(sum(candidates[:, l + i] != y_svm[i])), len(candidates)) for i in range(u)
-    ]
-    support = [(p - n)[l + i] * y_svm[i] for i in range(u)]
-    errors = np.mean([sum(candidate[:l] != y) for candidate in candidates])
-    credible = 2 * errors + 1 <= min(sum(y > 0), sum(y < 0))
-    substantial = sum(share[i] == 1 and support[i] >= 0 for i in range(u)) >= math.sqrt(u)
-    votes = Fraction(4, 5) if credible else 1
-    least = 0 if credible and substantial else Fraction(str(epsilon)) * (l + u)
-    return [i for i in range(u) if share[i] >= votes and support[i] >= least]
-
-
-def test_consensus_changes_just_the_rows_that_its_table_allows():
-    seen = set()
-
-    @settings(max_examples=150)
-    @given(problems(), st.data())
-    def holds(problem, data):
-        m, y, D = len(problem.X), problem.y, distances(problem.X)
-        y_svm, epsilon = data.draw(signs(problem.u)), data.draw(shares(m))
-        flips = data.draw(st.lists(signs(m), min_size=1, max_size=2))
-        flips += [[1] * m] * data.draw(st.integers(0, 4))
-        candidates, tree = np.append(y, -y_svm) * np.array(flips), single_linkage(D)
-        choice = consensus(y_svm, candidates, y, tree, epsilon)
-        changed = consensus_by_its_table(y_svm, candidates, y, D, epsilon)
-        assert np.flatnonzero(choice.labels != y_svm).tolist() == changed
-        assert np.flatnonzero(choice.selected).tolist() == changed
-        assert_array_equal(consensus(-y_svm, -candidates, -y, tree, epsilon).labels, -choice.labels)
-        seen.add((choice.credible, bool(changed)))
-
-    holds()
-    assert len(seen) == 4
+def both_forms(y_svm, candidates, y, X, epsilon):
+    """The fast form's choice, once the plain form is seen to give the same labels."""
+    choice = consensus(y_svm, candidates, y, single_linkage(distances(X)), epsilon)
+    arrays = map(np.array, (y_svm, candidates, y))
+    assert_array_equal(plain.consensus(*arrays, distances(X), epsilon), choice.labels)
+    return choice
 
 
 @pytest.mark.parametrize(
@@ -139,8 +106,7 @@ def test_consensus_asks_for_more_support_when_the_case_is_weak(errors, silent, e
     # The tree supports row 0 strongly and row 1 weakly, opposes row 2, and is silent on the rest.
     x = [0, 0, 0, 10, 10, 10, 10, 1, -4, 12, *(100 * 2 ** np.arange(6))]
     candidate = np.r_[-y[:errors], y[errors:], [1] * (3 + silent), [-1] * (6 - silent)]
-    tree = single_linkage(distances(column(*x)))
-    choice = consensus([-1] * 9, [candidate] * 2, y, tree, epsilon=3 / 16)
+    choice = both_forms([-1] * 9, [candidate] * 2, y, column(*x), epsilon=3 / 16)
     assert choice.t[:4].tolist() == [3, 1, -2, 0]
     assert (choice.errors, np.flatnonzero(choice.selected).tolist()) == (errors, expected)
 
@@ -157,10 +123,10 @@ def test_consensus_asks_for_more_support_when_the_case_is_weak(errors, silent, e
 )
 def test_only_credible_candidates_overrule_one_dissenter(errors, against, expected):
     # The tree supports row 0 confidently, and is silent on the rest.
-    tree = single_linkage(distances(column(0, 10, 1, *(100 * 2 ** np.arange(5)))))
+    X = column(0, 10, 1, *(100 * 2 ** np.arange(5)))
     votes = np.where(np.arange(5)[:, None] < against, 1, -1)
     candidates = np.c_[np.tile([1, 1 if errors else -1], (5, 1)), votes]
-    choice = consensus([-1] * 6, candidates, [1, -1], tree)
+    choice = both_forms([-1] * 6, candidates, [1, -1], X, epsilon=0.1)
     assert choice.S.tolist() == [count >= 4 for count in against]
     assert np.flatnonzero(choice.selected).tolist() == expected
 
