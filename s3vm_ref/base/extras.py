@@ -7,7 +7,7 @@ MODULES = {
     "check": ("hypothesis",),
     "sklearn": ("sklearn",),
     "sparse": ("scipy",),
-    "excel": ("openpyxl",),
+    "excel": ("openpyxl", "python_calamine"),
 }
 
 

@@ -1,5 +1,6 @@
 """Parse the command line, run a command, and turn what goes wrong into a message and a status."""
 
+import gc
 import os
 import signal
 import sys
@@ -26,7 +27,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         # Python flushes standard output again as it exits, and must not fail there.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return PIPE_CLOSED
-    except KeyboardInterrupt:
+    except KeyboardInterrupt as interrupt:
+        _discard_quietly(interrupt)
         say("interrupted")
         return INTERRUPTED
     except OSError as error:
@@ -34,6 +36,14 @@ def main(argv: Sequence[str] | None = None) -> int:
     except (ValueError, MemoryError) as error:
         say(f"error: {error}")
     return BAD_INPUT
+
+
+def _discard_quietly(interrupt: BaseException) -> None:
+    """What was half done, such as a zip file, would print a traceback as Python frees it."""
+    usual_hook, sys.unraisablehook = sys.unraisablehook, lambda unraisable: None
+    interrupt.__traceback__ = interrupt.__context__ = None
+    gc.collect()
+    sys.unraisablehook = usual_hook
 
 
 @contextmanager
@@ -45,4 +55,13 @@ def _signals_interrupt() -> Iterator[None]:
             if number and signal.getsignal(number) is signal.SIG_DFL:  # nohup's choice stands.
                 signal.signal(number, signal.default_int_handler)
                 restore.callback(signal.signal, number, signal.SIG_DFL)
-        yield
+        try:
+            yield
+        except Exception as error:
+            # Cleaning up after an interrupt can fail in turn, which is no news to the user.
+            cause: BaseException | None = error
+            while cause and not isinstance(cause, KeyboardInterrupt):
+                cause = cause.__context__
+            if cause:
+                raise KeyboardInterrupt from None
+            raise

@@ -5,6 +5,7 @@ the rule of `s3vm_ref.Model`. With `sample`, `fit` transduces only that many unl
 """
 
 from .blend import Blend
+from .encoder import TableEncoder
 from .splitter import LabeledKFold
 from .transducers import S3VMC, S3VMP, S3VMUS, S4VM, TSVM, Consensus, LabelPropagation
 
@@ -18,4 +19,5 @@ __all__ = [
     "Consensus",
     "LabelPropagation",
     "LabeledKFold",
+    "TableEncoder",
 ]

@@ -1,11 +1,22 @@
 """Files in and out: read one as features and labels, and write it back with columns added.
 
-source.py     bytes: standard input, compression and decoding
-dialect.py    text to rows of cells, and back
-header.py     which row names the columns
-table.py      the cells, held compactly and read a column at a time
-roles.py      which column has the labels, and which are no features
-classes.py, features.py, totals.py     what the cells mean
-document.py   what a command sees; tabular.py, workbook.py and svmlight.py provide it
-output.py, sheets.py     where the result goes, as text or as a spreadsheet's cells
+`reading.read_document` opens a file as a `Document`, which is all that a command sees.
+A table is read in five steps, and no step looks at a later one:
+
+1. bytes      decoding.py   standard input, compression and the encoding
+2. rows       rows.py       separators and quotes
+3. header     header.py     which row names the columns; table.py then holds the cells below it
+4. roles      roles.py      labels or feature; earlier_runs.py knows the columns that we added
+5. features   features.py   the matrix; classes.py does the same for the labels
+
+table_document.py takes those steps in order, and output.py writes the result. A workbook
+(workbooks/) supplies its own rows to step 3. An SVMlight file (svmlight.py) has only step 1.
+
+A DataFrame shares all that decides what its cells mean:
+
+cells.py, numerals.py   one cell: missing, a number, or a category
+values.py               one column's cells, as numbers or as categories
+column.py               one column's features: gaps, strays and scaling
+columns.py              `Columns`, which matches a new table to those that a model learned from
+notes.py, totals.py     what the user is told about them
 """

@@ -85,7 +85,7 @@ class Column:
             else:
                 decimals = replace(decimals, likely=self.decimal)
         if self.version == 1:
-            cells = _as_version_1_read_them(column, cells)
+            return _read_as_version_1(self.name, column, cells, decimals)
         return read_numbers(self.name, cells, decimals)
 
     def features(self, values: Floats) -> Iterator[Floats]:
@@ -94,6 +94,11 @@ class Column:
         )
         for feature, fill, origin, spread in zip(unscaled, self.fill, self.origin, self.spread):
             yield (np.where(np.isnan(feature), fill, feature) - origin) / spread
+
+    @property
+    def feature_names(self) -> list[str]:
+        names = [f"{self.name}={category}" for category in self.categories] or [self.name]
+        return [*names, f"{self.name} (rare)"] if self.rare else names
 
     def within_limits(self, values: Floats) -> Floats:
         if self.floor is None and self.ceiling is None:
@@ -137,16 +142,20 @@ def _scaling(feature: Floats, scale: str | None, is_category: bool) -> tuple[flo
     return origin, max(spread, DEVIATIONS * deviation)
 
 
-def _as_version_1_read_them(column: ArrayLike, cells: Array | list[str]) -> Array | list[str]:
-    """Numbers for a model of format 1, which must get what it learned from."""
-    if not isinstance(cells, list):
-        return cells.astype(np.float64)  # Single precision was widened as it is.
-    if getattr(getattr(column, "dtype", None), "kind", None) in ("m", "M"):
-        times = np.asarray(column)
-        if times.dtype != object:  # Dates and durations were their count of nanoseconds.
-            counts = times.astype(f"{times.dtype.kind}8[ns]").astype(np.int64)
-            return np.where(np.isnat(times), np.nan, counts)
+def _read_as_version_1(
+    name: str, column: ArrayLike, cells: Array | list[str], decimals: Decimals
+) -> ColumnValues:
+    """Numbers for a model of format 1, which must get them as it did when it learned."""
+    if not isinstance(cells, list):  # Single precision was widened as it is.
+        return read_numbers(name, cells.astype(np.float64), decimals)
+    if not isinstance(column, list) and (times := np.asarray(column)).dtype.kind in "mM":
+        # Dates and durations were their count of nanoseconds.
+        counts = times.astype(f"{times.dtype.kind}8[ns]").astype(np.int64)
+        return ColumnValues(np.where(np.isnat(times), np.nan, counts))
+    read = read_numbers(name, cells, decimals)
+    if not read.percent_rows:
+        return read
     # A percent sign was only a unit, as a dollar sign is: 12% was 12.
     to_dollars = {ord(sign): "$" for sign in PERCENT_SIGNS}
-    has_percent = not PERCENT_SIGNS.isdisjoint("".join(cells))
-    return [cell.translate(to_dollars) for cell in cells] if has_percent else cells
+    whole = read_numbers(name, [cell.translate(to_dollars) for cell in cells], decimals)
+    return replace(read, values=whole.values)

@@ -28,7 +28,7 @@ COMPRESSED: dict[bytes, tuple[str, Any]] = {
 }
 # No text has a NUL. So a byte that cannot be decoded becomes one, and both are found by one search.
 _AS_NUL = "s3vm_ref.as_nul"
-codecs.register_error(_AS_NUL, lambda error: ("\0", error.end))  # type: ignore[attr-defined]
+codecs.register_error(_AS_NUL, lambda error: ("\0", error.end))
 
 
 @dataclass(frozen=True)
@@ -93,7 +93,7 @@ def _known(encoding: str) -> str:
 
 def _shown_encoding(file: IO[bytes]) -> str:
     """The first line beyond ASCII decides, so damage further on is refused and changes nothing."""
-    line = next((line for line in file if not line.isascii()), b"")
+    line = next((line for line in file if not line.isascii()), b" ")
     if by_byte_order_mark := EncodingDetector(line).sniffed_encoding:
         return _known(by_byte_order_mark)
     found = UnicodeDammit(line, ["utf-8", "windows-1252"]).original_encoding

@@ -27,6 +27,7 @@ OWN_COLUMNS = {
 }
 ALSO_IN_GIVEN_ROWS = ("audit_key",)  # The others are empty where the label was given.
 _NOT_QUITE_NUMBERS = ("", "inf", "true", "false")  # in the columns of a method
+_NOT_PREDICTED = ("given", "checked", "")  # as the `source` of a row
 OWN_SOURCES = ("given", "checked", "extended", "model")
 METHOD_SOURCES = ("svm", "s3vm", "propagation", "blend")
 METHOD_COLUMNS = (
@@ -67,7 +68,7 @@ def find_earlier_columns(table: Table) -> EarlierColumns:
             continue
         classes = {meaning(cell, ".") for cell in set(table.cells(predicted))}
         if table.has_header:
-            others = _named_results(table, names, after, given)
+            others = _named_results(table, names, after, sources, classes)
         else:
             others = list(_nameless_results(table, after, given, classes))
         earlier.found |= {predicted, *others}
@@ -97,7 +98,9 @@ def _possible_pairs(table: Table, names: Sequence[str]) -> Iterator[tuple[int, i
             nearest = [i for i in reversed(predictions) if i < j] or predictions
             yield j, nearest[0] if nearest else None
         elif nameless and any(row[j] in _sources() for row in table.first_rows if j < len(row)):
-            yield j, j - 1
+            words = set(table.cells(j)) - {""}  # Without names, these are all the evidence.
+            if words == {"model"} or ("given" in words and words <= _sources()):
+                yield j, j - 1
 
 
 def _is_result_name(name: str) -> bool:
@@ -106,8 +109,9 @@ def _is_result_name(name: str) -> bool:
 
 
 def _named_results(
-    table: Table, names: Sequence[str], after: range, given: Sequence[int]
+    table: Table, names: Sequence[str], after: range, sources: Sequence[str], classes: set[str]
 ) -> list[int]:
+    given = [row for row, word in enumerate(sources) if word == "given"]
     # Of `lead` and `lead_new`, the second is ours: the first was there before it.
     by_length = sorted(after, key=lambda j: len(table.names[j]))
     column = {
@@ -118,8 +122,8 @@ def _named_results(
     }
     ours = [
         name
-        for name, pattern in OWN_COLUMNS.items()
-        if name in column and all(_fits(pattern, cell) for cell in set(table.cells(column[name])))
+        for name in OWN_COLUMNS
+        if name in column and _has_our_cells(name, table.cells(column[name]), sources, classes)
     ]
     if "svm" in ours:  # --explain adds it, and then the columns of one method.
         ours += _columns_of_one_method(list(column))
@@ -148,8 +152,17 @@ def _nameless_results(
         yield j
 
 
-def _fits(pattern: str, cell: str) -> bool:
-    return not cell or bool(re.fullmatch(pattern, fold(cell)))
+def _has_our_cells(
+    name: str, cells: Sequence[str], sources: Sequence[str], classes: set[str]
+) -> bool:
+    filled = set(cells) - {""}
+    if name == "svm" and not {meaning(cell, ".") for cell in filled} <= classes:
+        return False
+    if name == "confidence":  # Every prediction has one.
+        predictions = (cell for cell, word in zip(cells, sources) if word not in _NOT_PREDICTED)
+        if not all(predictions):
+            return False
+    return all(re.fullmatch(OWN_COLUMNS[name], fold(cell)) for cell in filled)
 
 
 def _is_empty(table: Table, j: int, rows: Sequence[int]) -> bool:

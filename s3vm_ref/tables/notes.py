@@ -128,17 +128,17 @@ def _percent_signs(column: Column, read: ColumnValues, place: Place, learning: b
     if not read.percent_rows:
         return None
     where = f"{place(read.percent_rows[0])}, column {column.name!r}"
-    typical = np.median(read.values[read.percent_rows])
+    # A number that is ten times as large is nearer to the percentage than to the share.
+    typical = abs(np.median(read.values[read.percent_rows]))
     if column.version == 1:
-        if abs(typical / 100 - column.fill[0]) < abs(typical - column.fill[0]):
-            return f"{where}: a model of format 1 reads 12% as 12, but may have learned from 0.12"
-        return None
-    bare = np.delete(read.values, read.percent_rows)
-    others = bare if learning else np.append(bare, column.fill)
-    others = others[abs(others) > 1]  # A number up to 1 is a share already.
-    if np.any(abs(100 * typical - others) < abs(typical - others)):
-        return (
-            f"{where}: 12% is read as 0.12, but other numbers of this column look like "
+        misread = typical > max(1, 10 * abs(column.fill[0]))
+        doubt = "a model of format 1 reads 12% as 12, but this one may have learned from 0.12"
+    else:
+        others = np.delete(read.values, read.percent_rows)
+        others = others if learning else np.append(others, column.fill)
+        misread = np.any(abs(others) > max(1, 10 * typical))
+        doubt = (
+            "12% is read as 0.12, but this column also has, or was learned from, what look like "
             "percentages without the sign; write them all in one way"
         )
-    return None
+    return f"{where}: {doubt}" if misread else None

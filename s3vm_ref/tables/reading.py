@@ -21,7 +21,7 @@ def read_document(
     with open_bytes(file) as data:
         if starts_with(data, b"PK\x03\x04"):
             require("excel", "a workbook")
-            from .workbook import WorkbookDocument
+            from .workbooks.workbook_document import WorkbookDocument
 
             return WorkbookDocument(data.read(), options, progress)
         if starts_with(data, b"\xd0\xcf\x11\xe0"):

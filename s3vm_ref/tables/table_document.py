@@ -90,7 +90,7 @@ class TableDocument:
     def check_output(self, out: Path | None) -> None:
         check_format(out)
         if is_workbook_name(out):
-            from .sheets import check_fits
+            from .workbooks.creating import check_fits
 
             check_fits(self.table)
 
@@ -100,7 +100,7 @@ class TableDocument:
         return self.write_text(added, out, progress)
 
     def write_workbook(self, added: Added, out: Path, progress: Progress) -> list[str]:
-        from .sheets import write_sheet
+        from .workbooks.creating import create_workbook
 
         kept, names, notes = self.layout(added)
         rows = (
@@ -108,8 +108,10 @@ class TableDocument:
             for part, cells in self.blocks(kept, progress)
             for row in zip(*cells, *(values[part].tolist() for values in added.values()))
         )
-        measured = {i: self.marks[j] for i, j in enumerate(kept) if j in self.marks}
-        write_sheet(out, [self.table.header[j] for j in kept] + names, rows, self.decimal, measured)
+        marks = {i: self.marks[j] for i, j in enumerate(kept) if j in self.marks}
+        create_workbook(
+            out, [self.table.header[j] for j in kept] + names, rows, self.decimal, marks
+        )
         return notes
 
     def write_text(self, added: Added, out: Path | None, progress: Progress) -> list[str]:

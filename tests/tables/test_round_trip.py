@@ -99,3 +99,13 @@ def test_another_encoding_is_named_by_the_user(label):
     for name, cause in (("utf-8", "not text in utf-8"), ("klingon", "unknown"), ("hex", "unknown")):
         assert cause in label(data, "--encoding", name).err
     assert "--encoding" in label("x,label\n0,、\n9,b\n".encode("shift-jis")).err
+
+
+@pytest.mark.parametrize(
+    ("encoding", "damage"), [("utf-8-sig", b"\xff"), ("utf-8", b"\xc3"), ("utf-16", b"\x00\xd8")]
+)
+def test_one_damaged_character_is_refused_with_its_place(label, encoding, damage):
+    data = "x,label\n0,café\n9,thé\n1,@z\n".encode(encoding)
+    done = label(data.replace(b"@\0" if encoding == "utf-16" else b"@", damage))
+    assert (done.status, done.out) == (2, "")
+    assert "line 4, character 3 is not text in utf-" in done.err

@@ -73,3 +73,25 @@ def test_a_bad_file_is_refused_with_its_line(label, text, cause):
 def test_a_second_run_replaces_its_own_comments(label):
     text = "1 1:0 # mine\n-1 1:9\n0 1:1\n"
     assert label(label(text, "--explain").out).out == label(text).out
+
+
+@pytest.mark.parametrize("header", ["label\t08:00\t09:00", "kind\t10:00\t11:00", "kind 1:10 1:20"])
+def test_a_header_of_times_is_a_table(examples, header):
+    body = "a\t0\t1\nb\t9\t8\n?\t1\t1\n"
+    text = f"{header}\n" + (body if "\t" in header else body.replace("\t", " "))
+    assert examples(text, label_column=header.split()[0]).X.tolist() == [[0, 1], [9, 8], [1, 1]]
+
+
+def test_libsvms_precomputed_form_is_named(label):
+    text = "1 0:1 1:4 2:6 3:1\n-1 0:2 1:6 2:18 3:0\n0 0:3 1:1 2:0 3:1\n"
+    assert "warning: index 0 numbers the rows, as in LIBSVM's form for a precomp" in label(text).err
+    assert "precomputed" in label(text.replace("0:3", "0:?")).err
+    assert "precomputed" not in label(text.replace("0:3", "0:2")).err
+
+
+def test_it_needs_scipy_and_not_scikit_learn(label, monkeypatch):
+    for absent, status in (("sklearn", 0), ("scipy", 2)):
+        monkeypatch.setattr(
+            "s3vm_ref.base.extras.find_spec", lambda m, gone=absent: m != gone or None
+        )
+        assert label("1 1:0\n-1 1:9\n0 1:1\n").status == status

@@ -9,7 +9,7 @@ from openpyxl.chart import BarChart, Reference
 from openpyxl.styles import Font
 
 from s3vm_ref.base import extras
-from s3vm_ref.tables import workbook
+from s3vm_ref.tables.workbooks import sheet_reading
 
 ROWS = [["x", "label"], [0.125, "a"], [10, "b"], [1, None], [9, None]]
 ADDED = [["predicted", "source"], ["a", "given"], ["b", "given"], ["a", "svm"], ["b", "svm"]]
@@ -127,7 +127,11 @@ def test_decimal_commas_become_numbers(label):
         (saved(book_of([])), [], "workbook is empty"),
         (saved(book_of(ROWS))[:900], [], "whole .xlsx workbook"),
         ("x,label\n0,a\n9,b\n", ["--sheet", "z"], "--sheet is for a workbook"),
-        ("x,label\n0,a\n9,b\x07\n", [], "line 3, column 'label': a sheet's cell cannot hold"),
+        (
+            "x,label\n0,a\n9," + "b" * 32_768,
+            [],
+            "line 3, column 'label': a sheet's cell cannot hold",
+        ),
         ("1 1:0\n-1 1:1\n", [], "cannot be written as a workbook"),
     ],
     ids=range(6),
@@ -139,7 +143,7 @@ def test_a_refusal_names_its_cause_and_writes_nothing(label, content, flags, cau
 
 
 def test_the_limit_and_the_extra(label, monkeypatch):
-    monkeypatch.setattr(workbook, "MOST_CELLS", 5)
+    monkeypatch.setattr(sheet_reading, "MOST_FILLED_CELLS", 5)
     assert "over 5 cells" in label(saved(book_of(ROWS))).err
     monkeypatch.setattr(extras, "find_spec", lambda module: None)
     assert "[excel]" in label(saved(book_of(ROWS))).err

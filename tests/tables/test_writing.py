@@ -118,3 +118,31 @@ def test_a_folders_name_does_not_become_a_file(label, flag):
     with pytest.raises(SystemExit, match="2"):
         label(SMALL, flag, "new.png/")
     assert not Path("new.png").exists()
+
+
+@pytest.mark.parametrize("cells", [("3", "4", "5", "6"), ("", "", "1", "")], ids=["full", "remark"])
+@pytest.mark.parametrize(
+    ("name", "flags"),
+    [
+        *((name, []) for name in ("lead", "t", "svm", "confidence", "review", "audit")),
+        *((name, ["--explain", "--method", "s3vm-c"]) for name in ("lead", "t", "score_1")),
+    ],
+)
+def test_a_later_column_with_one_of_our_names_is_kept(label, name, cells, flags):
+    first = label(SMALL, *flags).out.splitlines()
+    text = "".join(f"{line},{cell}\n" for line, cell in zip(first, (name, *cells)))
+    again = label(text, "--label-column", "kind")
+    assert [line.split(",")[2] for line in again.out.splitlines()] == [name, *cells]
+    assert (f"Columns used: x, {name}" in again.err) == all(cells)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "x,source,label\n0,model,a\n9,svm,b\n1,svm,\n2,model,\n",
+        "x,label,predicted,source\n0,a,a,given\n9,b,b,given\n1,,b,by phone\n2,,a,svm\n",
+    ],
+)
+def test_a_source_column_that_is_not_wholly_ours_is_kept(label, text):
+    lines = label(text).out.splitlines()
+    assert [line.rsplit(",", 2)[0] for line in lines] == text.splitlines()

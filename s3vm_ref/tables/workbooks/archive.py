@@ -1,0 +1,133 @@
+"""A workbook is a zip archive of XML parts. A part that we do not edit is copied byte for byte."""
+
+import io
+import posixpath
+from collections.abc import Iterator
+from typing import IO, NamedTuple
+from urllib.parse import unquote
+from xml.etree.ElementTree import Element, TreeBuilder, tostring
+from xml.parsers.expat import ParserCreate
+from zipfile import ZIP_DEFLATED, ZipFile
+
+from openpyxl.utils.cell import coordinate_to_tuple
+from openpyxl.xml.constants import XLSX
+
+DECLARATION = b'<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\n'
+
+
+class Link(NamedTuple):
+    kind: str  # such as "worksheet" or "table"
+    part: str
+
+
+class Archive:
+    def __init__(self, data: bytes) -> None:
+        self._zip = ZipFile(io.BytesIO(data))
+        self._entries = {_part_name(entry): entry for entry in self._zip.namelist()}
+        self._edited: dict[str, Element] = {}
+        main_parts = self.linked("", "officeDocument")
+        if not main_parts or not main_parts[0].endswith(".xml"):
+            raise ValueError("it may be an .ods or .xlsb file, or hold other files")
+        self.main_part = main_parts[0]
+
+    def read(self, part: str) -> bytes:
+        return self._zip.read(self._entries[part])
+
+    def xml(self, part: str) -> Element:
+        """Prefixes stay as they are. ElementTree's own parser changes them, which Excel refuses."""
+        builder, parser = TreeBuilder(), ParserCreate()
+        parser.StartElementHandler, parser.EndElementHandler = builder.start, builder.end
+        parser.CharacterDataHandler = builder.data
+        parser.Parse(self.read(part), True)
+        return builder.close()
+
+    def edit(self, part: str) -> Element:
+        """Like `xml`, but changes to it are saved."""
+        if part not in self._edited:
+            self._edited[part] = self.xml(part)
+        return self._edited[part]
+
+    def links(self, part: str) -> dict[str, Link]:
+        """The parts that this one refers to, by their ids. Those that are gone are skipped."""
+        found = {}
+        for link in self.xml(_links_of(part)) if _links_of(part) in self._entries else ():
+            target = posixpath.join(
+                posixpath.dirname(part), _slashed(unquote(link.attrib["Target"]))
+            )
+            if _part_name(target) in self._entries:
+                kind = posixpath.basename(link.attrib["Type"])
+                found[link.attrib["Id"]] = Link(kind, _part_name(target))
+        return found
+
+    def linked(self, part: str, kind: str) -> list[str]:
+        return [link.part for link in self.links(part).values() if link.kind == kind]
+
+    def sheet_part(self, title: str) -> str:
+        sheets = descend(self.xml(self.main_part), "sheets", "sheet")
+        sheet = next(sheet for sheet in sheets if sheet.get("name") == title)
+        link_id = next(value for name, value in sheet.items() if name.endswith(":id"))
+        return self.links(self.main_part)[link_id].part
+
+    def make_plain(self) -> bool:
+        """Make it what the name .xlsx promises: no template, no macros. Were there macros?"""
+        macros = [part for part in self._entries if "vbaproject" in posixpath.basename(part)]
+        types, links = self.edit("[content_types].xml"), self.edit(_links_of(self.main_part))
+        for owner in (types, links):
+            owner[:] = [entry for entry in owner if "vbaproject" not in str(entry.attrib).lower()]
+        for entry in types:
+            if entry.get("ContentType", "").endswith(".main+xml"):
+                entry.set("ContentType", XLSX)
+        for part in macros:
+            del self._entries[part]
+        return bool(macros)
+
+    def save(self, file: IO[bytes]) -> None:
+        with ZipFile(file, "w", ZIP_DEFLATED) as copy:
+            for part, entry in self._entries.items():
+                if part in self._edited:
+                    # XML reads a bare carriage return as a line feed.
+                    xml = tostring(self._edited[part], "utf-8").replace(b"\r", b"&#13;")
+                    copy.writestr(entry, DECLARATION + xml)
+                else:
+                    copy.writestr(entry, self.read(part))
+
+
+def descend(element: Element, *names: str) -> list[Element]:
+    """The children with the first name, or else theirs with the next name, and so on."""
+    found, prefix = [element], prefix_of(element)
+    for name in names:
+        found = [child for parent in found for child in parent if child.tag == prefix + name]
+    return found
+
+
+def prefix_of(element: Element) -> str:
+    """Some programs write <x:row> for <row>."""
+    return element.tag[: element.tag.find(":") + 1]
+
+
+def numbered_rows(sheet: Element) -> Iterator[tuple[int, Element]]:
+    """Rows count from 1, like columns. One that states no number follows the one before it."""
+    number = 0
+    for row in descend(sheet, "sheetData", "row"):
+        number = int(row.get("r", number + 1))
+        yield number, row
+
+
+def numbered_cells(row: Element) -> Iterator[tuple[int, Element]]:
+    number = 0
+    for cell in descend(row, "c"):
+        number = coordinate_to_tuple(cell.attrib["r"])[1] if "r" in cell.attrib else number + 1
+        yield number, cell
+
+
+def _slashed(name: str) -> str:
+    return name.replace("\\", "/")
+
+
+def _part_name(name: str) -> str:
+    return posixpath.normpath(_slashed(name)).lstrip("/").lower()
+
+
+def _links_of(part: str) -> str:
+    folder, name = posixpath.split(part)
+    return posixpath.join(folder, "_rels", f"{name}.rels")

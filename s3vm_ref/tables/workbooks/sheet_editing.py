@@ -1,0 +1,163 @@
+"""Put columns into a sheet's XML. No other cell is touched, and none moves."""
+
+from collections.abc import Collection, Iterator, Mapping
+from functools import cached_property
+from itertools import count
+from xml.etree.ElementTree import Element, SubElement
+
+from openpyxl.utils import get_column_letter, range_boundaries
+from openpyxl.worksheet.cell_range import CellRange
+
+from .archive import Archive, descend, numbered_cells, numbered_rows, prefix_of
+from .creating import FORMULA_STARTS, SHEET_COLUMNS, SHEET_ROWS, SPARE_COLUMNS, escaped
+
+USUAL_WIDTH = "12"  # in characters: enough for the word "confidence"
+
+
+class SheetEditor:
+    """Rows and columns are numbered from 1."""
+
+    def __init__(self, archive: Archive, title: str) -> None:
+        self.archive, self.part = archive, archive.sheet_part(title)
+        self.sheet = archive.edit(self.part)
+        self.prefix, self.rows = prefix_of(self.sheet), dict(numbered_rows(self.sheet))
+
+    def free_columns(self, after: int, rows: range) -> Iterator[int]:
+        """The columns to the right of this one, and of every merge that ends beside these rows."""
+        ends = [area.max_col for _, area in self._merges(rows)]
+        return count(
+            1 + max([after, *(end for end in ends if end < SHEET_COLUMNS - SPARE_COLUMNS)])
+        )
+
+    def style(self, row: int, column: int) -> str | None:
+        cell = dict(numbered_cells(self.rows[row])).get(column)
+        return None if cell is None else cell.get("s")
+
+    def put(self, row: int, values: Mapping[int, object], style: str | None = None) -> None:
+        """Set some cells of a row that exists, by their columns. None empties a cell."""
+        element = self.rows[row]
+        cells = dict(numbered_cells(element))
+        others = [child for child in element if child.tag != self.prefix + "c"]
+        for column, value in values.items():
+            if value is None:
+                cells.pop(column, None)
+            else:
+                cells[column] = self._cell(value, style)
+        for column, cell in cells.items():
+            cell.set("r", f"{get_column_letter(column)}{row}")
+        element[:] = [*(cells[column] for column in sorted(cells)), *others]
+        element.attrib.pop("spans", None)  # an optional hint at the row's extent
+
+    def unmerge(self, rows: range, columns: Collection[int]) -> None:
+        """Cut a merge that covers these cells back to its part on their left, if it has one."""
+        for merge, area in self._merges(rows):
+            covered = [j for j in columns if area.min_col <= j <= area.max_col]
+            if not covered:
+                continue
+            if min(covered) > area.min_col + 1:
+                area.max_col = min(covered) - 1
+                merge.set("ref", area.coord)
+                continue
+            merges = descend(self.sheet, "mergeCells")[0]
+            merges.remove(merge)
+            merges.set("count", str(len(merges)))
+            if len(merges) == 0:  # Excel refuses an empty list.
+                self.sheet.remove(merges)
+
+    def show(self, column: int) -> None:
+        """A <col> element may hide a range of columns. Take this one out of it."""
+        for owner in descend(self.sheet, "cols"):
+            for i, span in enumerate(owner):
+                first, last = int(span.attrib["min"]), int(span.attrib["max"])
+                hidden = span.get("hidden") in ("1", "true") or float(span.get("width", 1)) == 0
+                if hidden and first <= column <= last:
+                    shown = {"min": str(column), "max": str(column), "width": USUAL_WIDTH}
+                    parts = [
+                        span.attrib | {"max": str(column - 1)},
+                        shown | {"customWidth": "1"},
+                        span.attrib | {"min": str(column + 1)},
+                    ]
+                    kept = [part for part in parts if int(part["min"]) <= int(part["max"])]
+                    owner[i : i + 1] = [Element(span.tag, part) for part in kept]
+                    return
+
+    def widen_ranges(self, header_row: int, names: Mapping[int, str | None]) -> None:
+        """Take these columns into a filter or table that they adjoin, which sorts only its own."""
+        for owner in descend(self.sheet, "autoFilter"):
+            area = _area(owner.get("ref", "A1"))
+            if area.min_row == header_row and area.min_col <= min(names) <= area.max_col + 1:
+                area.max_col = max(area.max_col, *names)
+                owner.set("ref", area.coord)
+        for part in self.archive.linked(self.part, "table"):
+            table = self.archive.xml(part)
+            has_header = table.get("headerRowCount") != "0"
+            if has_header and _area(table.attrib["ref"]).min_row == header_row:
+                self._widen_table(self.archive.edit(part), names)
+
+    def finish(self, last_column: int) -> None:
+        """State the sheet's new extent, and have formulas that read the new cells computed anew."""
+        for dimension in descend(self.sheet, "dimension"):
+            dimension.set("ref", f"A1:{get_column_letter(last_column)}{max(self.rows)}")
+        for settings in descend(self.archive.edit(self.archive.main_part), "calcPr"):
+            settings.set("calcId", "0")  # Excel does so for a file from an older version of itself.
+
+    def _widen_table(self, table: Element, names: Mapping[int, str | None]) -> None:
+        """Excel wants each column of a table to have a name, and the same in its header's cell."""
+        area, columns = _area(table.attrib["ref"]), descend(table, "tableColumns")[0]
+        # A table that a query fills has just the columns of that query.
+        while names.get(area.max_col + 1) and table.get("tableType") != "queryTable":
+            area.max_col += 1
+            new_id = 1 + max(int(column.attrib["id"]) for column in columns)
+            SubElement(columns, columns[0].tag, id=str(new_id))
+        columns.set("count", str(len(columns)))
+        for j, column in enumerate(columns, area.min_col):
+            if j in names:
+                name = names[j] or f"Column{j}"
+                column.set("name", escaped(name))
+                self.put(area.min_row, {j: name}, self.style(area.min_row, j))
+        for owner in (table, *descend(table, "autoFilter")):
+            own_area = _area(owner.attrib["ref"])  # The filter's leaves out a row of totals.
+            own_area.max_col = area.max_col
+            owner.set("ref", own_area.coord)
+
+    def _merges(self, rows: range) -> list[tuple[Element, CellRange]]:
+        merges = descend(self.sheet, "mergeCells", "mergeCell")
+        areas = [(merge, _area(merge.attrib["ref"])) for merge in merges]
+        return [
+            (m, area)
+            for m, area in areas
+            if area.min_row < rows.stop and area.max_row >= rows.start
+        ]
+
+    def _cell(self, value: object, style: str | None) -> Element:
+        cell = Element(self.prefix + "c")
+        if isinstance(value, str):
+            cell.set("t", "inlineStr")
+            text = SubElement(SubElement(cell, self.prefix + "is"), self.prefix + "t")
+            text.text, text.attrib["xml:space"] = escaped(value), "preserve"
+            if value.startswith(FORMULA_STARTS):
+                style = self._text_style
+        elif isinstance(value, bool):
+            cell.set("t", "b")
+            SubElement(cell, self.prefix + "v").text = str(int(value))
+        else:
+            SubElement(cell, self.prefix + "v").text = repr(value).removesuffix(".0")
+        if style:
+            cell.set("s", style)
+        return cell
+
+    @cached_property
+    def _text_style(self) -> str | None:
+        """The number of a new style, in which =1+1 stays text even when someone edits the cell."""
+        for part in self.archive.linked(self.archive.main_part, "styles"):
+            for styles in descend(self.archive.edit(part), "cellXfs"):
+                SubElement(styles, styles[0].tag, styles[0].attrib, quotePrefix="1")
+                styles.set("count", str(len(styles)))
+                return str(len(styles) - 1)
+        return None
+
+
+def _area(ref: str) -> CellRange:
+    """Whole rows may be given as 3:4, and whole columns as C:D."""
+    left, top, right, bottom = range_boundaries(ref)
+    return CellRange(None, left or 1, top or 1, right or SHEET_COLUMNS, bottom or SHEET_ROWS)

@@ -1,0 +1,151 @@
+"""One sheet of a workbook as a table, and the same workbook with columns added to that sheet."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from itertools import chain
+from pathlib import Path
+
+from openpyxl.utils import get_column_letter
+
+from ...base.progress import Progress, unreported
+from ...base.writing import writing
+from ..cells import as_cell, listed
+from ..document import Added, Examples, Options
+from ..numerals import evident_mark, is_number
+from ..output import check_format
+from ..rows import Dialect
+from ..table import Table
+from ..table_document import TableDocument
+from .archive import Archive
+from .creating import SHEET_COLUMNS, sheet_value
+from .sheet_editing import SheetEditor
+from .sheet_reading import UnusableWorkbook, find_sheet
+
+TRUTHS: dict[object, bool] = {"TRUE": True, "FALSE": False}
+
+
+class WorkbookDocument(TableDocument):
+    def __init__(self, data: bytes, options: Options, progress: Progress) -> None:
+        with _refusing_damage():
+            sheet = find_sheet(data, options.sheet, progress)
+        self.data, self.sheet = data, replace(sheet, rows={})  # The table will hold the cells.
+        rows = sheet.rows.values()
+        margin = min(next(j for j, value in enumerate(row) if value != "") for row in rows)
+        width = max(map(len, rows))
+        self.sheet_columns = range(margin + 1, width + 1)  # the number of each of the table's
+        texts = dict.fromkeys(value for row in rows for value in row if isinstance(value, str))
+        mark = options.decimal or _decimal_mark(list(filter(is_number, texts)))
+
+        def cells(row: list[object]) -> list[str]:
+            return [as_cell(value, mark) for value in row[margin:]] + [""] * (width - len(row))
+
+        with _naming_sheet(sheet.notes):
+            table = Table(((line, cells(row)) for line, row in sheet.rows.items()), options, ",")
+            super().__init__(table, replace(options, decimal=mark), Dialect(), "utf-8-sig")
+        self.texts = texts
+        table.notes += sheet.notes
+        # We write no formulas, so a column that has one is the user's.
+        self.replaced = {j for j in self.replaced if not self._in_table(sheet.formula_rows, j)}
+
+    def examples(
+        self, scale: str | None, progress: Progress = unreported, *, to_fill: bool = True
+    ) -> Examples:
+        with _naming_sheet(self.sheet.notes):
+            return super().examples(scale, progress, to_fill=to_fill)
+
+    def check_cells(self, columns: Sequence[int]) -> None:
+        for j in columns:
+            if rows := self._in_table(self.sheet.uncomputed_rows, j):
+                raise ValueError(
+                    f"the formula in cell {get_column_letter(self.sheet_columns[j])}{rows[0]} has "
+                    "no stored result: open the workbook in a spreadsheet program, have it "
+                    "recalculate, and save it"
+                )
+
+    def check_output(self, out: Path | None) -> None:
+        check_format(out)  # Its cells are in a sheet already, so they fit in one.
+
+    def write_workbook(self, added: Added, out: Path, progress: Progress) -> list[str]:
+        kept, names, notes = self.layout(added)
+        with _refusing_damage():
+            archive = Archive(self.data)
+            editor = SheetEditor(archive, self.sheet.title)
+            places = self._add_columns(editor, dict(zip(names, added.values())), kept[-1], progress)
+            if archive.make_plain():
+                notes.append("The copy has no macros, since an .xlsx file cannot hold any.")
+        with writing(out) as file, _refusing_damage():
+            archive.save(file)
+        where = listed(f"{name} ({get_column_letter(j)})" for name, j in zip(names, places))
+        return [*notes, f"Added to sheet {self.sheet.title!r}: {where}."]
+
+    def _add_columns(
+        self, editor: SheetEditor, added: Added, styled_like: int, progress: Progress
+    ) -> list[int]:
+        """Fill the columns of an earlier run, and then free ones. Return the columns' numbers."""
+        table = self.table
+        rows = range(table.header_line, table.lines[-1] + 1)
+        earlier = [self.sheet_columns[j] for j in sorted(self.replaced)]
+        free = editor.free_columns(self.sheet.last_column, rows)
+        places = [column for _, column in zip(added, chain(earlier, free))]
+        if max(places) > SHEET_COLUMNS:
+            raise UnusableWorkbook("the sheet has no free column on its right: write a CSV file")
+        emptied = dict.fromkeys(earlier)
+
+        names = emptied | dict(zip(places, added))
+        editor.unmerge(rows, names)
+        if table.has_header:
+            style = editor.style(table.header_line, self.sheet_columns[styled_like])
+            editor.put(table.header_line, names, style)
+            editor.widen_ranges(table.header_line, names)
+        for done, (line, *values) in enumerate(zip(table.lines, *added.values())):
+            progress(done / self.rows)
+            editor.put(line, emptied | dict(zip(places, map(self._typed, values))))
+        for column in places:
+            editor.show(column)
+        editor.finish(max(self.sheet.last_column, *places))
+        return places
+
+    def _typed(self, value: object) -> object:
+        """A label has the type that it has in the sheet: the text "1", the number 1, or TRUE."""
+        if value and value in self.texts:
+            return value
+        return TRUTHS.get(value, sheet_value(value, self.decimal))
+
+    def _in_table(self, rows_by_column: dict[int, list[int]], j: int) -> list[int]:
+        rows = rows_by_column.get(self.sheet_columns[j], [])
+        return [row for row in rows if self.table.header_line <= row <= self.table.lines[-1]]
+
+
+@contextmanager
+def _naming_sheet(notes: Sequence[str]) -> Iterator[None]:
+    """A table may be refused only because it is on the wrong sheet."""
+    try:
+        yield
+    except ValueError as error:
+        raise ValueError(". ".join([str(error), *notes])) from None
+
+
+@contextmanager
+def _refusing_damage() -> Iterator[None]:
+    try:
+        yield
+    except (UnusableWorkbook, MemoryError, OSError, KeyboardInterrupt, SystemExit):
+        raise
+    except BaseException as error:  # python-calamine's panics are no Exceptions.
+        raise ValueError(
+            f"the file is a zip archive, but not text or a whole .xlsx workbook ({error}): "
+            "unpack it, or save it as .xlsx or CSV"
+        ) from None
+
+
+def _decimal_mark(numerals: Sequence[str]) -> str:
+    """That of the numbers which the sheet stores as text."""
+    mark = evident_mark(numerals)
+    doubtful = [text for text in numerals if "," in text]
+    if mark is None and doubtful:
+        raise ValueError(
+            f"the text {doubtful[0]!r} could have decimals or thousands: "
+            "add --decimal point or --decimal comma"
+        )
+    return mark or "."
