@@ -4,6 +4,7 @@ import io
 from collections.abc import Mapping, Sequence
 from itertools import cycle
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -62,7 +63,7 @@ def plot_methods(
     X_labeled: Rows,
     y_labeled: ArrayLike,
     X_unlabeled: Rows,
-    results: Mapping[str, Transduction],
+    results: Mapping[str, Transduction[Any]],
     *,
     ax: Axes | None = None,
 ) -> Axes:

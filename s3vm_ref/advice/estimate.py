@@ -7,10 +7,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..base.arrays import Ints, Rows, stack
+from ..base.folds import deal_folds
 from ..base.progress import Progress, unreported
 from ..base.validation import any_error_state
 from ..model.induction import draw
-from ..pipeline.transduction import as_data, check_size, compare, settings_for
+from ..pipeline.limits import check_rows
+from ..pipeline.transduction import as_data, compare, settings_for
 from .interval import Interval
 
 FOLDS = 10
@@ -49,7 +51,7 @@ def estimate_accuracy(
     X_labeled, classes, y, X_unlabeled = as_data(X_labeled, y_labeled, X_unlabeled, settings)
     rng, l = np.random.default_rng(settings.seed), len(y)
     drawn = draw(X_unlabeled.shape[0], sample, rng)
-    check_size(l + len(drawn), [method], settings.max_rows)
+    check_rows(method, settings, l, len(drawn))
     X, folds = stack(X_labeled, X_unlabeled[drawn]), _folds(y, rng)
     columns = np.append(np.arange(l), l + drawn)  # of a precomputed kernel, one for each row of X
 
@@ -57,7 +59,7 @@ def estimate_accuracy(
     for done, hidden in enumerate(folds, 1):
         given = np.setdiff1d(np.arange(l), hidden)
         order = np.concatenate([given, hidden, np.arange(l, X.shape[0])])
-        rows = X[order][:, columns[order]] if settings.kernel == "precomputed" else X[order]
+        rows = settings.kernel_kind.against(X[order], columns[order])
         L, U = rows[: len(given)], rows[len(given) :]
         result = compare(L, classes[y[given]], U, [method], settings)[method]
         found += int(np.sum(result.labels[: len(hidden)] == classes[y[hidden]]))
@@ -68,12 +70,11 @@ def estimate_accuracy(
 
 
 def _folds(y: Ints, rng: np.random.Generator) -> list[Ints]:
-    """The labels are dealt out class by class, so that no fold hides the whole of a class."""
+    """The labels to hide in each run. The only label of a class is never hidden."""
     rows = rng.permutation(np.flatnonzero(np.bincount(y)[y] > 1))
     if len(rows) == 0:
         raise ValueError("no label can be held out, because every class has only one: label more")
-    rows = rows[np.argsort(y[rows], kind="stable")]
-    return [rows[first::FOLDS] for first in range(min(FOLDS, len(rows)))]
+    return deal_folds(rows, y, min(FOLDS, len(rows)))
 
 
 def _accuracy(found: int, held_out: int, untested: int) -> Interval:

@@ -5,6 +5,7 @@ The least sure rows alone are a poor choice, because they are often alike, or ou
 
 from collections.abc import Iterator
 from itertools import islice
+from typing import Any
 
 import numpy as np
 
@@ -24,7 +25,7 @@ NOISE = 0.1  # the variance of a label, where the kernel's is 1
 
 @any_error_state
 def suggest(
-    X_unlabeled: Rows, result: Transduction | Prediction, count: int, *, seed: int = 0
+    X_unlabeled: Rows, result: Transduction[Any] | Prediction, count: int, *, seed: int = 0
 ) -> Ints:
     """The numbers of the `count` rows that are most worth labeling, best first, or of all rows.
 

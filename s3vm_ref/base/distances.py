@@ -80,12 +80,17 @@ def squared_norms(X: Rows) -> Floats:
     return np.asarray(squares).ravel()
 
 
-def centred(X: Rows, Z: Rows) -> tuple[Rows, Rows]:
-    """X and Z, moved so that Z lies around the origin. A sparse Z stays where it is."""
-    if is_sparse(Z) or len(Z) == 0:
+def centred(X: Rows, Z: Rows, around: Rows | None = None) -> tuple[Rows, Rows]:
+    """X and Z, moved so that the rows `around`, or else Z, lie around the origin.
+
+    A sparse Z stays where it is, since moving it would fill it in.
+    """
+    around = Z if around is None else around
+    if is_sparse(Z) or len(around) == 0:
         return X, Z
-    # A median, unlike a mean, keeps whole numbers exact and ignores an outlier.
-    centre = np.median(Z[:: 1 + len(Z) // 100], axis=0)
+    # A median, unlike a mean, keeps whole numbers exact and ignores an outlier. Any point among
+    # the rows will do, so about 100 of them are enough.
+    centre = np.median(around[:: 1 + len(around) // 100], axis=0)
     moved = Z - centre
     return (moved if X is Z else dense(X) - centre), moved
 

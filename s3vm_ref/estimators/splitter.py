@@ -11,6 +11,7 @@ from sklearn.utils import check_random_state
 from sklearn.utils.validation import column_or_1d
 
 from ..base.arrays import Array, Ints, Mask
+from ..base.folds import deal_folds
 from ..base.validation import check_count
 
 
@@ -52,10 +53,9 @@ class LabeledKFold:
         given, labels = known_labels(y, self.unlabeled)
         _, classes, counts = np.unique(labels, return_inverse=True, return_counts=True)
         shuffled = check_random_state(self.random_state).permutation(len(labels))
-        by_class = shuffled[np.argsort(classes[shuffled], kind="stable")]
-        rows = np.flatnonzero(given)[by_class[counts[classes[by_class]] > 1]]
-        if len(rows) < self.n_splits:
-            raise ValueError(f"n_splits is {self.n_splits}, but y can spare {len(rows)} labels")
-        for fold in range(self.n_splits):
-            test = np.sort(rows[fold :: self.n_splits])
+        spare = shuffled[counts[classes[shuffled]] > 1]
+        if len(spare) < self.n_splits:
+            raise ValueError(f"n_splits is {self.n_splits}, but y can spare {len(spare)} labels")
+        for fold in deal_folds(spare, classes, self.n_splits):
+            test = np.flatnonzero(given)[np.sort(fold)]
             yield np.setdiff1d(np.arange(len(given)), test), test

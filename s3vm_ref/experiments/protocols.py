@@ -5,8 +5,9 @@ from itertools import product
 
 import numpy as np
 
-from ..base.arrays import Floats, Ints, Mask, Rows, sign
+from ..base.arrays import Floats, Ints, Rows, sign
 from ..base.distances import distances, squared_norms
+from ..base.folds import deal_folds
 from ..base.kernels import gaussian_kernel, linear_kernel
 from ..pipeline import Settings
 from ..svm import solve_smo
@@ -63,27 +64,20 @@ def choose(
     candidates = [(float(C), width * delta) for width, C in product(grid.widths, costs)]
     if len(candidates) == 1:
         return candidates[0]
-    labeled, folds = X[: len(y)], stratified_folds(y, seed)
+    labeled = X[: len(y)]
+    folds = deal_folds(np.random.default_rng(seed).permutation(len(y)), y, FOLDS)
     D = distances(labeled)
 
     def correct(candidate: tuple[float, float]) -> int:
         C, width = candidate
         K = linear_kernel(labeled) if kernel == "linear" else gaussian_kernel(D, width)
-        return sum(_held_out_correct(K, y, C, folds == fold) for fold in range(FOLDS))
+        return sum(_held_out_correct(K, y, C, test) for test in folds)
 
     return max(candidates, key=correct)
 
 
-def stratified_folds(y: Ints, seed: int) -> Ints:
-    """Each row's fold: the shuffled rows are dealt out class by class."""
-    shuffled = np.random.default_rng(seed).permutation(len(y))
-    folds = np.empty(len(y), dtype=np.int64)
-    folds[shuffled[np.argsort(y[shuffled], kind="stable")]] = np.arange(len(y)) % FOLDS
-    return folds
-
-
-def _held_out_correct(K: Floats, y: Ints, C: float, held_out: Mask) -> int:
-    train, test = np.flatnonzero(~held_out), np.flatnonzero(held_out)
+def _held_out_correct(K: Floats, y: Ints, C: float, test: Ints) -> int:
+    train = np.setdiff1d(np.arange(len(y)), test)
     if len(np.unique(y[train])) < 2:
         return 0  # The same for every candidate.
     solution = solve_smo(K[np.ix_(train, train)], y[train], C, tolerance=1e-3)

@@ -12,9 +12,10 @@ from ..base.arrays import Ints, Mask, Rows, stack
 from ..base.progress import Meter, Progress
 from ..base.validation import check_count, column_names
 from ..pipeline.geometry import Geometry
+from ..pipeline.limits import check_rows
 from ..pipeline.result import Transduction
 from ..pipeline.settings import Settings
-from ..pipeline.transduction import as_data, check_size, run_method, settings_for
+from ..pipeline.transduction import as_data, run_method, settings_for
 from .prediction import Model, Prediction, extend, learn
 
 
@@ -23,7 +24,7 @@ class Induction(Prediction):
     """The prediction for every unlabeled row, and how it came about."""
 
     extended: Mask  # True for a row that was not in the sample
-    transduction: Transduction  # of the other rows
+    transduction: Transduction[Any]  # of the other rows
     _model: Model | Callable[[], Model] = field(repr=False)
 
     @cached_property
@@ -52,9 +53,9 @@ def induce(
     u = X_unlabeled.shape[0]
     drawn, extended = draw(u, sample, np.random.default_rng(settings.seed)), np.full(u, True)
     extended[drawn] = False
-    if extended.any() and settings.kernel == "precomputed":
+    if extended.any() and settings.kernel_kind.rows_are_values:
         raise ValueError("sample is of no use with a precomputed kernel, which holds every pair")
-    check_size(len(y) + len(drawn), [method], settings.max_rows)
+    check_rows(method, settings, len(y), len(drawn))
 
     meter, X = Meter(progress), stack(X_labeled, X_unlabeled[drawn])
     result = run_method(method, X, classes, y, settings, meter.phase(0.4 if extended.any() else 1))
@@ -83,7 +84,7 @@ def _train(
     names: tuple[str, ...],
     y: Ints,
     settings: Settings,
-    result: Transduction,
+    result: Transduction[Any],
     progress: Progress | None = None,
 ) -> Model:
     return replace(learn(Geometry(X, settings, Meter(progress)), y, result), names=names)

@@ -17,7 +17,7 @@ from ..base.arrays import Array, Floats, Ints, Rows, blocks, dense, is_sparse
 from ..base.distances import euclidean
 from ..base.progress import Progress, unreported
 from ..base.validation import DoubtWarning, any_error_state, as_rows, in_order, warn
-from ..pipeline.doubts import KERNEL
+from ..pipeline.doubts import KERNEL_ADVICE
 from ..pipeline.geometry import Geometry
 from ..pipeline.kernel import KERNELS, Gaussian, Given, Kernel
 from ..pipeline.multiclass import against_rest, class_scores, positive_classes
@@ -102,7 +102,7 @@ def extend(model: Model, X: Rows, progress: Progress) -> Prediction:
 
 
 @any_error_state
-def learn(geometry: Geometry, y: Ints, result: Transduction) -> Model:
+def learn(geometry: Geometry, y: Ints, result: Transduction[Any]) -> Model:
     """The model of a transduction on these rows, whose labeled ones have the class numbers y."""
     X, l, c = geometry.X, len(y), len(result.classes)
     m, given = X.shape[0], np.eye(c)[y]
@@ -134,14 +134,14 @@ def _machines(geometry: Geometry, F: Floats) -> tuple[Floats, Floats, Floats]:
     return weights, biases, class_scores([machine.scores for machine in machines])
 
 
-def _doubt_lost_classes(result: Transduction, own_scores: Floats) -> None:
+def _doubt_lost_classes(result: Transduction[Any], own_scores: Floats) -> None:
     """An SVM that underfits gives up a small class, and then so would the model on new rows."""
     found, c = result.scores.argmax(axis=1), len(result.classes)
     counts = np.bincount(found, minlength=c)
     repeated = np.bincount(found[own_scores.argmax(axis=1) == found], minlength=c)
     for lost in np.flatnonzero((counts >= 3) & (2 * repeated < counts))[:1]:
         sign = f"repeats only {repeated[lost]} of the {counts[lost]} labels that one class got"
-        warn(f"the model for further rows {sign}. {KERNEL}", DoubtWarning)
+        warn(f"the model for further rows {sign}. {KERNEL_ADVICE}", DoubtWarning)
 
 
 def _matching_curve(own_scores: Floats, confidence: Floats) -> Floats:

@@ -1,8 +1,22 @@
 """From rows to labels: validate once, measure the geometry, and run a method."""
 
+from .cost import Cost, Size
+from .limits import check_size, row_limit
 from .methods import METHODS
-from .result import Transduction
+from .result import Guarding, Transduction
 from .settings import Settings
-from .transduction import check_size, compare, transduce
+from .transduction import compare, size_of, transduce
 
-__all__ = ["METHODS", "Settings", "Transduction", "check_size", "compare", "transduce"]
+__all__ = [
+    "METHODS",
+    "Cost",
+    "Guarding",
+    "Settings",
+    "Size",
+    "Transduction",
+    "check_size",
+    "compare",
+    "row_limit",
+    "size_of",
+    "transduce",
+]

@@ -1,73 +1,94 @@
 """Signs that an answer is wrong, which show without the hidden labels. Each names its cause."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 
 from ..base.arrays import Floats, Mask, blocks
-from .problem import Problem
-from .result import Transduction
+from .contract import Method, Problem, Transduction
 
-KERNEL = "The kernel may not suit these rows: scale the features, or change its width or C"
-SHARES = "The method may rely on class shares that do not hold: give the true class shares"
-MAY_BE = "The rows form separate groups, so that may be right: if so, give the true class shares"
+KERNEL_ADVICE = "The kernel may not suit these rows: scale the features, or change its width or C"
+BALANCED = 'class_weight="balanced" (--class-weight balanced)'
+
+LEAST_SPREAD = 1e-6  # Scores that differ by less lie within the solver's tolerance of each other.
+MOST_ROWS = 0.9  # The rows form separate groups if this share lies clearly nearest to one class.
+# A class is nearly empty with under a tenth of its expected rows. If fewer than five were
+# expected, chance alone can leave it so.
+NEARLY_NONE, FEWEST_EXPECTED = 0.1, 5
+FEWEST_FOR_A_GAP = 10  # Among fewer rows, a gap between two kinds of distances can be chance.
 
 
 def nearest_labels(problem: Problem) -> Floats:
-    """For each unlabeled row and each class, the distance to its nearest labeled row."""
+    """For each unlabeled row and each class, the distance to that class's nearest labeled row."""
     l, by_class = len(problem.y), np.argsort(problem.y)
-    starts = np.searchsorted(problem.y[by_class], range(len(problem.classes)))
-    D = problem.geometry.D[l:]
-    nearest = np.empty((len(D), len(starts)))
-    for rows in blocks(len(D), l):
-        nearest[rows] = np.minimum.reduceat(D[rows, by_class], starts, axis=1)
-    return nearest
+    first_of_class = np.searchsorted(problem.y[by_class], range(len(problem.classes)))
+    nearest = np.empty((problem.geometry.X.shape[0], len(problem.classes)))
+    for rows in blocks(len(nearest), l, entries=2**20):
+        D = problem.geometry.D_to_first(l, rows)
+        nearest[rows] = np.minimum.reduceat(D[:, by_class], first_of_class, axis=1)
+    return nearest[l:]
 
 
-def doubts(problem: Problem, result: Transduction, nearest: Floats) -> Iterator[str]:
-    """The most telling first."""
-    u, K = len(nearest), problem.geometry.K_columns(len(problem.y))[: len(problem.y)]
-    found, svm = result.scores.argmax(axis=1), problem.svm_scores.argmax(axis=1)
+def doubts(
+    method: Method[Any], problem: Problem, result: Transduction[Any], nearest: Floats
+) -> Iterator[str]:
+    """A sentence for each sign that shows, the most telling first."""
+    l, u = len(problem.y), len(nearest)
     if u == 0:
         return
+    found, svm = result.scores.argmax(axis=1), problem.svm_scores.argmax(axis=1)
+
+    def cause(svm_too: bool | np.bool_) -> str:
+        own_cause = method.likely_cause and method.likely_cause(problem, result)
+        return own_cause or (KERNEL_ADVICE if svm_too else shares_advice(problem))
 
     # No score can differ from another by much more than C times their distance in the kernel.
-    if problem.settings.C * np.max(K[0, 0] + K.diagonal() - 2 * K[0]) < 1e-6:
-        yield f"the kernel can hardly tell the rows apart. {KERNEL}"
+    K = problem.geometry.K_to_first(l, slice(l))
+    if problem.settings.C * np.max(K[0, 0] + K.diagonal() - 2 * K[0]) < LEAST_SPREAD:
+        yield f"the kernel can hardly tell the rows apart. {KERNEL_ADVICE}"
 
-    clear, own = _clear(nearest), nearest.argmin(axis=1)
-    separate, strays = clear.mean() >= 0.9, clear & (found != own)
+    clear, nearest_class = _clearly_nearest(nearest), nearest.argmin(axis=1)
+    separate = clear.mean() >= MOST_ROWS
+    strays = clear & (found != nearest_class)
     if separate and strays.any():
         yield (
             f"the rows form separate groups, yet {strays.sum()} of them got another class than "
-            f"their group's labels. {_cause(problem, result, np.any(strays & (svm != own)))}"
+            f"their group's labels. {cause(np.any(strays & (svm != nearest_class)))}"
         )
 
-    expected = u * np.array(problem.shares, dtype=float)
-    counts, svm_counts = (np.bincount(labels, minlength=len(expected)) for labels in (found, svm))
-    for c in np.flatnonzero((expected >= 5) & (10 * counts < expected)):
-        cause = MAY_BE if separate else _cause(problem, result, 10 * svm_counts[c] < expected[c])
-        yield (
-            f"a class that was expected in {expected[c] / u:.0%} of the rows got {counts[c]} of "
-            f"{u}. {cause}"
-        )
+    shares = np.array(problem.shares, dtype=float)
+    counts, svm_counts = (np.bincount(labels, minlength=len(shares)) for labels in (found, svm))
+    for c, expected in enumerate(u * shares):
+        if expected < FEWEST_EXPECTED or counts[c] >= NEARLY_NONE * expected:
+            continue
+        sign = f"a class that was expected in {shares[c]:.0%} of the rows got {counts[c]} of {u}"
+        if separate and problem.known_shares is None:
+            advice = (
+                "The rows form separate groups, so that may be right: "
+                "if so, give the true class shares"
+            )
+        else:
+            advice = cause(svm_counts[c] < NEARLY_NONE * expected)
+        is_rare = shares[c] < 1 / len(shares)
+        if is_rare and problem.settings.class_weight is None:
+            with_method = "" if method.takes_class_weight else "blend with "
+            advice += f". To favour a rare class, use {with_method}{BALANCED}"
+        yield f"{sign}. {advice}"
 
 
-def _clear(nearest: Floats) -> Mask:
+def shares_advice(problem: Problem) -> str:
+    if problem.known_shares is None:
+        return "The method may rely on class shares that do not hold: give the true class shares"
+    return "The given shares may not fit these rows, or the method may not: try another method"
+
+
+def _clearly_nearest(nearest: Floats) -> Mask:
     """The rows to which one class's labels are twice as near as any other's.
 
-    In many columns no distance is twice another, but a gap between the two kinds says as much.
+    In many columns no distance is twice another. It says as much if every row's distance to its
+    nearest class is less than every row's distance to its second nearest.
     """
     closest, runner_up = np.sort(nearest, axis=1)[:, :2].T
-    gap = len(nearest) >= 10 and closest.max() < runner_up.min()
+    gap = len(nearest) >= FEWEST_FOR_A_GAP and closest.max() < runner_up.min()
     return np.asarray((2 * closest < runner_up) | gap)
-
-
-def _cause(problem: Problem, result: Transduction, svm_too: bool | np.bool_) -> str:
-    if result.propagation is None:
-        return KERNEL if svm_too else SHARES
-    if not result.selected.all():
-        return "The graph's kernel is too narrow to reach every row: use a wider graph"
-    if problem.known_shares is not None or problem.settings.class_mass:
-        return SHARES
-    return "Wide graphs favour one class: use class mass normalisation, or a narrower graph"

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, TypeAlias
+from typing import Any, ClassVar, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -24,6 +24,8 @@ class Kernel:
 
     width: float = 1.0
     degree: int = 3
+    # Whether a row holds no features, but its own kernel values against every training row.
+    rows_are_values: ClassVar[bool] = False
 
     def between(self, X: Rows, Z: Rows, among: Ints | slice = ALL) -> Floats:
         """The values of the rows X against those of the training rows Z that are `among`."""
@@ -42,13 +44,16 @@ class Kernel:
         """Rows whose Euclidean distances are `distances`, for k-means to average."""
         return X
 
+    def against(self, X: Rows, training_rows: Ints) -> Rows:
+        """The rows X, as they are given if only these training rows are used, in this order."""
+        return X[:, training_rows] if self.rows_are_values else X
+
 
 class Linear(Kernel):
     """x . z, with the rows moved to the origin: the bias absorbs that, and it saves digits."""
 
     def between(self, X: Rows, Z: Rows, among: Ints | slice = ALL) -> Floats:
-        X, Z = centred(X, Z)
-        return products(X, Z[among])
+        return products(*centred(X, Z[among], around=Z))
 
     def matrix(self, X: Rows, D: Floats) -> Floats:
         return products(*centred(X, X), out=D)
@@ -85,8 +90,9 @@ class Given(Kernel):
         return D
 
     def coordinates(self, X: Rows) -> Floats:
+        """With K = V S V', the rows of V sqrt(S) have just the inner products K."""
         sizes, directions = np.linalg.eigh(self.between(X, X))
-        kept = sizes >= 1e-12 * sizes[-1]
+        kept = sizes >= 1e-12 * sizes[-1]  # Smaller eigenvalues are rounding errors.
         return np.asarray(directions[:, kept] * np.sqrt(sizes[kept]))
 
 
@@ -106,6 +112,8 @@ class Function(Given):
 class Precomputed(Given):
     """A row holds its own values against all the training rows."""
 
+    rows_are_values = True
+
     def between(self, X: Rows, Z: Rows, among: Ints | slice = ALL) -> Floats:
         return dense(X[:, among])
 
@@ -118,6 +126,11 @@ KERNELS: dict[str, type[Kernel]] = {
     "poly": Polynomial,
     "precomputed": Precomputed,
 }
+
+
+def takes_kernel_values(kernel: object) -> bool:
+    """Whether this value of the `kernel` option, valid or not, means that rows hold no features."""
+    return isinstance(kernel, str) and KERNELS.get(kernel, Kernel).rows_are_values
 
 
 def make_kernel(kernel: str | KernelFunction, degree: int) -> Kernel:

@@ -7,13 +7,14 @@ from typing import Any
 
 import numpy as np
 
-from ..base.arrays import Array, Floats, Ints, Mask
+from ..base.arrays import Array, Floats, Ints, Mask, blocks
 from ..base.progress import Progress
 from ..structure.propagation import Propagation, harmonic, smoothed_shares, with_class_mass
+from ..svm.dual import Solution
 from ..svm.tsvm import Effort, anneal
 from .geometry import Geometry
 from .multiclass import against_rest, class_scores, positive_classes
-from .result import Transduction, confidence_of, lead
+from .result import Details, Transduction, confidence_of, lead
 from .settings import SOLVERS, Settings
 
 MOST_LABELS_FOR_CVXOPT = 150  # The two solvers are level up to here; see docs/timings.md.
@@ -31,10 +32,22 @@ class Problem:
 
     @cached_property
     def sides(self) -> list["Side"]:
+        """The two-class problems: one for two classes, or else each class against the rest."""
+        positives = positive_classes(len(self.classes))
+        signs = [against_rest(self.y, c) for c in positives]
         return [
-            Side(self.geometry, c, against_rest(self.y, c), self.shares[c], self.settings)
-            for c in positive_classes(len(self.classes))
+            Side(self.geometry, c, y, self.costs, self.shares[c], f, self.settings)
+            for c, y, f in zip(positives, signs, self._baselines(signs))
         ]
+
+    @cached_property
+    def costs(self) -> Floats:
+        """The cost of a slack at each labeled row."""
+        l, C = len(self.y), float(self.settings.C)
+        if self.settings.class_weight is None:
+            return np.full(l, C)
+        # Every class gets the same total cost, and the mean over the rows stays C.
+        return np.asarray(C * l / (len(self.classes) * np.bincount(self.y)[self.y]))
 
     @property
     def known_shares(self) -> Floats | None:
@@ -73,12 +86,14 @@ class Problem:
         proposal: Floats | None = None,
         *,
         evidence: Floats | None = None,
-        **details: Any,
-    ) -> Transduction:
+        details: Details = None,  # type: ignore[assignment]
+        **fields: Any,
+    ) -> Transduction[Details]:
         """The result of a method that gives these class scores, and its S3VM the `proposal`.
 
         A label is as confident as it leads in the class scores `evidence`, or else in the SVM's:
         an S3VM's own margin says little, because it pushes every row out of it.
+        `details` is the record of all that is particular to the method.
         """
         found = scores.argmax(axis=1)
         confidence = confidence_of(lead(self.svm_scores if evidence is None else evidence, found))
@@ -90,8 +105,26 @@ class Problem:
             classes=self.classes,
             scores=scores,
             confidence=confidence,
-            **details,
+            details=details,
+            **fields,
         )
+
+    def _baselines(self, signs: list[Ints]) -> Floats:
+        """For each vector of signs, the plain SVM's f at the u unlabeled rows."""
+        l, m = len(self.y), self.geometry.X.shape[0]
+        K = self.geometry.K_to_first(l, slice(l))
+        machines = [_train_baseline(K, y, self.costs) for y in signs]
+        f = np.empty((len(machines), m))
+        for rows in blocks(m, l, entries=2**20):
+            to_labeled = self.geometry.K_to_first(l, rows)
+            f[:, rows] = [machine.score(to_labeled) for machine in machines]
+        return f[:, l:]
+
+
+def _train_baseline(K: Floats, y: Ints, costs: Floats) -> Solution:
+    badly_scaled = costs.max() * K.diagonal().max() > BADLY_SCALED
+    most = MOST_BADLY_SCALED_LABELS if badly_scaled else MOST_LABELS_FOR_CVXOPT
+    return SOLVERS["cvxopt" if len(y) <= most else "smo"](K, y, costs)
 
 
 @dataclass(frozen=True)
@@ -101,22 +134,16 @@ class Side:
     geometry: Geometry
     positive: int  # that class
     y: Ints  # -1 and +1
+    costs: Floats  # of a slack at each labeled row
     ratio: Fraction  # the share of positives that is expected among the unlabeled rows
+    svm: Floats  # the baseline's f at the u unlabeled rows
     settings: Settings
     _tsvms: dict[Fraction, Floats] = field(default_factory=dict)
-
-    @cached_property
-    def svm(self) -> Floats:
-        """The baseline's f at the u unlabeled rows."""
-        l, C, K = len(self.y), self.settings.C, self.geometry.K_columns(len(self.y))
-        badly_scaled = C * K.diagonal().max() > BADLY_SCALED
-        most = MOST_BADLY_SCALED_LABELS if badly_scaled else MOST_LABELS_FOR_CVXOPT
-        solver = SOLVERS["cvxopt" if l <= most else "smo"]
-        return solver(K[:l], self.y, np.full(l, float(C))).score(K[l:])
 
     def tsvm(self, r: Fraction, progress: Progress) -> Floats:
         """TSVM's f at all m rows, if it assigns +1 to the share r."""
         if r not in self._tsvms:
             K, C, solver = self.geometry.K, self.settings.C, SOLVERS[self.settings.solver]
-            self._tsvms[r] = anneal(K, self.y, C, C, r, solver, Effort(), progress).solution.scores
+            fit = anneal(K, self.y, self.costs, C, r, solver, Effort(), progress)
+            self._tsvms[r] = fit.solution.scores
         return self._tsvms[r]

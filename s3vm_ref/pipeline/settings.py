@@ -8,7 +8,7 @@ from ..base.validation import check_choice, check_count, check_positive, check_r
 from ..svm.dual import Solver
 from ..svm.smo import smo
 from ..svm.solvers import qp
-from .kernel import KERNELS, KernelFunction
+from .kernel import KERNELS, Kernel, KernelFunction, make_kernel
 
 SOLVERS: dict[str, Solver] = {"smo": smo, "cvxopt": qp}
 
@@ -30,6 +30,7 @@ class Settings:
     degree: int = 3
     class_shares: Mapping[Any, float] | None = None
     class_mass: bool = False
+    class_weight: str | None = None
 
     def __post_init__(self) -> None:
         if not callable(self.kernel):
@@ -46,3 +47,10 @@ class Settings:
         check_choice("solver", self.solver, SOLVERS)
         check_count("max_rows", self.max_rows)
         check_count("degree", self.degree)
+        if self.class_weight is not None:
+            check_choice("class_weight", self.class_weight, ["balanced"])
+
+    @property
+    def kernel_kind(self) -> Kernel:
+        """The kernel, before the distances have given it its width."""
+        return make_kernel(self.kernel, self.degree)

@@ -2,13 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
-from itertools import islice
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..base.arrays import Array, Ints, Rows, exact, stack
+from ..base.arrays import Array, Ints, Rows, exact, is_sparse, stack
 from ..base.progress import Meter, Progress
 from ..base.validation import (
     DoubtWarning,
@@ -21,9 +20,11 @@ from ..base.validation import (
     in_order,
     warn,
 )
+from .cost import Size
 from .doubts import doubts, nearest_labels
 from .geometry import Geometry
 from .kernel import KernelFunction
+from .limits import check_rows, explaining_lack_of_memory
 from .methods import METHODS
 from .problem import Problem
 from .result import Transduction
@@ -50,7 +51,8 @@ def transduce(
     degree: int = Settings.degree,
     class_shares: Mapping[Any, float] | None = None,
     class_mass: bool = False,
-) -> Transduction:
+    class_weight: str | None = None,
+) -> Transduction[Any]:
     """Label the rows of X_unlabeled. Features may be sparse, and are not scaled here.
 
     - `method`: "s3vm-us", "s3vm-c", "s3vm-p", "tsvm", "svm", "propagation", "s4vm", "consensus"
@@ -63,9 +65,12 @@ def transduce(
     - `k`, `eta`, `epsilon`: the parameters of S3VM-c, S3VM-p and S3VM-us.
     - `class_shares`: each class's share of the unlabeled rows, if known; else that of the labels.
     - `class_mass`: whether propagation rescales each class to its share. `class_shares` implies it.
-    - `seed`: for k-means and for S4VM's starts; nothing else is random.
+    - `class_weight`: "balanced" favours rare classes. The machines then give every class the same
+      total cost; "s4vm" and "propagation" refuse it.
+    - `seed`: for k-means, for S4VM's starts, and for blend's draws in a large table.
     - `solver`: "smo" or "cvxopt", for the inner solves of TSVM and S4VM.
-    - `max_rows`: more rows than this are refused, because memory grows as their square.
+    - `max_rows`: more rows than this are refused, because memory grows as their square. Blend
+      needs no such limit, and keeps to one only if you change it.
     - `progress`: is called with the share of the work that is done.
     """
     settings = settings_for(
@@ -83,20 +88,25 @@ def transduce(
         degree=degree,
         class_shares=class_shares,
         class_mass=class_mass,
+        class_weight=class_weight,
     )
     X_labeled, classes, y, X_unlabeled = as_data(X_labeled, y_labeled, X_unlabeled, settings)
-    check_size(len(y) + X_unlabeled.shape[0], [method], max_rows)
+    check_rows(method, settings, len(y), X_unlabeled.shape[0])
     return run_method(method, stack(X_labeled, X_unlabeled), classes, y, settings, progress)
 
 
 @any_error_state
 def run_method(
     method: str, X: Rows, classes: Array, y: Ints, settings: Settings, progress: Progress | None
-) -> Transduction:
-    problem = _problem(X, classes, y, settings, progress)
-    nearest = nearest_labels(problem)  # while the distances are there
-    result = METHODS[method].run(problem)
-    for doubt in islice(doubts(problem, result, nearest), 1):
+) -> Transduction[Any]:
+    """The work of `transduce`, on checked arguments. X holds the labeled rows first."""
+    problem, chosen = _problem([method], X, classes, y, settings, progress), METHODS[method]
+    cost = chosen.cost(size_of(X, len(y), len(classes)))
+    with explaining_lack_of_memory(f"{method} on {X.shape[0]:,} rows", cost.bytes):
+        nearest = nearest_labels(problem)  # Now, or else the distances would be made again.
+        result = chosen.run(problem)
+    doubt = next(doubts(chosen, problem, result, nearest), None)
+    if doubt:
         warn(doubt, DoubtWarning)
     problem.geometry.meter.report(1.0)
     return result
@@ -109,37 +119,28 @@ def compare(
     X_unlabeled: Rows,
     methods: Sequence[str],
     settings: Settings,
-) -> dict[str, Transduction]:
+) -> dict[str, Transduction[Any]]:
     """Run several methods, which share their kernel, their SVM and their TSVM. Raises no doubts."""
-    for method in methods:
-        check_choice("method", method, METHODS)
     X_labeled, classes, y, X_unlabeled = as_data(X_labeled, y_labeled, X_unlabeled, settings)
-    check_size(len(y) + X_unlabeled.shape[0], methods, settings.max_rows)
-    problem = _problem(stack(X_labeled, X_unlabeled), classes, y, settings, None)
+    for method in methods:
+        _check_method(method, settings)
+        check_rows(method, settings, len(y), X_unlabeled.shape[0])
+    problem = _problem(methods, stack(X_labeled, X_unlabeled), classes, y, settings, None)
     return {method: METHODS[method].run(problem) for method in methods}
 
 
 def settings_for(method: str, **options: Any) -> Settings:
-    check_choice("method", method, METHODS)
-    if method == "propagation" and options.get("graph_width") is None:
-        options["graph_width"] = options.get("width")
-    return Settings(**options)
+    """The checked options, as this method means them."""
+    settings = Settings(**options)
+    _check_method(method, settings)
+    adjust = METHODS[method].adjust
+    return adjust(settings) if adjust else settings
 
 
-def check_size(
-    m: int,
-    methods: Sequence[str],
-    max_rows: int,
-    limit_name: str = "max_rows",
-    otherwise: str = "use a sample of the rows",
-) -> None:
-    """Refuse a problem that is too large, before anything of size m x m exists."""
-    if m > max_rows:
-        matrices = max((METHODS[method].matrices for method in methods), default=1)
-        raise ValueError(
-            f"{m:,} rows would take about {matrices * 8 * m**2 / 1e9:,.3g} GB of memory, and "
-            f"{limit_name} is {max_rows:,}: raise that limit, or {otherwise}"
-        )
+def size_of(X: Rows, labeled: int, classes: int) -> Size:
+    """What a method's cost depends on, for these labeled and unlabeled rows."""
+    features = X.nnz // X.shape[0] + 1 if is_sparse(X) else X.shape[1]
+    return Size(X.shape[0], labeled, features, classes)
 
 
 def as_data(
@@ -154,7 +155,7 @@ def as_data(
         raise ValueError(f"X_labeled has {l} rows, but y_labeled has {len(y)} labels")
     if d != d_unlabeled:
         raise ValueError(f"X_labeled has {d} columns, but X_unlabeled has {d_unlabeled}")
-    if settings.kernel == "precomputed" and d != l + u:
+    if settings.kernel_kind.rows_are_values and d != l + u:
         raise ValueError(
             f"a precomputed kernel needs a column for each of the {l + u} rows, "
             f"the labeled ones first, but it has {d}"
@@ -164,16 +165,31 @@ def as_data(
     return X_labeled, classes, y, X_unlabeled
 
 
+def _check_method(method: str, settings: Settings) -> None:
+    check_choice("method", method, METHODS)
+    if settings.class_weight and not METHODS[method].takes_class_weight:
+        others = ", ".join(name for name in METHODS if METHODS[name].takes_class_weight)
+        raise ValueError(f"{method} cannot take class_weight; these methods can: {others}")
+
+
 def _problem(
-    X: Rows, classes: Array, y: Ints, settings: Settings, progress: Progress | None
+    methods: Sequence[str],
+    X: Rows,
+    classes: Array,
+    y: Ints,
+    settings: Settings,
+    progress: Progress | None,
 ) -> Problem:
     given = settings.class_shares
-    amounts = np.bincount(y).tolist() if given is None else _in_order(given, classes.tolist())
+    amounts = np.bincount(y).tolist() if given is None else _by_class(given, classes.tolist())
     shares = [Fraction(amount) / sum(amounts) for amount in amounts]
-    return Problem(Geometry(X, settings, Meter(progress)), classes, y, shares, settings)
+    matrix_free = all(METHODS[method].matrices == 0 for method in methods)
+    geometry = Geometry(X, settings, Meter(progress), matrix_free)
+    return Problem(geometry, classes, y, shares, settings)
 
 
-def _in_order(shares: Mapping[Any, float], classes: list[Any]) -> list[Fraction]:
+def _by_class(shares: Mapping[Any, float], classes: list[Any]) -> list[Fraction]:
+    """The given shares, checked, and in the order of the classes."""
     if not hasattr(shares, "keys") or set(shares.keys()) != set(classes):
         raise ValueError(f"class_shares must map each of {classes} to its share, not {shares!r}")
     for label in classes:

@@ -29,7 +29,7 @@ def add_flags(parser: ArgumentParser) -> None:
     add("--method", choices=METHODS, default="s3vm-us", help=DEFAULT)
     add("--class-shares", type=shares, metavar="A=0.3,B=0.7", help="default: as in the labels")
     add("--scale", choices=SCALINGS, help="of each column (default: see docs/files.md)")
-    kernels = [name for name in KERNELS if name != "precomputed"]
+    kernels = [name for name in KERNELS if not KERNELS[name].rows_are_values]
     add("--kernel", choices=kernels, default=Settings.kernel, help=DEFAULT)
     add("--degree", type=int, default=Settings.degree, metavar="N", help="if polynomial" + DEFAULT)
     add("--C", type=float, default=Settings.C, help="the cost of a margin violation" + DEFAULT)

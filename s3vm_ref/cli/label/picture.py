@@ -1,6 +1,7 @@
 """The picture of `label --plot`."""
 
 from pathlib import Path
+from typing import Any
 
 from ...base.arrays import Array, Ints, Rows
 from ...base.extras import require
@@ -17,7 +18,7 @@ def check(path: Path | None) -> None:
 
 
 def draw(
-    path: Path, title: str, L: Rows, y: Ints, U: Rows, result: Transduction, names: Array
+    path: Path, title: str, L: Rows, y: Ints, U: Rows, result: Transduction[Any], names: Array
 ) -> None:
     from matplotlib import rc_context
     from matplotlib.figure import Figure

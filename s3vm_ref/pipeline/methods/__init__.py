@@ -1,8 +1,11 @@
 """The table of methods. Each is one file that keeps the contract in ../contract.py."""
 
+from typing import Any
+
+from ..contract import Method
 from . import blend, consensus, propagation, s3vm_c, s3vm_p, s3vm_us, s4vm, svm, tsvm
 
-METHODS = {
+METHODS: dict[str, Method[Any]] = {
     "svm": svm.METHOD,
     "tsvm": tsvm.METHOD,
     "s3vm-c": s3vm_c.METHOD,

@@ -1,7 +1,5 @@
 """Blend: regressions on kernels that the unlabeled rows shape, guarded by their agreement."""
 
-from typing import cast
-
 import numpy as np
 
 from ...base.arrays import Array
@@ -9,23 +7,24 @@ from ...selection.by_evidence import Weighing, by_evidence
 from ...structure.gaps import gaps
 from ...structure.shapes import plain_shapes, whitened_shapes
 from ..contract import Explanation, Method
+from ..cost import growing_time
 from ..kernel import Given
 from ..problem import Problem
 from ..result import Transduction
 
 
-def run(problem: Problem) -> Transduction:
+def run(problem: Problem) -> Transduction[Weighing]:
     geometry, y, phase = problem.geometry, problem.y, problem.geometry.meter.phase
     hops = gaps(geometry.tree, y)
     kernels = plain_shapes(geometry.D, len(y), phase(0.45))
     if not isinstance(geometry.kernel, Given):
         kernels |= whitened_shapes(geometry.X, len(y), phase(0.8))
     found = by_evidence(problem.svm_scores, y, kernels, hops, problem.known_shares, phase(1))
-    return problem.answer(found.scores, found.selected, found.F, evidence=found.F, weighing=found)
+    return problem.answer(found.scores, found.selected, found.F, evidence=found.F, details=found)
 
 
-def explain(result: Transduction, names: Array) -> Explanation:
-    found = cast(Weighing, result.weighing)
+def explain(result: Transduction[Weighing], names: Array) -> Explanation:
+    found = result.details
     ranked = sorted(found.weights.items(), key=lambda item: -item[1])
     weights = ", ".join(f"{kernel} {weight:.0%}" for kernel, weight in ranked if weight > 0.005)
     disputed = np.sum(result.s3vm_labels != result.svm_labels)
@@ -44,4 +43,12 @@ def explain(result: Transduction, names: Array) -> Explanation:
     )
 
 
-METHOD = Method(run, explain, matrices=2)
+METHOD = Method(
+    run,
+    explain,
+    matrices=2,
+    columns=("proposal", "lead", "needed"),
+    sources=("svm", "blend"),
+    takes_class_weight=True,
+    seconds=growing_time(squared=2, cubed=4),
+)

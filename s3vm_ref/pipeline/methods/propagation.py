@@ -1,20 +1,26 @@
 """Label propagation alone. It scores all classes at once."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from ...base.arrays import Array
-from ..contract import Explanation, Method, Problem, Transduction
+from ...structure.propagation import Propagation
+from ..contract import Explanation, Extension, Method, Problem, Transduction
+from ..cost import growing_time
+from ..doubts import shares_advice
+from ..settings import Settings
 
 
-def run(problem: Problem) -> Transduction:
+def run(problem: Problem) -> Transduction[Propagation]:
     spread = problem.propagation
     scores = np.where(spread.reached[:, None], spread.F, problem.svm_scores)
     return problem.answer(
-        scores, spread.reached, evidence=problem.svm_scores + spread.F, propagation=spread
+        scores, spread.reached, evidence=problem.svm_scores + spread.F, details=spread
     )
 
 
-def explain(result: Transduction, names: Array) -> Explanation:
+def explain(result: Transduction[Propagation], names: Array) -> Explanation:
     reached, unreached = result.selected, np.sum(~result.selected)
     return Explanation(
         np.where(reached, "propagation", "svm"),
@@ -23,4 +29,27 @@ def explain(result: Transduction, names: Array) -> Explanation:
     )
 
 
-METHOD = Method(run, explain, sample=500)  # More unlabeled rows drown the labels.
+def adjust(settings: Settings) -> Settings:
+    """The graph is this method's only kernel, so `width` is its width too."""
+    return replace(settings, graph_width=settings.graph_width or settings.width)
+
+
+def likely_cause(problem: Problem, result: Transduction[Propagation]) -> str:
+    if not result.details.reached.all():
+        return "The graph's kernel is too narrow to reach every row: use a wider graph"
+    if problem.known_shares is not None or problem.settings.class_mass:
+        return shares_advice(problem)
+    return "Wide graphs favour one class: use class mass normalisation, or a narrower graph"
+
+
+METHOD = Method(
+    run,
+    explain,
+    sample=500,  # More unlabeled rows drown the labels.
+    columns=("score_*",),
+    sources=("svm", "propagation"),
+    extension=Extension.NEIGHBOURS,
+    seconds=growing_time(squared=0.8, cubed=1.2),
+    adjust=adjust,
+    likely_cause=likely_cause,
+)

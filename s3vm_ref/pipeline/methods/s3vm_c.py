@@ -3,11 +3,14 @@
 import numpy as np
 
 from ...selection.by_clusters import ClusterChoice, by_clusters
-from ..contract import Method, Problem, Transduction
-from ..guard import Account, explained_by, guard
+from ..contract import Method, Problem
+from ..cost import growing_time
+from ..guard import GUARDED_SOURCES, Account, Guarded, explained_by, guard
+
+SUMS = ("lb_svm", "lb_s3vm", "cf_svm", "cf_s3vm")  # Algorithm 1's, for each cluster
 
 
-def run(problem: Problem) -> Transduction:
+def run(problem: Problem) -> Guarded[ClusterChoice]:
     clusters = problem.geometry.clusters
     return guard(
         problem,
@@ -17,11 +20,17 @@ def run(problem: Problem) -> Transduction:
 
 
 def account(choice: ClusterChoice) -> Account:
-    sums = ("lb_svm", "lb_s3vm", "cf_svm", "cf_s3vm")
-    by_row = {name: getattr(choice, name)[choice.clusters] for name in sums}
+    by_row = {name: getattr(choice, name)[choice.clusters] for name in SUMS}
     trusted, taken = len(np.unique(choice.clusters[choice.selected])), choice.selected.sum()
     sentence = f"It was trusted in {trusted} of {len(choice.lb_svm)} clusters ({taken} rows)."
     return {"cluster": choice.clusters, **by_row}, sentence
 
 
-METHOD = Method(run, explained_by(account))
+METHOD = Method(
+    run,
+    explained_by(account),
+    columns=("s3vm", "cluster", *SUMS),
+    sources=GUARDED_SOURCES,
+    takes_class_weight=True,
+    seconds=growing_time(squared=1.1),
+)

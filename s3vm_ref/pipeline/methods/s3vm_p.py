@@ -5,11 +5,12 @@ import numpy as np
 from ...base.arrays import Ints
 from ...selection.by_propagation import PropagationChoice, by_propagation
 from ...structure.propagation import Propagation
-from ..contract import Method, Problem, Side, Transduction
-from ..guard import Account, explained_by, guard
+from ..contract import Method, Problem, Side
+from ..cost import growing_time
+from ..guard import GUARDED_SOURCES, Account, Guarded, explained_by, guard
 
 
-def run(problem: Problem) -> Transduction:
+def run(problem: Problem) -> Guarded[PropagationChoice]:
     spread = problem.propagation
 
     def rule(side: Side, y_svm: Ints, y_s3vm: Ints) -> PropagationChoice:
@@ -29,4 +30,11 @@ def account(choice: PropagationChoice) -> Account:
     )
 
 
-METHOD = Method(run, explained_by(account))
+METHOD = Method(
+    run,
+    explained_by(account),
+    columns=("s3vm", "h"),
+    sources=GUARDED_SOURCES,
+    takes_class_weight=True,
+    seconds=growing_time(squared=1.4, cubed=1.2),
+)

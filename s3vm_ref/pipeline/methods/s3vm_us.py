@@ -1,11 +1,12 @@
 """S3VM-us: TSVM, guarded by a dendrogram."""
 
 from ...selection.by_hierarchy import HierarchyChoice, by_hierarchy
-from ..contract import Method, Problem, Transduction
-from ..guard import Account, explained_by, guard
+from ..contract import Method, Problem
+from ..cost import growing_time
+from ..guard import GUARDED_SOURCES, Account, Guarded, explained_by, guard
 
 
-def run(problem: Problem) -> Transduction:
+def run(problem: Problem) -> Guarded[HierarchyChoice]:
     tree, epsilon = problem.geometry.tree, problem.settings.epsilon
     return guard(
         problem,
@@ -25,4 +26,11 @@ def account(choice: HierarchyChoice) -> Account:
     )
 
 
-METHOD = Method(run, explained_by(account))
+METHOD = Method(
+    run,
+    explained_by(account),
+    columns=("s3vm", "p", "n", "t"),
+    sources=GUARDED_SOURCES,
+    takes_class_weight=True,
+    seconds=growing_time(squared=1.2),
+)

@@ -3,13 +3,14 @@
 from ...base.arrays import sign
 from ...selection.by_worst_case import WorstCaseChoice, by_worst_case
 from ...svm.separators import Search, separators
-from ..contract import Method, Problem, Transduction
-from ..guard import Account, explained_by, guard
+from ..contract import Method, Problem
+from ..cost import growing_time
+from ..guard import GUARDED_SOURCES, Account, Guarded, explained_by, guard
 from ..multiclass import class_scores
 from ..settings import SOLVERS
 
 
-def run(problem: Problem) -> Transduction:
+def run(problem: Problem) -> Guarded[WorstCaseChoice]:
     K, solver = problem.geometry.K, SOLVERS[problem.settings.solver]
     search = Search(seed=problem.settings.seed)
     found = {
@@ -28,7 +29,15 @@ def run(problem: Problem) -> Transduction:
 def account(choice: WorstCaseChoice) -> Account:
     outcome = "stands" if choice.worst_gain >= 0 else "was refused"
     sentence = f"The safest answer gains {choice.worst_gain:g} in the worst case, and {outcome}."
-    return {"against": choice.against, "relaxed": choice.relaxed.round(4) + 0.0}, sentence
+    relaxed = choice.relaxed.round(4) + 0.0  # Adding 0.0 turns -0.0 into 0.0.
+    return {"against": choice.against, "relaxed": relaxed}, sentence
 
 
-METHOD = Method(run, explained_by(account), sample=1000)
+METHOD = Method(
+    run,
+    explained_by(account),
+    sample=1000,
+    columns=("s3vm", "against", "relaxed"),
+    sources=GUARDED_SOURCES,
+    seconds=growing_time(squared=13),
+)

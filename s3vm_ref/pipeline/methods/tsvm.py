@@ -2,13 +2,24 @@
 
 import numpy as np
 
-from ..contract import Method, Problem, Transduction
-from ..guard import explained_by
+from ...selection.choice import Choice
+from ..contract import Method, Problem
+from ..cost import growing_time
+from ..guard import GUARDED_SOURCES, Guarded, explained_by
+from ..result import Guarding
 
 
-def run(problem: Problem) -> Transduction:
+def run(problem: Problem) -> Guarded[Choice]:
     scores = problem.tsvm_scores
-    return problem.answer(scores, np.full(len(scores), True), proposal=scores)
+    every_row = np.full(len(scores), True)
+    return problem.answer(scores, every_row, proposal=scores, details=Guarding(choices={}))
 
 
-METHOD = Method(run, explained_by(lambda no_choice: ({}, "")))
+METHOD = Method(
+    run,
+    explained_by(lambda choice: ({}, "")),  # No rule chose, so there is nothing to account for.
+    columns=("s3vm",),
+    sources=GUARDED_SOURCES,
+    takes_class_weight=True,
+    seconds=growing_time(squared=0.9),
+)

@@ -1,0 +1,55 @@
+"""How many rows a method takes, and what to say when they are too many."""
+
+import math
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+from .cost import matrix_bytes, memory_in_words
+from .kernel import Given
+from .methods import METHODS
+from .settings import Settings
+
+USE_A_SAMPLE = "give `sample` to induce or to an estimator, which then transduces only that many"
+
+
+def row_limit(method: str, settings: Settings) -> float:
+    """The most rows that the method takes. The default limit is only for m x m matrices."""
+    holds_matrix = METHODS[method].matrices > 0 or isinstance(settings.kernel_kind, Given)
+    chosen_by_caller = settings.max_rows != Settings.max_rows
+    return settings.max_rows if holds_matrix or chosen_by_caller else math.inf
+
+
+def check_rows(method: str, settings: Settings, labeled: int, unlabeled: int) -> None:
+    """Refuse a problem that is too large, before anything of size m x m exists."""
+    if labeled + unlabeled > row_limit(method, settings):
+        check_size(labeled + unlabeled, [method], settings.max_rows)
+    # Whatever the method, the SVM holds the kernel between all the labeled rows.
+    check_size(labeled, [], settings.max_rows, otherwise="label fewer rows")
+
+
+def check_size(
+    m: int,
+    methods: Sequence[str],
+    max_rows: int,
+    limit_name: str = "max_rows",
+    otherwise: str = USE_A_SAMPLE,
+) -> None:
+    """Refuse more than `max_rows` rows, and say what the methods' matrices would take."""
+    if m <= max_rows:
+        return
+    matrices = max((METHODS[method].matrices for method in methods), default=1)
+    rows = f"there are {m:,} rows"
+    if matrices:
+        memory = memory_in_words(matrices * matrix_bytes(m))
+        rows = f"{m:,} rows would take about {memory} of memory"
+    raise ValueError(f"{rows}, and {limit_name} is {max_rows:,}: raise that limit, or {otherwise}")
+
+
+@contextmanager
+def explaining_lack_of_memory(task: str, bytes_needed: float) -> Iterator[None]:
+    """NumPy names the array that it could not make. A user needs to hear what to do."""
+    try:
+        yield
+    except MemoryError as error:
+        takes = f"{task} takes about {memory_in_words(bytes_needed)}"
+        raise MemoryError(f"memory ran out: {takes}. With less, {USE_A_SAMPLE}") from error
