@@ -33,7 +33,7 @@ class Moons:
         L = list(self.labeled)
         return X[L], y[L], np.delete(X, L, axis=0), np.delete(y, L)
 
-    def run(self) -> dict[str, Transduction]:
+    def run(self) -> dict[str, Transduction[Any]]:
         return compare(*self.rows()[:3], SHOWN, self.settings)
 
 

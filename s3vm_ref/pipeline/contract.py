@@ -7,9 +7,10 @@ from typing import Generic
 
 from ..base.arrays import Array
 from .cost import Cost, Size, growing_time, matrix_bytes
-from .problem import Problem, Side
+from .problem import Problem
 from .result import Details, Transduction
 from .settings import Settings
+from .side import Side
 
 __all__ = ["Explanation", "Extension", "Method", "Problem", "Side", "Transduction"]
 

@@ -70,7 +70,7 @@ def doubts(
             )
         else:
             advice = cause(svm_counts[c] < NEARLY_NONE * expected)
-        is_rare = shares[c] < 1 / len(shares)
+        is_rare = shares[c] < 0.5 / len(shares)  # under half of an even share
         if is_rare and problem.settings.class_weight is None:
             with_method = "" if method.takes_class_weight else "blend with "
             advice += f". To favour a rare class, use {with_method}{BALANCED}"

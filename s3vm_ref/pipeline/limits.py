@@ -22,7 +22,7 @@ def row_limit(method: str, settings: Settings) -> float:
 def check_rows(method: str, settings: Settings, labeled: int, unlabeled: int) -> None:
     """Refuse a problem that is too large, before anything of size m x m exists."""
     if labeled + unlabeled > row_limit(method, settings):
-        check_size(labeled + unlabeled, [method], settings.max_rows)
+        check_size(labeled + unlabeled, [method], settings.max_rows, otherwise=USE_A_SAMPLE)
     # Whatever the method, the SVM holds the kernel between all the labeled rows.
     check_size(labeled, [], settings.max_rows, otherwise="label fewer rows")
 
@@ -32,7 +32,7 @@ def check_size(
     methods: Sequence[str],
     max_rows: int,
     limit_name: str = "max_rows",
-    otherwise: str = USE_A_SAMPLE,
+    otherwise: str = "use a sample of the rows",
 ) -> None:
     """Refuse more than `max_rows` rows, and say what the methods' matrices would take."""
     if m <= max_rows:

@@ -1,25 +1,21 @@
 """What a method is given: the geometry, the labels, and the machines that methods share."""
 
-from dataclasses import dataclass, field
+from collections.abc import Iterable
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from ..base.arrays import Array, Floats, Ints, Mask, blocks
+from ..base.arrays import Array, Floats, Ints, Mask
 from ..base.progress import Progress
 from ..structure.propagation import Propagation, harmonic, smoothed_shares, with_class_mass
-from ..svm.dual import Solution
-from ..svm.tsvm import Effort, anneal
 from .geometry import Geometry
 from .multiclass import against_rest, class_scores, positive_classes
 from .result import Details, Transduction, confidence_of, lead
-from .settings import SOLVERS, Settings
-
-MOST_LABELS_FOR_CVXOPT = 150  # The two solvers are level up to here; see docs/timings.md.
-# SMO crawls or gives up once C times the kernel is this large, so there cvxopt serves while it can.
-BADLY_SCALED, MOST_BADLY_SCALED_LABELS = 1e4, 1000
+from .settings import Settings
+from .side import Side, baseline_scores
 
 
 @dataclass(frozen=True)
@@ -31,30 +27,28 @@ class Problem:
     settings: Settings
 
     @cached_property
-    def sides(self) -> list["Side"]:
+    def sides(self) -> list[Side]:
         """The two-class problems: one for two classes, or else each class against the rest."""
-        positives = positive_classes(len(self.classes))
-        signs = [against_rest(self.y, c) for c in positives]
+        geometry, settings, weights = self.geometry, self.settings, self.weights
         return [
-            Side(self.geometry, c, y, self.costs, self.shares[c], f, self.settings)
-            for c, y, f in zip(positives, signs, self._baselines(signs))
+            Side(geometry, c, against_rest(self.y, c), self.shares[c], settings, weights=weights)
+            for c in positive_classes(len(self.classes))
         ]
 
     @cached_property
-    def costs(self) -> Floats:
-        """The cost of a slack at each labeled row."""
-        l, C = len(self.y), float(self.settings.C)
+    def weights(self) -> Floats:
+        """How much each labeled row counts. The mean is 1, and "balanced" classes sum alike."""
+        l = len(self.y)
         if self.settings.class_weight is None:
-            return np.full(l, C)
-        # Every class gets the same total cost, and the mean over the rows stays C.
-        return np.asarray(C * l / (len(self.classes) * np.bincount(self.y)[self.y]))
+            return np.ones(l)
+        return np.asarray(l / (len(self.classes) * np.bincount(self.y)[self.y]))
 
     @property
     def known_shares(self) -> Floats | None:
         """The shares, if the caller gave them."""
         return None if self.settings.class_shares is None else np.array(self.shares, dtype=float)
 
-    def sides_with_progress(self) -> "zip[tuple[Side, Progress]]":
+    def sides_with_progress(self) -> Iterable[tuple[Side, Progress]]:
         """Each side, with an equal part of the work that is left once the kernel is made."""
         _ = self.geometry.K
         return zip(self.sides, self.geometry.meter.phases(len(self.sides)))
@@ -62,7 +56,7 @@ class Problem:
     @cached_property
     def svm_scores(self) -> Floats:
         """The baseline's score for each unlabeled row and class."""
-        return class_scores([side.svm for side in self.sides])
+        return class_scores(baseline_scores(self.sides))
 
     @cached_property
     def tsvm_scores(self) -> Floats:
@@ -108,42 +102,3 @@ class Problem:
             details=details,
             **fields,
         )
-
-    def _baselines(self, signs: list[Ints]) -> Floats:
-        """For each vector of signs, the plain SVM's f at the u unlabeled rows."""
-        l, m = len(self.y), self.geometry.X.shape[0]
-        K = self.geometry.K_to_first(l, slice(l))
-        machines = [_train_baseline(K, y, self.costs) for y in signs]
-        f = np.empty((len(machines), m))
-        for rows in blocks(m, l, entries=2**20):
-            to_labeled = self.geometry.K_to_first(l, rows)
-            f[:, rows] = [machine.score(to_labeled) for machine in machines]
-        return f[:, l:]
-
-
-def _train_baseline(K: Floats, y: Ints, costs: Floats) -> Solution:
-    badly_scaled = costs.max() * K.diagonal().max() > BADLY_SCALED
-    most = MOST_BADLY_SCALED_LABELS if badly_scaled else MOST_LABELS_FOR_CVXOPT
-    return SOLVERS["cvxopt" if len(y) <= most else "smo"](K, y, costs)
-
-
-@dataclass(frozen=True)
-class Side:
-    """The two-class problem of one class against the rest."""
-
-    geometry: Geometry
-    positive: int  # that class
-    y: Ints  # -1 and +1
-    costs: Floats  # of a slack at each labeled row
-    ratio: Fraction  # the share of positives that is expected among the unlabeled rows
-    svm: Floats  # the baseline's f at the u unlabeled rows
-    settings: Settings
-    _tsvms: dict[Fraction, Floats] = field(default_factory=dict)
-
-    def tsvm(self, r: Fraction, progress: Progress) -> Floats:
-        """TSVM's f at all m rows, if it assigns +1 to the share r."""
-        if r not in self._tsvms:
-            K, C, solver = self.geometry.K, self.settings.C, SOLVERS[self.settings.solver]
-            fit = anneal(K, self.y, self.costs, C, r, solver, Effort(), progress)
-            self._tsvms[r] = fit.solution.scores
-        return self._tsvms[r]

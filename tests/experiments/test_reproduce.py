@@ -8,13 +8,14 @@ from scipy.io import savemat
 from sklearn.model_selection import GridSearchCV, PredefinedSplit
 from sklearn.svm import SVC
 
+from s3vm_ref.base.folds import deal_folds
 from s3vm_ref.cli.main import main
 from s3vm_ref.experiments import runner
 from s3vm_ref.experiments.data import Dataset, load
 from s3vm_ref.experiments.journal import Journal
 from s3vm_ref.experiments.markdown import as_markdown
 from s3vm_ref.experiments.moons import THREE_MOONS, TWO_MOONS
-from s3vm_ref.experiments.protocols import COSTS, WIDTHS, Grid, choose, stratified_folds
+from s3vm_ref.experiments.protocols import COSTS, WIDTHS, Grid, choose
 from s3vm_ref.experiments.results import Setting, published, verdict
 from s3vm_ref.experiments.runs import cells_of
 
@@ -133,7 +134,9 @@ def test_a_journal_from_a_newer_release_is_refused(tmp_path):
 
 def test_cross_validation_is_a_grid_search_on_the_labeled_rows():
     X, y, _ = real_rows("ionosphere", 100)
-    folds = stratified_folds(y, 0)
+    folds = np.empty(100, dtype=int)
+    for fold, rows in enumerate(deal_folds(np.random.default_rng(0).permutation(100), y, 5)):
+        folds[rows] = fold
     assert np.ptp(np.bincount(folds)) == 0
     assert np.ptp(np.bincount(folds[y > 0])) <= 1
     grid = [{"C": [C], "gamma": [(2.0 * width) ** -2]} for width in WIDTHS for C in COSTS]

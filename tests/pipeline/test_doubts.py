@@ -44,7 +44,11 @@ def test_two_separate_groups(method, sizes, scale, offset, width, state, dimensi
             X[:2], [0, 1], X[2:], method, width=width and width * scale
         )
     right = labels == groups[2:].tolist()
-    assert right or any(cause in said for cause in ("kernel", "class shares", "class mass"))
+    if not right:
+        # Only the width or the balance of the classes can be at fault, and the right one is named.
+        kernel_is_blamed = "kernel" in said
+        assert kernel_is_blamed or "class shares" in said or "class mass" in said
+        assert width is not None or not kernel_is_blamed
     if width is None:  # Warnings are no way out where nothing stands in the way.
         assert right != bool(said) or min(sizes) == 0
         assert right or (sizes[0] != sizes[1] and method != "svm")
@@ -112,3 +116,29 @@ def test_a_small_separate_group_is_not_blamed_on_the_kernel():
 def test_a_graph_that_reaches_no_row_is_called_too_narrow():
     said = labels_and_warnings(L, CLASSES, column(1, 9), "propagation", width=1e-3)[1]
     assert "use a wider graph" in said
+
+
+RARE = column(*np.linspace(0, 1, 9), 0.5), ["common"] * 9 + ["rare"], column(*np.linspace(0, 1, 90))
+
+
+@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("options", [{}, {"class_mass": True}])
+def test_shares_that_were_given_are_not_asked_for(method, options):
+    heard = ""
+    for problem, shares in (
+        (RARE, {"common": 1, "rare": 1}),
+        ((L, CLASSES, column(*np.linspace(9, 11, 12))), {"a": 1, "b": 1}),
+    ):
+        heard += labels_and_warnings(*problem, method, class_shares=shares, **options)[1]
+    assert heard
+    assert "give the true class shares" not in heard
+
+
+def test_an_emptied_rare_class_names_class_weight_unless_it_was_used():
+    labels, said = labels_and_warnings(*RARE, "svm")
+    assert "rare" not in labels
+    assert 'use class_weight="balanced" (--class-weight balanced)' in said
+    assert "use blend with class_weight" in labels_and_warnings(*RARE, "propagation", width=9)[1]
+    labels, said = labels_and_warnings(*RARE, "svm", class_weight="balanced")
+    assert "rare" in labels
+    assert "class_weight" not in said

@@ -31,7 +31,9 @@ def explain(result: Transduction[Propagation], names: Array) -> Explanation:
 
 def adjust(settings: Settings) -> Settings:
     """The graph is this method's only kernel, so `width` is its width too."""
-    return replace(settings, graph_width=settings.graph_width or settings.width)
+    if settings.width is None or settings.graph_width is not None:
+        return settings
+    return replace(settings, graph_width=settings.width)
 
 
 def likely_cause(problem: Problem, result: Transduction[Propagation]) -> str:
