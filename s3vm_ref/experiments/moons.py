@@ -4,6 +4,7 @@ They illustrate how the rules behave, and are no evidence that one is better.
 """
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from matplotlib.figure import Figure
@@ -47,7 +48,8 @@ def draw_moons(moons: Moons) -> Figure:
     X_labeled, y, X_unlabeled, truth = moons.rows()
     results = moons.run()
     svm = results["svm"].labels
-    panels = {"the hidden labels": Transduction(truth, truth, None, truth != truth)}
+    hidden: Transduction[Any] = Transduction(truth, truth, None, np.full(len(truth), False))
+    panels = {"the hidden labels": hidden}
     for method, result in results.items():
         changed, right = result.labels != svm, result.labels == truth
         counts = f", fixed {np.sum(changed & right)}, broke {np.sum(changed & ~right)}"

@@ -37,11 +37,8 @@ class Problem:
 
     @cached_property
     def weights(self) -> Floats:
-        """How much each labeled row counts. The mean is 1, and "balanced" classes sum alike."""
-        l = len(self.y)
-        if self.settings.class_weight is None:
-            return np.ones(l)
-        return np.asarray(l / (len(self.classes) * np.bincount(self.y)[self.y]))
+        """How much each labeled row counts."""
+        return self.settings.class_weights(self.classes, self.y)[self.y]
 
     @property
     def known_shares(self) -> Floats | None:

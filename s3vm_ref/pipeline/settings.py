@@ -4,6 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+
+from ..base.arrays import Array, Floats, Ints
 from ..base.validation import check_choice, check_count, check_positive, check_range
 from ..svm.dual import Solver
 from ..svm.smo import smo
@@ -30,7 +33,7 @@ class Settings:
     degree: int = 3
     class_shares: Mapping[Any, float] | None = None
     class_mass: bool = False
-    class_weight: str | None = None
+    class_weight: str | Mapping[Any, float] | None = None
 
     def __post_init__(self) -> None:
         if not callable(self.kernel):
@@ -47,10 +50,22 @@ class Settings:
         check_choice("solver", self.solver, SOLVERS)
         check_count("max_rows", self.max_rows)
         check_count("degree", self.degree)
-        if self.class_weight is not None:
+        if not (self.class_weight is None or isinstance(self.class_weight, Mapping)):
             check_choice("class_weight", self.class_weight, ["balanced"])
 
     @property
     def kernel_kind(self) -> Kernel:
         """The kernel, before the distances have given it its width."""
         return make_kernel(self.kernel, self.degree)
+
+    def class_weights(self, classes: Array, y: Ints) -> Floats:
+        """How much a row of each class counts. y holds each label's position in `classes`."""
+        if isinstance(self.class_weight, str):
+            # "balanced": every class weighs the same in all, and the mean over the rows is 1.
+            return np.asarray(len(y) / (len(classes) * np.bincount(y)))
+        weights, labels = self.class_weight or {}, classes.tolist()
+        for label, weight in weights.items():
+            if label not in labels:
+                raise ValueError(f"class_weight names {label!r}, which is none of {labels}")
+            check_positive(f"class_weight[{label!r}]", weight)
+        return np.array([weights.get(label, 1) for label in labels], dtype=float)

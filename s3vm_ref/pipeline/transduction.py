@@ -51,7 +51,7 @@ def transduce(
     degree: int = Settings.degree,
     class_shares: Mapping[Any, float] | None = None,
     class_mass: bool = False,
-    class_weight: str | None = None,
+    class_weight: str | Mapping[Any, float] | None = None,
 ) -> Transduction[Any]:
     """Label the rows of X_unlabeled. Features may be sparse, and are not scaled here.
 
@@ -65,8 +65,8 @@ def transduce(
     - `k`, `eta`, `epsilon`: the parameters of S3VM-c, S3VM-p and S3VM-us.
     - `class_shares`: each class's share of the unlabeled rows, if known; else that of the labels.
     - `class_mass`: whether propagation rescales each class to its share. `class_shares` implies it.
-    - `class_weight`: "balanced" favours rare classes. The machines then give every class the same
-      total cost; "s4vm" and "propagation" refuse it.
+    - `class_weight`: "balanced" favours rare classes, by giving every class the same total cost.
+      A mapping gives each class its factor on C. "s4vm" and "propagation" refuse both.
     - `seed`: for k-means, for S4VM's starts, and for blend's draws in a large table.
     - `solver`: "smo" or "cvxopt", for the inner solves of TSVM and S4VM.
     - `max_rows`: more rows than this are refused, because memory grows as their square. Blend

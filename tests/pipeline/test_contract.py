@@ -103,7 +103,11 @@ def test_a_method_takes_class_weight_or_refuses_it_by_name(method):
     plain, balanced = transduce(*problem, C=1), transduce(*problem, C=1, class_weight="balanced")
     assert balanced.scores[:, 1].mean() > plain.scores[:, 1].mean() + 0.01
     with pytest.raises(ValueError, match="class_weight must be one of balanced"):
-        transduce(*problem, class_weight={True: 2})
+        transduce(*problem, class_weight="even")
+    with pytest.raises(ValueError, match="class_weight names 'a'"):
+        transduce(*problem, class_weight={"a": 2})
+    by_hand = transduce(*problem, C=1, class_weight={True: 5, False: 5 / 9})
+    assert_allclose(by_hand.scores, balanced.scores, atol=1e-3)
 
 
 @pytest.mark.usefixtures("matrix_free_svm")
