@@ -161,8 +161,10 @@ def test_a_models_decimal_mark_is_not_forced_on_another_kind_of_file(document, l
 
 def test_a_workbook_made_from_text_has_the_same_numbers(label, examples):
     text = "x;label\n1.250;a\n2,5;b\n0,30000000000000004;\n"
-    label(text.replace("2,5", "2.000.000").replace("0,3", "3"), "-o", "whole.xlsx")
-    assert examples(Path("whole.xlsx").read_bytes()).X[:2].tolist() == [[1250], [2_000_000]]
+    label('x,label\n"1,250",a\n2.5,b\n', "-o", "grouped.xlsx")
+    assert examples(Path("grouped.xlsx").read_bytes()).X.tolist() == [[1250], [2.5]]
+    label(text.replace("1.250", "1.250 €"), "-o", "euros.xlsx")
+    assert "'1.250 €' could have decimals" in label(Path("euros.xlsx").read_bytes()).err
     label(text, "-o", "out.xlsx")
     assert examples(Path("out.xlsx").read_bytes()).X.tolist() == [[1250], [2.5], [0.1 + 0.2]]
 

@@ -19,10 +19,8 @@ SPARE_COLUMNS = 100  # for those that are added
 SPREADSHEET_DIGITS = 15  # A spreadsheet program shows no more of a number.
 FORMULA_STARTS = ("=", "+", "-", "@")
 
-_PLAIN_NUMBER = {
-    mark: re.compile(rf"-?(0|[1-9][0-9]{{0,14}})([{mark}][0-9]+)?([eE][-+]?[0-9]{{1,2}})?")
-    for mark in ".,"
-}
+# Without a unit or a leading zero, and with no more whole digits than a spreadsheet shows
+_PLAIN_NUMBER = re.compile(r"-?(0|[1-9][0-9]{0,14})([.,][0-9]+)*([eE][-+]?[0-9]{1,2})?")
 # What XML cannot hold, and the underscore of a text that would be taken for such an escape
 _NEEDS_ESCAPE = re.compile("[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4})")
 
@@ -42,10 +40,7 @@ def sheet_value(value: object, mark: str, *, is_feature: bool = False) -> object
         return str(value)
     if not isinstance(value, str):
         return None if value != value else value
-    plain = _PLAIN_NUMBER[mark].fullmatch(value)
-    # A sheet has no decimal mark that would show the text 1.250 to be thousands.
-    grouped = mark == "," and "." in value
-    if (plain or grouped) and (number := number_in(value, mark)) is not None:
+    if _PLAIN_NUMBER.fullmatch(value) and (number := number_in(value, mark)) is not None:
         same = as_cell(number, mark) == value and len(value) <= SPREADSHEET_DIGITS + 1
         if is_feature or same:
             return number

@@ -140,9 +140,9 @@ def _refusing_damage() -> Iterator[None]:
 
 
 def _decimal_mark(numerals: Sequence[str]) -> str:
-    """That of the numbers which the sheet stores as text."""
+    """That of the numbers which the sheet stores as text. 1.250 has decimals, unless in euros."""
     mark = evident_mark(numerals)
-    doubtful = [text for text in numerals if "," in text]
+    doubtful = [text for text in numerals if "," in text or {".", "€"} <= set(text)]
     if mark is None and doubtful:
         raise ValueError(
             f"the text {doubtful[0]!r} could have decimals or thousands: "
