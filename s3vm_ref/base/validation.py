@@ -82,19 +82,43 @@ def column_names(X: Rows) -> tuple[str, ...]:
     return tuple(map(str, getattr(X, "columns", ())))
 
 
-def in_order(X: Rows, names: tuple[str, ...]) -> Rows:
-    """A DataFrame that has just these columns, with them in this order. Anything else as it is."""
+def in_order(name: str, X: Rows, expected: tuple[str, ...]) -> Rows:
+    """X with its columns in the order of the `expected` names.
+
+    Where either side has no names, or only pandas' default of 0, 1, 2, they match by position.
+    """
     own = column_names(X)
-    if own == names or not len(own) == len(names) == len(set(own) & set(names)):
+    if own == expected or not own or not expected:
         return X
-    return np.asarray(X)[:, [own.index(name) for name in names]]
+    missing, unknown = sorted(set(expected) - set(own)), sorted(set(own) - set(expected))
+    if not (missing or unknown):
+        if not len(own) == len(expected) == len(set(own)):
+            raise ValueError(f"{name}'s columns cannot be matched, since two have the same name")
+        position = {column: j for j, column in enumerate(own)}
+        return np.asarray(X)[:, [position[column] for column in expected]]
+    if _only_numbered(own) or _only_numbered(expected):
+        return X
+    faults = [f"lacks the columns {_a_few(missing)}"] if missing else []
+    faults += [f"has the unknown columns {_a_few(unknown)}"] if unknown else []
+    raise ValueError(f"{name} {' and '.join(faults)}; columns are matched by name")
+
+
+def _only_numbered(names: tuple[str, ...]) -> bool:
+    return all(name == str(position) for position, name in enumerate(names))
+
+
+def _a_few(names: list[str], most: int = 10) -> str:
+    shown = ", ".join(map(repr, names[:most]))
+    return shown if len(names) <= most else f"{shown} and {len(names) - most} more"
 
 
 def as_signs(name: str, y: ArrayLike, length: int | None = None) -> Ints:
     values = as_floats(name, y, 1)
     if length is not None and len(values) != length:
         raise ValueError(f"{name} must have {length} entries, but it has {len(values)}")
-    for i in np.flatnonzero(abs(values) != 1)[:1]:
+    wrong = np.flatnonzero(abs(values) != 1)
+    if len(wrong):
+        i = wrong[0]
         raise ValueError(f"{name} must hold only -1 and +1, but entry {i} is {values[i]:g}")
     return values.astype(np.int64)
 

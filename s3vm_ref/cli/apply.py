@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from ..base.writing import check_outputs
-from ..model.prediction import extend
+from ..model.prediction import predict_rows
 from ..tables.columns import Columns
 from ..tables.reading import read_document
 from ..tables.saved_models import load_model
@@ -40,7 +40,7 @@ def run(args: Namespace) -> int:
     with progress_bar("encoding") as progress:
         encoded = document.encode(model.columns, progress)
     with progress_bar("labeling") as progress:
-        found = extend(model, encoded.X, progress)
+        found = predict_rows(model, encoded.X, progress)
 
     names, codes = np.array(list(map(str, model.classes)), object), found.scores.argmax(axis=1)
     added = {"predicted": names[codes], "source": np.full(len(codes), "model", dtype=object)}

@@ -19,12 +19,13 @@ from sklearn.utils.validation import (
     validate_data,
 )
 
-from ..base.arrays import Array, Floats, Ints, Rows
+from ..base.arrays import Array, Floats, Rows
+from ..base.validation import DoubtWarning, warn
 from ..model.induction import induce
-from ..model.prediction import Model
+from ..model.prediction import Model, in_row_order
 from ..pipeline import Settings
-from ..pipeline.kernel import KernelFunction
-from .splitter import known_labels
+from ..pipeline.kernel import KernelFunction, takes_kernel_values
+from .labels import known_labels, label_doubts, marker_in
 
 
 # The fields become the keyword parameters of `__init__`, where scikit-learn looks for them.
@@ -59,7 +60,10 @@ class _Transducer(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def score(self, X: Rows, y: ArrayLike, sample_weight: ArrayLike | None = None) -> float:
         """Accuracy on the rows whose label is known."""
-        given, labels = known_labels(y, self.unlabeled)
+        check_is_fitted(self)
+        # `fit` may have found that the marker is a class.
+        marker = None if self.unlabeled in self.classes_.tolist() else self.unlabeled
+        given, labels = known_labels(y, marker)
         check_consistent_length(X, given, sample_weight)
         if not given.any():
             raise ValueError("y has no known label to score")
@@ -78,7 +82,7 @@ class _Transducer(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
                 f"{type(self).__name__} requires y to be passed, but the target y is None"
             )
         X = validate_data(self, X, accept_sparse="csr", dtype=np.float64)
-        given, labels = known_labels(y, self.unlabeled)
+        given, labels = known_labels(y, marker_in(y, self.unlabeled))
         check_consistent_length(X, given)
         assert_all_finite(labels, input_name="y")
         check_classification_targets(labels)
@@ -88,53 +92,69 @@ class _Transducer(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
                 f"y has {len(self.classes_)} class besides the unlabeled marker "
                 f"{self.unlabeled!r}; if that marker is a class, set unlabeled= to another value"
             )
+        for doubt in label_doubts(y, self.unlabeled, self.classes_):
+            warn(doubt, DoubtWarning)
+
         L, U = np.flatnonzero(given), np.flatnonzero(~given)
-        self._labeled_first: Ints = np.append(L, U)
-        if self._precomputed and X.shape[0] != X.shape[1]:
-            raise ValueError(f"a precomputed kernel must be square, but X has the shape {X.shape}")
-        X = self._in_model_order(X)
+        labeled_first = np.append(L, U)
+        if self._takes_kernel_values:
+            if X.shape[0] != X.shape[1]:
+                raise ValueError(f"a precomputed kernel must be square, but X's shape is {X.shape}")
+            X = X[:, labeled_first]
         found = induce(X[L], labels, X[U], self._method, **self._options())
 
-        back = np.argsort(self._labeled_first)
+        back = np.argsort(labeled_first)  # from that order to the caller's
         self.result_ = found.transduction
         self.transduction_ = np.concatenate([labels, found.labels])[back]
         self.confidence_ = np.append(np.ones(len(L)), found.confidence)[back]
         earlier_first = np.argsort(np.append(L, U[~found.extended]))
         names = tuple(getattr(self, "feature_names_in_", ()))
         self._inducer: Model = replace(found.model, precedence=earlier_first, names=names)
+        if self._takes_kernel_values:
+            self._inducer = in_row_order(self._inducer, back)
 
     def _scores(self, X: Rows) -> Floats:
         check_is_fitted(self)
         X = validate_data(self, X, accept_sparse="csr", dtype=np.float64, reset=False)
-        return self._inducer.predict(self._in_model_order(X)).scores
+        return self._inducer.predict(X).scores
 
     def _options(self) -> dict[str, Any]:
         options: dict[str, Any] = self.get_params(deep=False)
         options.pop("unlabeled", None)
         seed = options.pop("random_state", Settings.seed)
-        drawn = seed if isinstance(seed, Integral) else check_random_state(seed).randint(2**31 - 1)
-        return options | {"seed": drawn}
+        if not isinstance(seed, Integral):
+            seed = check_random_state(seed).randint(np.iinfo(np.int32).max)
+        return options | {"seed": seed}
 
     @property
-    def _precomputed(self) -> bool:
-        return getattr(self, "kernel", None) == "precomputed"
+    def _takes_kernel_values(self) -> bool:
+        return takes_kernel_values(getattr(self, "kernel", None))
 
-    def _in_model_order(self, X: Rows) -> Rows:
-        return X[:, self._labeled_first] if self._precomputed else X
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """In an older pickle, the model of a precomputed kernel has the labeled rows first."""
+        labeled_first = state.pop("_labeled_first", None)
+        if labeled_first is not None and state["_inducer"].kernel.rows_are_values:
+            state["_inducer"] = in_row_order(state["_inducer"], np.argsort(labeled_first))
+        super().__setstate__(state)
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
         tags.input_tags.sparse = True
-        tags.input_tags.pairwise = self._precomputed
+        tags.input_tags.pairwise = self._takes_kernel_values
         return tags
 
 
 @dataclass(kw_only=True, repr=False, eq=False)
-class _Machine(_Transducer):
+class _KernelMachine(_Transducer):
     kernel: str | KernelFunction = Settings.kernel
     degree: int = Settings.degree
     C: float = Settings.C
     solver: str = Settings.solver
+
+
+@dataclass(kw_only=True, repr=False, eq=False)
+class _Machine(_KernelMachine):
+    class_weight: str | Mapping[Any, float] | None = None
 
 
 class TSVM(_Machine):
@@ -175,7 +195,7 @@ class Consensus(S3VMUS):
     _method = "consensus"
 
 
-class S4VM(_Machine):
+class S4VM(_KernelMachine):
     """The labeling that gains most over the SVM in the worst of several separators."""
 
     _method = "s4vm"

@@ -11,12 +11,12 @@ from numpy.typing import ArrayLike
 from ..base.arrays import Ints, Mask, Rows, stack
 from ..base.progress import Meter, Progress
 from ..base.validation import check_count, column_names
-from ..pipeline.geometry import Geometry
 from ..pipeline.limits import check_rows
 from ..pipeline.result import Transduction
 from ..pipeline.settings import Settings
 from ..pipeline.transduction import as_data, run_method, settings_for
-from .prediction import Model, Prediction, extend, learn
+from .prediction import Model, Prediction, extend
+from .training import learn
 
 
 @dataclass(frozen=True)
@@ -58,8 +58,9 @@ def induce(
     check_rows(method, settings, len(y), len(drawn))
 
     meter, X = Meter(progress), stack(X_labeled, X_unlabeled[drawn])
-    result = run_method(method, X, classes, y, settings, meter.phase(0.4 if extended.any() else 1))
-    train = partial(_train, X, names, y, settings, result)
+    transducing = meter.phase(0.4 if extended.any() else 1)
+    result = run_method(method, X, classes, y, settings, transducing)
+    train = partial(learn, method, X, y, settings, result, names)
     if not extended.any():
         return Induction(
             classes, result.labels, result.scores, result.confidence, extended, result, train
@@ -80,11 +81,8 @@ def draw(u: int, sample: int | None, rng: np.random.Generator) -> Ints:
 
 
 def _train(
-    X: Rows,
-    names: tuple[str, ...],
-    y: Ints,
-    settings: Settings,
-    result: Transduction[Any],
-    progress: Progress | None = None,
+    X: Rows, names: tuple[str, ...], y: Ints, settings: Settings, result: Transduction[Any]
 ) -> Model:
-    return replace(learn(Geometry(X, settings, Meter(progress)), y, result), names=names)
+    """What an older pickle of an Induction calls for its model. It does not name its method."""
+    extended_like = "propagation" if result.propagation else "svm"
+    return replace(learn(extended_like, X, y, settings, result, names), method=None)

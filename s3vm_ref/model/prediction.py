@@ -5,24 +5,25 @@ Any other gets that of an SVM which is trained on those labels, with the same ke
 label propagation it takes the weighted mean of its neighbours' scores instead.
 """
 
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
-from itertools import pairwise
 from typing import Any, Protocol
 
 import numpy as np
 
-from ..base.arrays import Array, Floats, Ints, Rows, blocks, dense, is_sparse
+from ..base.arrays import Array, Floats, Ints, Rows, blocks
 from ..base.distances import euclidean
 from ..base.progress import Progress, unreported
 from ..base.validation import DoubtWarning, any_error_state, as_rows, in_order, warn
-from ..pipeline.doubts import KERNEL_ADVICE
-from ..pipeline.geometry import Geometry
-from ..pipeline.kernel import KERNELS, Gaussian, Given, Kernel
-from ..pipeline.multiclass import against_rest, class_scores, positive_classes
-from ..pipeline.result import Transduction, confidence_of, lead
-from ..svm.smo import smo
+from ..pipeline.kernel import KERNELS, Kernel
+from ..pipeline.multiclass import class_scores
+from ..pipeline.result import confidence_of, lead
+from .curve import TIE, plain_curve
+from .ranges import Bounds
+from .twins import NO_TWIN, Twins
+
+BLOCK = 2**21  # kernel values at a time, which is 16 MB
+MOST_NAMED = 5  # columns in one warning
 
 
 class Encoder(Protocol):
@@ -34,6 +35,9 @@ class Encoder(Protocol):
 
     def encode(self, table: Any, /) -> Rows:
         """The features of each row of the table."""
+
+    def column_of(self, feature: int, /) -> str:
+        """The name of the table's column from which this feature comes."""
 
     def to_json(self) -> dict[str, Any]:
         """All that is needed to make this encoder again."""
@@ -54,7 +58,7 @@ class Model:
     """Labels new rows. `induce` makes one."""
 
     classes: Array
-    X: Rows  # the m rows of the transduction, the labeled ones first
+    X: Rows  # the m rows of the transduction
     F: Floats  # their scores
     confidence: Floats
     precedence: Ints  # the rows in the order in which one of several equal rows speaks for all
@@ -63,119 +67,125 @@ class Model:
     weights: Floats
     biases: Floats
     # 2 x n: leads of the best class over the second, and the confidence that each stands for
-    curve: Floats = field(default_factory=lambda: _plain_curve())
+    curve: Floats = field(default_factory=plain_curve)
     columns: Encoder | None = None  # how a table becomes rows, for a loaded model
     names: tuple[str, ...] = ()  # of X's columns, if its rows came in a DataFrame
+    method: str | None = None  # that gave the labels; None in a model from before this was kept
+    version: str | None = None  # of the s3vm-ref that saved it, for a loaded model
 
     def predict(self, X: Rows, *, progress: Progress | None = None) -> Prediction:
         """Label a table that has the model's `columns`, or else rows scaled as its own were."""
-        X = self.columns.encode(X) if self.columns else as_rows("X", in_order(X, self.names))
+        X = self.columns.encode(X) if self.columns else as_rows("X", in_order("X", X, self.names))
         if X.shape[1] != self.X.shape[1]:
             raise ValueError(f"X has {X.shape[1]} columns, but the model has {self.X.shape[1]}")
-        return extend(self, X, progress or unreported)
+        return predict_rows(self, X, progress or unreported)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A pickle holds the fields alone. The rest is made again when it is needed."""
+        return {part.name: getattr(self, part.name) for part in fields(self)}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(vars(_from_version_1(**state)) if "machines" in state else state)
 
     @cached_property
-    def _row_numbers(self) -> dict[bytes, int]:
-        keys = list(_keys(self.X, like=self.X))
-        return {keys[row]: row for row in self.precedence[::-1].tolist()}
+    def _twins(self) -> Twins:
+        return Twins(self.X, self.precedence)
+
+    @cached_property
+    def _bounds(self) -> Bounds:
+        return Bounds.of(self.X)
+
+    @cached_property
+    def _support(self) -> Ints:
+        """The rows on which a new row's scores depend."""
+        if len(self.biases) == 0:
+            return np.arange(self.X.shape[0])
+        return np.flatnonzero(self.weights.any(axis=1))
 
 
-Inducer = Model  # the name in pickles of version 1
+def predict_rows(model: Model, X: Rows, progress: Progress) -> Prediction:
+    """The work of `Model.predict`, on rows that are already encoded and checked."""
+    rows, features = _far_cells(model, X)
+    if len(rows):
+        warn(_far_in_words(model, rows, features), DoubtWarning)
+    return extend(model, X, progress)
 
 
 @any_error_state
 def extend(model: Model, X: Rows, progress: Progress) -> Prediction:
+    """The rule for further rows, a block at a time."""
     count = X.shape[0]
     scores, confidence = np.empty((count, len(model.classes))), np.empty(count)
-    for rows in blocks(count, max(model.X.shape[0], 500), entries=2**21):
-        found = _scores(model, X[rows])
-        sure = np.interp(lead(found, found.argmax(axis=1)), *model.curve)
-        twins = np.array([model._row_numbers.get(key, -1) for key in _keys(X[rows], like=model.X)])
-        seen = twins >= 0
-        found[seen], sure[seen] = model.F[twins[seen]], model.confidence[twins[seen]]
-        scores[rows], confidence[rows] = found, sure
+    # However few the support rows, a block stays small enough for its keys and its dense copy.
+    for rows in blocks(count, max(len(model._support), 500), entries=BLOCK):
+        scores[rows], confidence[rows] = _predict_block(model, X[rows])
         progress(min(1, rows.stop / count))
     return Prediction(model.classes, model.classes[scores.argmax(axis=1)], scores, confidence)
 
 
-@any_error_state
-def learn(geometry: Geometry, y: Ints, result: Transduction[Any]) -> Model:
-    """The model of a transduction on these rows, whose labeled ones have the class numbers y."""
-    X, l, c = geometry.X, len(y), len(result.classes)
-    m, given = X.shape[0], np.eye(c)[y]
-    biases: Floats
-    if result.propagation and not isinstance(geometry.kernel, Given):
-        guessed = np.eye(c)[result.scores.argmax(axis=1)]
-        F = np.vstack([given, np.where(result.selected[:, None], result.scores, guessed)])
-        kernel: Kernel = Gaussian(geometry.graph_width)
-        weights, biases, own_scores = np.empty((m, 0)), np.empty(0), F
-    else:
-        F, kernel = np.vstack([2 * given - 1, result.scores]), geometry.kernel
-        weights, biases, own_scores = _machines(geometry, F)
-        _doubt_lost_classes(result, own_scores[l:])
-    confidence, unlabeled_first = np.r_[np.ones(l), result.confidence], np.roll(np.arange(m), -l)
-    curve = _matching_curve(own_scores[l:], result.confidence) if m > l else _plain_curve()
-    return Model(result.classes, X, F, confidence, unlabeled_first, kernel, weights, biases, curve)
+def in_row_order(model: Model, order: Ints) -> Model:
+    """The same model with its rows in this order, which a precomputed kernel's columns follow."""
+    return replace(
+        model,
+        X=model.kernel.against(model.X[order], order),
+        F=model.F[order],
+        confidence=model.confidence[order],
+        precedence=np.argsort(order)[model.precedence],
+        weights=model.weights[order],
+    )
 
 
-def _machines(geometry: Geometry, F: Floats) -> tuple[Floats, Floats, Floats]:
-    """The weights, biases and class scores of SVMs that are trained on each row's best class."""
-    costs, positives = np.full(len(F), float(geometry.settings.C)), positive_classes(F.shape[1])
-    machines = []
-    for positive, progress in zip(positives, geometry.meter.phases(len(positives))):
-        signs = against_rest(F.argmax(axis=1), positive)
-        machines.append(smo(geometry.K, signs, costs, tolerance=1e-4))
-        progress(1)
-    weights = np.column_stack([machine.y * machine.alpha for machine in machines])
-    biases = np.array([machine.bias for machine in machines])
-    return weights, biases, class_scores([machine.scores for machine in machines])
+def _predict_block(model: Model, X: Rows) -> tuple[Floats, Floats]:
+    scores = _svm_scores(model, X) if len(model.biases) else _neighbours_scores(model, X)
+    confidence = np.interp(lead(scores, scores.argmax(axis=1)), *model.curve)
+    far, _ = _far_cells(model, X)
+    confidence[far] = np.minimum(confidence[far], TIE)
+    twins = model._twins.of(X)
+    seen = twins != NO_TWIN
+    scores[seen], confidence[seen] = model.F[twins[seen]], model.confidence[twins[seen]]
+    return scores, confidence
 
 
-def _doubt_lost_classes(result: Transduction[Any], own_scores: Floats) -> None:
-    """An SVM that underfits gives up a small class, and then so would the model on new rows."""
-    found, c = result.scores.argmax(axis=1), len(result.classes)
-    counts = np.bincount(found, minlength=c)
-    repeated = np.bincount(found[own_scores.argmax(axis=1) == found], minlength=c)
-    for lost in np.flatnonzero((counts >= 3) & (2 * repeated < counts))[:1]:
-        sign = f"repeats only {repeated[lost]} of the {counts[lost]} labels that one class got"
-        warn(f"the model for further rows {sign}. {KERNEL_ADVICE}", DoubtWarning)
+def _svm_scores(model: Model, X: Rows) -> Floats:
+    K = model.kernel.between(X, model.X, model._support)
+    f = K @ model.weights[model._support] + model.biases
+    return class_scores(list(f.T))
 
 
-def _matching_curve(own_scores: Floats, confidence: Floats) -> Floats:
-    """A new row is as confident as the unlabeled row whose lead has the same rank."""
-    leads, ranked = np.sort(lead(own_scores, own_scores.argmax(axis=1))), np.sort(confidence)
-    return np.array([np.r_[0, leads], np.r_[ranked[0], ranked]])
-
-
-def _scores(model: Model, X: Rows) -> Floats:
-    if len(model.biases):
-        support = np.flatnonzero(model.weights.any(axis=1))
-        f = model.kernel.between(X, model.X, support) @ model.weights[support] + model.biases
-        return class_scores(list(f.T))
-    # Weights relative to the nearest row's cannot all vanish, however far the new row.
+def _neighbours_scores(model: Model, X: Rows) -> Floats:
+    # The Gaussian weights, each divided by that of the nearest row so that they cannot all vanish:
+    # exp(-D^2) / exp(-nearest^2) = exp((nearest - D) (nearest + D))
     D = euclidean(X, model.X) / model.kernel.width
-    gap = D.min(axis=1, keepdims=True)
-    W = np.exp((gap - D) * (gap + D))
+    nearest = D.min(axis=1, keepdims=True)
+    W = np.exp((nearest - D) * (nearest + D))
     return np.asarray(W @ model.F / W.sum(axis=1, keepdims=True))
 
 
-def _keys(X: Rows, like: Rows) -> Iterator[bytes]:
-    """Bytes that are the same just for equal rows."""
-    if not is_sparse(like):
-        return (row.tobytes() for row in dense(X) + 0.0)  # -0.0 + 0.0 is 0.0
-    X = type(like)(X, copy=True)
-    X.sum_duplicates()
-    X.eliminate_zeros()
-    entries = np.column_stack([X.indices, X.data])
-    return (entries[first:last].tobytes() for first, last in pairwise(X.indptr))
+def _far_cells(model: Model, X: Rows) -> tuple[Ints, Ints]:
+    if model.kernel.rows_are_values:  # There are no features to compare.
+        return np.empty(0, int), np.empty(0, int)
+    return model._bounds.far_cells(X)
 
 
-def _plain_curve() -> Floats:
-    leads = np.linspace(0, 20, 201)
-    return np.array([leads, confidence_of(leads)])
+def _far_in_words(model: Model, rows: Ints, features: Ints) -> str:
+    def name(feature: int) -> str:
+        if model.columns:
+            return repr(model.columns.column_of(feature))
+        return repr(model.names[feature]) if model.names else str(feature)
+
+    columns, counts = np.unique(features, return_counts=True)
+    named = [f"column {name(int(j))} in {n:,}" for j, n in zip(columns[:MOST_NAMED], counts)]
+    if len(columns) > MOST_NAMED:
+        named.append(f"and {len(columns) - MOST_NAMED:,} more columns")
+    count = len(np.unique(rows))
+    return (
+        f"{count:,} {'row lies' if count == 1 else 'rows lie'} far outside the values that the "
+        f"model learned from ({', '.join(named)}). Such a row's label is a guess, with a "
+        f"confidence of at most {TIE}: check the units, and any codes for a missing value"
+    )
+
+
+Inducer = Model  # the name in pickles of version 1
 
 
 def _from_version_1(X: Rows, F: Floats, kernel: str, width: float, machines: list[Any]) -> Model:

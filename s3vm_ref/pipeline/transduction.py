@@ -147,7 +147,7 @@ def as_data(
     X_labeled: Rows, y_labeled: ArrayLike, X_unlabeled: Rows, settings: Settings
 ) -> tuple[Rows, Array, Ints, Rows]:
     """The labeled rows, the classes, each labeled row's position among those, and the others."""
-    X_unlabeled = in_order(X_unlabeled, column_names(X_labeled))
+    X_unlabeled = in_order("X_unlabeled", X_unlabeled, column_names(X_labeled))
     X_labeled, X_unlabeled = as_rows("X_labeled", X_labeled), as_rows("X_unlabeled", X_unlabeled)
     classes, y = as_classes("y_labeled", y_labeled)
     (l, d), (u, d_unlabeled) = X_labeled.shape, X_unlabeled.shape

@@ -102,6 +102,11 @@ def near_twins(names: Sequence[str], source: str) -> list[str]:
     ]
 
 
+def looks_like_no_label(text: str) -> bool:
+    """Whether people write this text where they have no label, as they do "?" or "unknown"."""
+    return fold(text) in MISSING or _PLACEHOLDER.fullmatch(fold(text)) is not None
+
+
 def _likely_markers(names: dict[ClassKey, str]) -> list[str]:
     if len(names) < 3:
         return []

@@ -50,6 +50,10 @@ class Columns:
         """The number of features."""
         return sum(len(column.fill) for column in self.columns)
 
+    def column_of(self, feature: int) -> str:
+        """The name of the column from which this feature comes."""
+        return [column.name for column in self.columns for _ in column.fill][feature]
+
     @any_error_state
     def encode(
         self,

@@ -36,6 +36,9 @@ class SparseColumns:
     def width(self) -> int:
         return len(self.indices)
 
+    def column_of(self, feature: int) -> str:
+        return str(self.indices[feature])
+
     @any_error_state
     def encode(self, X: Rows) -> Rows:
         """The features of a matrix of any width, sparse or dense."""

@@ -1,4 +1,5 @@
 import pickle
+import re
 
 import numpy as np
 import pandas as pd
@@ -12,7 +13,7 @@ from sklearn.preprocessing import MinMaxScaler
 from sklearn.svm import SVC
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
-from s3vm_ref import induce, transduce
+from s3vm_ref import DoubtWarning, induce, transduce
 from s3vm_ref.base.arrays import sign
 from s3vm_ref.estimators import (
     S3VMC,
@@ -78,15 +79,55 @@ def test_a_label_that_the_model_would_overrule_is_kept():
         ["a", "b", np.nan, np.nan],
         pd.Series(["a", "b", None, None], dtype="string"),
         pd.Series(["a", "b", None, None], dtype="category"),
-        [3, 4, None, -1],
-        [3.0, 4.0, np.nan, -1.0],
+        [3, 4, None, None],
+        [3.0, 4.0, np.nan, np.nan],
+        [-1, 1, np.nan, np.nan],
+        [-1, 1, None, None],
+        pd.Series([-1, 1, None, None], dtype="Int64"),
+        pd.Series([3, 4, None, None], dtype="UInt8"),
+        pd.Series([3, 4, None, None], dtype="category"),
+        pd.Series([False, True, None, None], dtype="boolean"),
     ],
 )
+@pytest.mark.filterwarnings("error")
 def test_every_way_to_leave_a_label_out(y):
     model = S3VMUS().fit(X, y)
     assert model.classes_.tolist() == [y[0], y[1]]
     assert model.transduction_.tolist() == [y[0], y[1]] * 2
     assert model.score(X, y) == 1
+    assert (model.predict(X).dtype.kind == "f") == isinstance(y[0], float)
+
+
+@pytest.mark.parametrize(
+    ("y", "classes", "message"),
+    [
+        (["a", "b", "", ""], ["", "a", "b"], "'' was taken as a class.*unlabeled=''"),
+        (["a", "b", "?", None], ["?", "a", "b"], r"unlabeled='\?'"),
+        (["a", "b", "Unknown", -1], ["Unknown", "a", "b"], "unlabeled='Unknown'"),
+        (np.array([0, 1, -1, -1]).astype(np.uint8), [0, 1, 255], "unlabeled=255"),
+        (np.array([0, 1, -1, -1]).astype(np.uint16), [0, 1, 65535], "unlabeled=65535"),
+        ([-1, 0, 1, np.nan], [-1, 0, 1], "-1 was taken as a class"),
+        ([-1, 0, 1, 0], [0, 1], "-1 was taken to mean no label, in 1 of 4"),
+        ([-2, 2, -1, -1], [-2, 2], "-1 was taken to mean no label"),
+        ([3, 4, None, -1], [3, 4], "-1 was taken to mean no label"),
+    ],
+)
+def test_a_label_that_may_mean_something_else_is_named(y, classes, message):
+    with pytest.warns(DoubtWarning) as caught:
+        assert S3VMUS().fit(X, y).classes_.tolist() == classes
+    assert re.search(message, str(caught[0].message))
+
+
+def test_minus_one_stays_a_class_in_the_score_and_the_folds():
+    rows, y = column(0, 10, 5, 1, 9), [-1, 1, np.nan, -1, 1]
+    assert S3VMUS().fit(rows, y).score(X, [-1, -1, -1, 1]) == 0.75
+    tested = [test.tolist() for _, test in LabeledKFold(2).split(rows, y)]
+    assert sorted(tested[0] + tested[1]) == [0, 1, 3, 4]
+
+
+def test_groups_are_not_ignored_in_silence():
+    with pytest.warns(UserWarning, match="ignores groups"):
+        list(LabeledKFold(2).split(X, [0, 1, 0, 1], groups=[0, 0, 1, 1]))
 
 
 def test_a_marker_that_swallows_a_class_is_named():
@@ -160,6 +201,18 @@ def test_random_state_is_as_in_scikit_learn(estimator, state):
     assert estimator(random_state=state).fit(X, [0, 1, -1, -1]).transduction_.tolist() == [0, 1] * 2
 
 
+def test_random_state_decides_what_is_drawn():
+    rows, y, _ = real_rows("wdbc", u=60)
+
+    def clusters(state):
+        fitted = S3VMC(k=9, unlabeled=0, random_state=state).fit(rows, np.r_[y, [0] * 60])
+        return fitted.result_.choices[1].clusters.tolist()
+
+    assert clusters(3) == clusters(np.int64(3)) != clusters(4)
+    generator = np.random.RandomState(0)
+    assert clusters(np.random.RandomState(0)) == clusters(generator) != clusters(generator)
+
+
 def test_a_fit_that_raises_changes_nothing():
     model, wide = S3VMUS(), np.c_[X, X]
     with pytest.raises(ValueError, match="1 class"):
@@ -180,6 +233,8 @@ def test_a_precomputed_kernel_in_any_row_order():
     given = TSVM(kernel="precomputed", unlabeled=0).fit(seen @ seen.T, y)
     assert_array_equal(given.predict(seen @ seen.T), plain.transduction_)
     assert_allclose(given.decision_function(new @ seen.T), plain.decision_function(new), atol=0.01)
+    for values in (seen @ seen.T, new @ seen.T):
+        assert_array_equal(given.model_.predict(values).labels, given.predict(values))
 
 
 def test_a_sample_and_class_shares_reach_the_library():

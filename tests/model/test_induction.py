@@ -1,4 +1,5 @@
 import pickle
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -6,11 +7,14 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy import sparse
 from scipy.spatial.distance import pdist
+from sklearn.datasets import load_digits
 from sklearn.metrics import roc_auc_score
 from sklearn.svm import SVC
 
 from s3vm_ref import DoubtWarning, estimate_accuracy, induce, load_model, save_model, transduce
 from s3vm_ref.estimators import Blend
+from s3vm_ref.model import training
+from s3vm_ref.pipeline import METHODS
 
 from ..helpers import column, real_rows
 
@@ -108,3 +112,61 @@ def test_the_columns_of_data_frames_are_matched_by_name(tmp_path):
     for model in (induce(table[:10], y, shuffled, "blend").model, fitted.model_):
         save_model(tmp_path / "model.npz", model)
         assert_array_equal(load_model(tmp_path / "model.npz").predict(shuffled).labels, expected)
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        (lambda t: t.rename(columns={"x3": "y"}).iloc[:, ::-1], "lacks .*'x3'.* unknown .*'y'"),
+        (lambda t: t.rename(columns={"x3": "X3"}), "lacks .*'x3'.* unknown .*'X3'"),
+        (lambda t: t.drop(columns="x3"), "lacks the columns 'x3';"),
+        (lambda t: t.assign(label=0), "X\\w* has the unknown columns 'label'"),
+        (lambda t: pd.concat([t, t[["x0"]]], axis=1), "two have the same name"),
+    ],
+)
+def test_a_data_frame_with_other_columns_is_refused(change, message):
+    table = pd.DataFrame(X[:40]).add_prefix("x")
+    model = induce(table[:10], y, table[10:], "svm").model
+    with pytest.raises(ValueError, match=message):
+        model.predict(change(table))
+    with pytest.raises(ValueError, match=message):
+        transduce(table[:10], y, change(table[10:]))
+    assert_array_equal(model.predict(pd.DataFrame(U)).labels, model.predict(U).labels)
+
+
+@pytest.mark.parametrize("method", ["s3vm-us", "blend", "propagation"])
+@pytest.mark.parametrize("unlabeled", [[], [1], [1, 1, 1], [1, 4, 9]])
+def test_confidence_grows_with_the_lead_however_few_rows_were_unlabeled(method, unlabeled):
+    model = induce(column(0, 10), ["a", "b"], column(*unlabeled), method).model
+    found = model.predict(column(*np.linspace(0.05, 9.95, 37)))
+    leads = np.ptp(found.scores, axis=1)
+    by_lead, larger_lead = found.confidence[np.argsort(leads)], np.diff(np.sort(leads)) > 1e-9
+    assert np.all(np.diff(by_lead)[larger_lead] > 0)
+    assert by_lead[0] < 0.6 < by_lead[-1] <= 1
+
+
+@pytest.mark.parametrize("kind", [np.asarray, sparse.csr_array])
+@pytest.mark.parametrize("options", [{}, {"kernel": "linear"}, {"method": "propagation"}])
+def test_a_row_far_outside_is_named_and_not_confident(kind, options):
+    rows = np.array([[0.1, 1], [0.9, 2], [0.2, 2], [0.8, 1]])
+    model = induce(kind(rows[:2]), ["low", "high"], kind(rows[2:]), **options).model
+    with pytest.warns(DoubtWarning, match=r"2 rows lie far outside .*\(column 0 in 2\)"):
+        found = model.predict(kind([[5000, 2], [1, 2], [-9, 1]]))
+    assert found.confidence[[0, 2]].max() <= 0.5 < found.confidence[1]
+
+
+@pytest.mark.filterwarnings("error")
+def test_ordinary_new_rows_are_not_far_outside():
+    digits, digit = load_digits(return_X_y=True)  # Some of its pixels are nearly always 0.
+    model = induce(digits[:20], digit[:20], digits[20:100], "svm").model
+    assert np.mean(model.predict(digits).labels == digit) > 0.6
+
+
+def test_after_a_matrix_free_method_the_model_learns_from_a_bounded_draw(monkeypatch):
+    monkeypatch.setitem(METHODS, "free", replace(METHODS["svm"], matrices=0))
+    monkeypatch.setattr(training, "MOST_TRAINING_ROWS", 25)
+    found = induce(L, y, U[:400], "free")
+    whole = induce(L, y, U[:400], "svm").model
+    assert found.model.weights.any(axis=1).sum() <= 35 < whole.weights.any(axis=1).sum()
+    assert_array_equal(found.model.predict(U[:400]).labels, found.labels)
+    assert np.mean(found.model.predict(U[400:]).labels == whole.predict(U[400:]).labels) > 0.9

@@ -7,6 +7,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy import sparse
 
 from s3vm_ref import Columns, induce, load_model, save_model
+from s3vm_ref.base.version import VERSION
 
 from ..helpers import ROOT, column, real_rows
 
@@ -57,6 +58,12 @@ def test_the_stored_samples_of_format_1():
     ]
 
 
+def test_a_saved_model_names_its_method_and_our_version(saved):
+    assert (load_model(saved).method, load_model(saved).version) == ("s3vm-us", VERSION)
+    older = load_model(ROOT / "tests/stored/model-1/table.npz")
+    assert (older.method, older.version) == (None, None)
+
+
 def test_a_damaged_file_is_refused_or_still_right(saved):
     whole, refused = saved.read_bytes(), 0
     cut = [whole[:n] for n in range(0, len(whole), 97)]
@@ -75,8 +82,19 @@ def test_a_damaged_file_is_refused_or_still_right(saved):
 @pytest.mark.parametrize(
     ("changes", "message"),
     [
-        ({"header": {"format": 2}}, "has format 2, and this release reads 1"),
-        ({"header": {"kernel": "cosine"}}, "damaged"),
+        ({"header": {"format": 3}}, "has format 3, and this release reads 2"),
+        ({"header": {"format": "2"}}, "damaged.*its format must be a whole number"),
+        ({"header": {"kernel": "cosine"}}, "damaged.*its kernel must be one of"),
+        ({"header": {"kernel": "precomputed"}}, "do not fit"),
+        ({"header": {"classes": ["a", "a"]}}, "damaged.*a name of its own"),
+        ({"header": {"classes": [1, "1"]}}, "damaged.*a name of its own"),
+        ({"header": {"classes": [None, 1]}}, "damaged.*no list of texts or numbers"),
+        ({"header": {"names": ["a", "b"]}}, "do not fit"),
+        ({"confidence": np.array([1, 1, -7, 0.5])}, "damaged.*confidence outside 0 to 1"),
+        ({"curve": np.array([[0, 1], [0.5, 2]])}, "damaged.*confidence outside 0 to 1"),
+        ({"curve": np.array([[1, 0], [0.5, 0.6]])}, "damaged.*does not rise"),
+        ({"curve": np.empty((2, 0))}, "do not fit"),
+        ({"precedence": np.arange(4.0)}, "damaged.*no order of its rows"),
         ({"biases": np.ones(2)}, "do not fit"),
         ({"F": np.full((4, 2), np.nan)}, "do not fit"),
         ({"F": np.array([{}], dtype=object)}, "damaged"),

@@ -83,6 +83,13 @@ def test_other_pickled_objects_open_whole():
     assert_array_equal(*(o["induction"].model.predict(new_rows).labels for o in (stored, fresh)))
 
 
+@pytest.mark.filterwarnings("ignore::sklearn.exceptions.InconsistentVersionWarning")
+def test_a_released_pickle_with_a_precomputed_kernel_keeps_its_answers():
+    fitted, new_rows, scores = pickle.loads((STORED / "release-2/precomputed.pickle").read_bytes())
+    assert_allclose(fitted.decision_function(new_rows), scores)
+    assert_array_equal(fitted.model_.predict(new_rows).labels, fitted.predict(new_rows))
+
+
 @pytest.mark.parametrize(
     ("method", "columns"),
     [

@@ -1,0 +1,94 @@
+"""Labels as scikit-learn holds them: in one vector y, among markers for "no label"."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from numbers import Integral, Real
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.utils.validation import column_or_1d
+
+from ..base.arrays import Array, Mask
+from ..tables.classes import looks_like_no_label
+
+USUAL_MARKER = -1  # scikit-learn's
+
+
+def known_labels(y: ArrayLike, marker: object) -> tuple[Mask, Array]:
+    """Which rows have a label, and those labels. A gap or the marker means that a row has none."""
+    cells = _cells(y)
+    given = np.array([not (_is_gap(cell) or _is_marker(cell, marker)) for cell in cells], bool)
+    labels = np.asarray(y).ravel()[given]
+    # Beside gaps, NumPy holds numbers as objects, and whole ones as floats. Undo that.
+    were_whole = labels.dtype.kind == "f" and all(isinstance(c, Integral) for c in cells[given])
+    if labels.dtype == object or were_whole:
+        labels = np.array(cells[given].tolist())
+    return given, labels
+
+
+def marker_in(y: ArrayLike, unlabeled: object) -> object:
+    """`unlabeled`, or None where -1 is a class: y has gaps for its marker, and +1 beside -1."""
+    if not _is_marker(USUAL_MARKER, unlabeled):
+        return unlabeled
+    cells = _cells(y)
+    if any(_is_gap(cell) for cell in cells) and any(_is_marker(cell, 1) for cell in cells):
+        return None
+    return unlabeled
+
+
+def label_doubts(y: ArrayLike, unlabeled: object, classes: Array) -> Iterator[str]:
+    """Where a marker may have been read as a class, or a class as the marker."""
+    cells, labels = _cells(y), classes.tolist()
+    marked = sum(_is_marker(cell, unlabeled) for cell in cells)
+    gaps = sum(_is_gap(cell) for cell in cells)
+
+    if marked and _is_marker(USUAL_MARKER, unlabeled):
+        numbers = [label for label in labels if isinstance(label, Real)]
+        if marker_in(y, unlabeled) is None:
+            if len(labels) > 2:  # Otherwise there would be just one class without it.
+                yield (
+                    "-1 was taken as a class, since y marks its unlabeled rows with NaN or None. "
+                    "Say so with unlabeled=None, or else put NaN in its place"
+                )
+        # Where -1 is the marker, it usually marks most rows, and no class is negative.
+        elif gaps or min(numbers, default=0) < 0 or (labels == [0, 1] and 2 * marked < len(cells)):
+            yield (
+                f"-1 was taken to mean no label, in {marked} of {len(cells)} rows. If it is a "
+                "class, pass unlabeled=None; either way, NaN marks a row without this doubt"
+            )
+
+    # An unsigned type cannot hold -1, and turns it into its own largest value.
+    wrapped = np.iinfo(classes.dtype).max if classes.dtype.kind == "u" else None
+    if len(labels) > 2:
+        for label in labels:
+            if label == wrapped or (isinstance(label, str) and looks_like_no_label(label)):
+                remedy = f"if it means no label, pass unlabeled={label!r}"
+                yield f"{label!r} was taken as a class; {remedy}"
+
+
+def _cells(y: Any) -> Array:
+    """Each entry as its own Python value, which NumPy would otherwise convert to one type."""
+    if hasattr(y, "tolist"):
+        y = y.tolist()
+    return np.asarray(column_or_1d(np.asarray(y, dtype=object), warn=True))
+
+
+def _text(cell: Any) -> str:
+    return cell.decode() if isinstance(cell, bytes) else str(cell)
+
+
+def _is_gap(cell: Any) -> bool:
+    """None, NaN or pandas' NA, also as an array of text spells them."""
+    return cell is None or _text(cell) in ("nan", "<NA>")
+
+
+def _is_marker(cell: Any, marker: Any) -> bool:
+    """An array of text spells the marker -1 as "-1" or "-1.0"."""
+    if _is_gap(cell):
+        return False
+    if _text(cell) == str(marker):
+        return True
+    with suppress(TypeError, ValueError):
+        return float(cell) == float(marker)
+    return not _is_gap(marker) and bool(cell == marker)

@@ -1,0 +1,116 @@
+"""Train the model that extends a finished transduction to further rows."""
+
+from typing import Any
+
+import numpy as np
+
+from ..base.arrays import Floats, Ints, Rows
+from ..base.progress import Meter, Progress
+from ..base.validation import DoubtWarning, any_error_state, warn
+from ..pipeline.contract import Extension, Method
+from ..pipeline.cost import matrix_bytes
+from ..pipeline.doubts import KERNEL_ADVICE
+from ..pipeline.geometry import Geometry
+from ..pipeline.kernel import Gaussian, Given, Kernel
+from ..pipeline.limits import explaining_lack_of_memory
+from ..pipeline.methods import METHODS
+from ..pipeline.multiclass import against_rest, class_scores, positive_classes
+from ..pipeline.result import Transduction, lead
+from ..pipeline.settings import Settings
+from ..svm.smo import smo
+from .curve import matching_curve
+from .prediction import Model
+
+# After a method that holds no m x m matrix, the model does not either: its SVMs learn from the
+# labeled rows and this many others. docs/blend.md has what that costs in accuracy.
+MOST_TRAINING_ROWS = 5000
+TOLERANCE = 1e-4  # Only the labels and the order of the leads are needed of these SVMs.
+FEWEST_TO_MISS = 3  # A class of one or two rows can be lost by chance.
+
+
+@any_error_state
+def learn(
+    method: str,
+    X: Rows,
+    y: Ints,
+    settings: Settings,
+    result: Transduction[Any],
+    names: tuple[str, ...] = (),
+    progress: Progress | None = None,
+) -> Model:
+    """The model of a transduction on the rows X, whose first ones have the class numbers y."""
+    m, l, declared = X.shape[0], len(y), METHODS[method]
+    one_hot = np.eye(len(result.classes))
+    is_given = isinstance(settings.kernel_kind, Given)
+    taught = np.arange(m) if is_given else _training_rows(declared, l, m, settings.seed)
+    geometry = Geometry(X if len(taught) == m else X[taught], settings, Meter(progress))
+
+    kernel: Kernel
+    weights: Floats
+    biases: Floats
+    # A kernel of the caller's own gives no distance to a new row, and so no neighbours.
+    if declared.extension is Extension.NEIGHBOURS and not is_given:
+        # A row that the method left to the SVM has scores on another scale: its label stands in.
+        guessed = one_hot[result.scores.argmax(axis=1)]
+        F = np.vstack([one_hot[y], np.where(result.selected[:, None], result.scores, guessed)])
+        kernel, weights, biases = Gaussian(geometry.graph_width), np.empty((m, 0)), np.empty(0)
+        own_scores = F[taught]
+    else:
+        F = np.vstack([2 * one_hot[y] - 1, result.scores])
+        labels = F[taught].argmax(axis=1)
+        # The method has already weighed the classes in the labels that it gave.
+        costs = np.full(len(taught), float(settings.C))
+        costs[:l] *= settings.class_weights(result.classes, y)[y]
+        with explaining_lack_of_memory("the model", matrix_bytes(len(taught))):
+            taught_weights, biases, own_scores = _train_svms(geometry, labels, costs, F.shape[1])
+        kernel, weights = geometry.kernel, np.zeros((m, len(biases)))
+        weights[taught] = taught_weights
+        _doubt_lost_classes(labels[l:], own_scores[l:])
+
+    confidence = np.concatenate([np.ones(l), result.confidence])
+    leads = lead(own_scores, own_scores.argmax(axis=1))
+    return Model(
+        classes=result.classes,
+        X=X,
+        F=F,
+        confidence=confidence,
+        precedence=np.concatenate([np.arange(l, m), np.arange(l)]),  # the unlabeled rows first
+        kernel=kernel,
+        weights=weights,
+        biases=biases,
+        curve=matching_curve(leads[l:], confidence[taught[l:]]),
+        names=names,
+        method=method,
+    )
+
+
+def _training_rows(method: Method[Any], l: int, m: int, seed: int) -> Ints:
+    """The numbers of the rows that the model learns from, the l labeled ones first."""
+    if method.matrices > 0:
+        return np.arange(m)
+    drawn = np.random.default_rng(seed).permutation(m - l)[:MOST_TRAINING_ROWS]
+    return np.concatenate([np.arange(l), l + np.sort(drawn)])
+
+
+def _train_svms(
+    geometry: Geometry, labels: Ints, costs: Floats, classes: int
+) -> tuple[Floats, Floats, Floats]:
+    """An SVM for each class against the rest: their weights, their biases and their scores."""
+    positives, K, machines = positive_classes(classes), geometry.K, []
+    for positive, progress in zip(positives, geometry.meter.phases(len(positives))):
+        machines.append(smo(K, against_rest(labels, positive), costs, tolerance=TOLERANCE))
+        progress(1)
+    weights = np.column_stack([machine.y * machine.alpha for machine in machines])
+    biases = np.array([machine.bias for machine in machines])
+    return weights, biases, class_scores([machine.scores for machine in machines])
+
+
+def _doubt_lost_classes(labels: Ints, own_scores: Floats) -> None:
+    """An SVM that underfits gives up a small class, and then so would the model on new rows."""
+    repeats = own_scores.argmax(axis=1) == labels
+    for c in np.unique(labels):
+        count, repeated = np.sum(labels == c), np.sum(repeats[labels == c])
+        if count >= FEWEST_TO_MISS and repeated < count / 2:
+            sign = f"repeats only {repeated} of the {count} labels that one class got"
+            warn(f"the model for further rows {sign}. {KERNEL_ADVICE}", DoubtWarning)
+            return
