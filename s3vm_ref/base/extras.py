@@ -8,6 +8,7 @@ MODULES = {
     "sklearn": ("sklearn",),
     "sparse": ("scipy",),
     "excel": ("openpyxl", "python_calamine"),
+    "course": ("hypothesis", "matplotlib", "nbformat", "ipywidgets"),
 }
 
 

@@ -62,6 +62,14 @@ def write_whole(name: FileName, data: bytes) -> None:
         file.write(data)
 
 
+def write_new(name: FileName, data: bytes) -> bool:
+    """Write a file only if there is none of that name, and say whether it was written."""
+    if os.path.lexists(name):
+        return False
+    write_whole(name, data)
+    return True
+
+
 @contextmanager
 def writing(name: FileName) -> Iterator[BinaryIO]:
     """A file that takes the place of `name` if the block ends well, and is deleted otherwise.

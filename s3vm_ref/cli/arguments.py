@@ -3,7 +3,7 @@
 from argparse import ArgumentParser
 from importlib import metadata
 
-from . import apply, check, demo, exercise, label, reproduce
+from . import apply, check, course, demo, exercise, grade, label, reproduce
 
 COMMANDS = {
     "demo": demo,
@@ -11,7 +11,9 @@ COMMANDS = {
     "apply": apply,
     "reproduce": reproduce,
     "check": check,
+    "course": course,
     "exercise": exercise,
+    "grade": grade,
 }
 
 

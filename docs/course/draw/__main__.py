@@ -11,6 +11,7 @@ import io
 import sys
 from pathlib import Path
 
+import beyond
 import machines
 import rules
 import structures
@@ -27,6 +28,8 @@ PICTURES = {  # for each page: the function, and the picture's size in inches
     "7-rules": [(rules.rules, (7.5, 3.2))],
     "8-safety": [(rules.safety, (10.5, 5.8))],
     "9-properties": [(machines.gap, (6, 3.6))],
+    "10-blend": [(beyond.blend, (10, 4.6))],
+    "11-audit": [(beyond.audit, (7, 3.8))],
     "speed": [(structures.spanning_tree, (5.5, 2.8))],
 }
 

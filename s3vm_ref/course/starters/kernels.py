@@ -1,4 +1,4 @@
-"""Kernels (chapter 2). The check gives you the rows, and knows the K that they should make.
+"""Kernels (chapter 2). Turn the rows into the K that the SVM needs.
 
 Row i of X is x_i, and |x| is the Euclidean length of x.
 

@@ -12,7 +12,7 @@ height all take the step of the last of them. Climb from row i towards the root:
 
 import numpy as np
 
-# The two nodes that are joined, the height, and the number of rows under the new node. The check
+# The two nodes that are joined, the height, and the number of rows under the new node. The grader
 # sends the merges as the rows of an array of floats, so take int() of a node to index with it.
 Merge = tuple[int, int, float, int]
 

@@ -25,5 +25,8 @@ def harmonic(W: np.ndarray, F_l: np.ndarray) -> np.ndarray:
 
 
 def reached_rows(W: np.ndarray, l: int) -> np.ndarray:
-    """The numbers of the unlabeled rows to which a chain of weights above 0 leads from a label."""
+    """The unlabeled rows to which a chain of weights above 0 leads from a labeled row.
+
+    Give their numbers among all m rows, so that each is l or more.
+    """
     raise NotImplementedError("write reached_rows")

@@ -18,7 +18,7 @@ from s3vm_ref.textbook.paths import path_lengths
 def s3vm_us(
     y_svm: np.ndarray, y_s3vm: np.ndarray, y: np.ndarray, D: np.ndarray, epsilon: float
 ) -> np.ndarray:
-    """This gets chapter 7's example right, and has three bugs. Let the check lead you to each."""
+    """This gets chapter 7's example right, and has three bugs. Let the grader lead you to each."""
     p, n = path_lengths(single_linkage(D), y)
     t = (n - p)[len(y) :]
     B = (y_svm != y_s3vm) & (abs(t) >= epsilon * len(t))

@@ -1,0 +1,83 @@
+"""What an exercise consists of."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from ...base.arrays import Floats
+
+# What a function returned, as numbers with names: for the SVM, {"alpha": ..., "b": ...}.
+Values: TypeAlias = Mapping[str, Any]
+
+WORKED_EXAMPLE = "the worked example"
+CASES = 300  # the number of odd inputs, as in `s3vm-ref check`
+
+
+@dataclass(frozen=True)
+class Example:
+    """An input that is small enough to work by hand, and has one right answer."""
+
+    story: str  # what the input is
+    arguments: Mapping[str, Any]  # in the order of the function's parameters
+    working: str  # how the right answer comes about
+
+
+@dataclass(frozen=True)
+class Part:
+    """One function on a few examples. It earns a point if it gets them all right."""
+
+    function: str
+    read: Callable[..., Values]  # takes what the function returned, then its arguments by name
+    examples: Sequence[Example]
+    title: str = ""  # if it is not the name of the function
+    shown_only: Sequence[str] = ()  # values that help the student, and are not compared
+    # Common mistakes: the words for each, and a version of the function that makes it.
+    mistakes: Mapping[str, Callable[..., Any]] = field(default_factory=dict)
+
+    @property
+    def name(self) -> str:
+        return self.title or self.function
+
+
+@dataclass(frozen=True)
+class Exercise:
+    name: str
+    parts: Sequence[Part]  # The worked example is first, and a function follows those it calls.
+    # The last part tries odd inputs. Either this component of `s3vm-ref check` supplies them,
+    component: str = ""
+    check_options: Mapping[str, str] = field(default_factory=dict)
+    # or this draws arguments from a random generator, and the textbook has the right answers.
+    draw: Callable[[np.random.Generator], Mapping[str, Any]] | None = None
+    answer_file: str = ""  # inside s3vm_ref, if the answer is not in the paper's part of textbook/
+
+    @property
+    def function(self) -> str:
+        """The one that uses all the others."""
+        return self.parts[0].function
+
+    @property
+    def stem(self) -> str:
+        """The name, as Python needs it in the name of a file."""
+        return self.name.replace("-", "_")
+
+
+def worked_example(
+    function: str, read: Callable[..., Values], example: Example, shown_only: Sequence[str] = ()
+) -> Part:
+    return Part(function, read, [example], WORKED_EXAMPLE, shown_only)
+
+
+def one_value(name: str) -> Callable[..., Values]:
+    """The `read` of a function that returns one array or number."""
+    return lambda returned, **_: {name: returned}
+
+
+def floats(*values: Any) -> Floats:
+    return np.array(values, dtype=np.float64)
+
+
+def on_a_line(*places: float) -> Floats:
+    """Rows with one feature each."""
+    return floats(*places)[:, np.newaxis]

@@ -1,0 +1,290 @@
+"""The exercises of chapters 1 to 3: the SVM, its kernels and TSVM."""
+
+from typing import Any
+
+import numpy as np
+
+from ...base.arrays import Floats, Ints
+from ...textbook.kernels import linear_kernel
+from ...textbook.quadratic import minimise_quadratic
+from ...textbook.svm import best_bias, score, solve_dual
+from .contract import Example, Exercise, Part, Values, floats, on_a_line, one_value, worked_example
+
+
+def _read_svm(returned: Any, **_: Any) -> Values:
+    alpha, b = returned
+    return {"alpha": alpha, "b": b}
+
+
+def _read_bias(b: Any, K: Floats, y: Ints, C: Floats, alpha: Floats) -> Values:
+    """Several biases can be right, so it is their loss that is compared."""
+    slack = np.maximum(0, 1 - y * score(K, y, alpha, b))
+    return {"b": b, "the slacks": slack, "sum of C_i slack_i": C @ slack}
+
+
+def _kinks(K: Floats, y: Ints, alpha: Floats) -> Floats:
+    return np.asarray(y - score(K, y, alpha, 0))
+
+
+def _svm_input(X: Floats, y: list[int], C: list[float]) -> dict[str, Any]:
+    return {"K": linear_kernel(X), "y": np.array(y), "C": floats(*C)}
+
+
+FOUR_ROWS = floats([0, 0], [2, 2], [-2, -1], [3, 5]), [-1, 1, -1, 1]
+FOUR_ROWS_STORY = "Chapter 1's rows: (0, 0) and (-2, -1) are negative, (2, 2) and (3, 5) positive."
+
+SOLVE_DUAL = Part(
+    "solve_dual",
+    one_value("alpha"),
+    [
+        Example(
+            "A negative at 1 and a positive at 3, on a line.",
+            _svm_input(on_a_line(1, 3), [-1, 1], [10, 10]),
+            "Q = [[1, -3], [-3, 9]], and y' alpha = 0 makes both multipliers equal to some a. So "
+            "the dual is 2a - 4a^2 / 2, which is greatest at a = 1/2.",
+        ),
+        Example(
+            "The same two rows, with lower costs that differ.",
+            _svm_input(on_a_line(1, 3), [-1, 1], [0.4, 0.1]),
+            "The dual rises until both multipliers are 1/2. But each must stay at or below its "
+            "own C_i, and they must stay equal, so both stop at 0.1.",
+        ),
+        Example(
+            "A negative at 0, and positives at 2, 1 and 5. The row at 1 is cheap.",
+            _svm_input(on_a_line(0, 2, 1, 5), [-1, 1, 1, 1], [10, 10, 0.5, 10]),
+            "The band runs from 0 to 2, so w = 1. The row at 1 is inside it, so its multiplier is "
+            "its cost. The row at 5 is beyond it, so its multiplier is 0, the lower bound.",
+        ),
+    ],
+    mistakes={
+        "the solver gets q = +1. It minimises, so it needs the dual's negative, with q = -1": (
+            lambda K, y, C: minimise_quadratic(np.outer(y, y) * K, np.ones(len(y)), C, y)
+        ),
+        "K takes the place of Q, whose entries are y_i y_j K_ij": (
+            lambda K, y, C: minimise_quadratic(K, -np.ones(len(y)), C, y)
+        ),
+        "P is Q / 2. The solver halves P itself": lambda K, y, C: solve_dual(K / 2, y, C),
+        "P is 2 Q": lambda K, y, C: solve_dual(2 * K, y, C),
+        "the condition is that the alpha_i sum to 0, and not the alpha_i y_i": (
+            lambda K, y, C: np.zeros(len(y))
+        ),
+        "every row gets the highest of the costs": (
+            lambda K, y, C: solve_dual(K, y, np.full(len(y), C.max()))
+        ),
+    },
+)
+
+BEST_BIAS = Part(
+    "best_bias",
+    _read_bias,
+    [
+        Example(
+            f"{FOUR_ROWS_STORY} alpha is the right one.",
+            _svm_input(*FOUR_ROWS, [10] * 4) | {"alpha": floats(0.25, 0.25, 0, 0)},
+            "Without a bias the scores are 0, 2, -1.5 and 4. To give a row the score y_i, b must "
+            "be -1, -1, 0.5 and -3 in turn. Of these candidates, -1 has the least loss.",
+        ),
+        Example(
+            "A negative at 0, and positives at 2 and 1. The row at 1 is cheap, and in the band.",
+            _svm_input(on_a_line(0, 2, 1), [-1, 1, 1], [10, 10, 0.5])
+            | {"alpha": floats(0.75, 0.25, 0.5)},
+            "Without a bias the scores are 0, 2 and 1, so the candidates are -1, -1 and 0. Their "
+            "losses are 0.5, 0.5 and 10. The third row is a support vector, but it is not on the "
+            "band's edge.",
+        ),
+        Example(
+            "Negatives at 0 and 1, which are cheap, and a dear positive at 2.",
+            _svm_input(on_a_line(0, 1, 2), [-1, -1, 1], [0.1, 0.1, 1])
+            | {"alpha": floats(0.1, 0.1, 0.2)},
+            "Without a bias the scores are 0, 0.3 and 0.6, so the candidates are -1, -1.3 and "
+            "0.4. With each slack multiplied by its cost, their losses are 1.43, 1.7 and 0.31.",
+        ),
+        Example(
+            f"{FOUR_ROWS_STORY} The costs are so low that every multiplier is 0 or C_i.",
+            _svm_input(*FOUR_ROWS, [0.1] * 4) | {"alpha": floats(0.1, 0.1, 0, 0)},
+            "No support vector is free, so none need lie on the band's edge. The candidates are "
+            "-1, 0.2, -0.4 and -0.6. Every b from -0.6 to -0.4 has the least loss, and is right.",
+        ),
+    ],
+    shown_only=("b", "the slacks"),
+    mistakes={
+        "b is the mean of all the candidates, and not the best of them": (
+            lambda K, y, C, alpha: _kinks(K, y, alpha).mean()
+        ),
+        "b is the mean over all support vectors, though those with alpha_i = C_i are in the band": (
+            lambda K, y, C, alpha: _kinks(K, y, alpha)[alpha > 0].mean()
+        ),
+        "the loss leaves out the costs C_i": (
+            lambda K, y, C, alpha: best_bias(K, y, np.ones(len(y)), alpha)
+        ),
+        "the score adds up alpha_j K_ij, without y_j": (
+            lambda K, y, C, alpha: best_bias(K * y, y, C, alpha)
+        ),
+    },
+)
+
+DUAL = Exercise(
+    "dual",
+    [
+        worked_example(
+            "svm",
+            _read_svm,
+            Example(
+                FOUR_ROWS_STORY,
+                _svm_input(*FOUR_ROWS, [10] * 4),
+                "Only the closest pair are support vectors. The chapter works it under By hand.",
+            ),
+        ),
+        SOLVE_DUAL,
+        BEST_BIAS,
+    ],
+    component="dual",
+)
+
+DISTANCES = Part(
+    "distances",
+    one_value("D"),
+    [
+        Example(
+            "Two rows in X, and three in Z.",
+            {"X": floats([0, 0], [3, 0]), "Z": floats([3, 4], [0, 0], [9, 8])},
+            "D has a row for each row of X, and a column for each row of Z. From (0, 0) to "
+            "(3, 4) is the square root of 3^2 + 4^2, which is 5.",
+        )
+    ],
+    mistakes={
+        "the differences are added up, without squares and a root": (
+            lambda X, Z: abs(X[:, np.newaxis] - Z).sum(axis=2)
+        )
+    },
+)
+
+LINEAR_KERNEL = Part(
+    "linear_kernel",
+    one_value("K"),
+    [
+        Example(
+            "Three rows with two features.",
+            {"X": floats([1, 2], [3, 0], [-1, 1])},
+            "K has an entry for each two rows, so it is 3 x 3. K[0, 1] is 1 * 3 + 2 * 0.",
+        )
+    ],
+)
+
+GAUSSIAN_KERNEL = Part(
+    "gaussian_kernel",
+    one_value("K"),
+    [
+        Example(
+            "The distances from one row to four others. They are not yet squared.",
+            {"D": floats([0, 1.5, 3, 6]), "width": 3.0},
+            "D / width is 0, 1/2, 1 and 2. So K is exp of 0, -1/4, -1 and -4.",
+        )
+    ],
+    mistakes={
+        "the exponent is divided by 2, as in some other books": (
+            lambda D, width: np.exp(-(D**2) / (2 * width**2))
+        ),
+        "the width is not squared": lambda D, width: np.exp(-(D**2) / width),
+        "D is not squared": lambda D, width: np.exp(-D / width**2),
+        "neither D nor the width is squared": lambda D, width: np.exp(-D / width),
+        "the minus sign is missing, or is squared away": lambda D, width: np.exp((D / width) ** 2),
+    },
+)
+
+KERNELS = Exercise(
+    "kernels",
+    [
+        worked_example(
+            "svm_on_rows",
+            _read_svm,
+            Example(
+                "Chapter 2's square, with +1 on one diagonal and -1 on the other.",
+                {
+                    "X": floats([0, 0], [1, 1], [0, 1], [1, 0]),
+                    "y": np.array([1, 1, -1, -1]),
+                    "C": floats(10, 10, 10, 10),
+                    "kernel": "gaussian",
+                    "width": 1.0,
+                },
+                "The first row of K is 1, exp(-2), exp(-1) and exp(-1). Each multiplier is "
+                "1 / (1 - 2 exp(-1) + exp(-2)).",
+            ),
+        ),
+        DISTANCES,
+        LINEAR_KERNEL,
+        GAUSSIAN_KERNEL,
+    ],
+    component="dual",
+    check_options={"inputs": "rows"},
+)
+
+
+def _read_tsvm(returned: Any, **_: Any) -> Values:
+    assigned, alpha, b = returned
+    return {"assigned": assigned, "alpha": alpha, "b": b}
+
+
+def _tsvm_input(
+    X: Floats, positives: int, C_positive: float = 10.0, C_negative: float = 10.0
+) -> dict[str, Any]:
+    """The first row is a labeled negative, and the second a labeled positive."""
+    costs = {"C": 10.0, "C_positive": C_positive, "C_negative": C_negative}
+    return {"K": linear_kernel(X), "y": np.array([-1, 1])} | costs | {"positives": positives}
+
+
+TWO_LAYERS = floats([-8, -2], [8, 2], [-1, -3], [-2, -3], [1, -2], [-1, 2], [1, 3], [2, 3])
+
+TSVM = Exercise(
+    "tsvm",
+    [
+        worked_example(
+            "tsvm",
+            _read_tsvm,
+            Example(
+                "Chapter 3's line: a negative at 0, a positive at 12, and unlabeled rows at -2, "
+                "-1, 1, 5, 7 and 9.",
+                _tsvm_input(on_a_line(0, 12, -2, -1, 1, 5, 7, 9), positives=3),
+                "The three that score highest get +1, and nothing is switched. At the full costs "
+                "the band runs from 1 to 5, so f(x) = (x - 3) / 2.",
+            ),
+        ),
+        Part(
+            "tsvm",
+            _read_tsvm,
+            [
+                Example(
+                    "A negative at 0, a positive at 12, and unlabeled rows at 10, 7 and 8. Only "
+                    "one of them may be positive.",
+                    _tsvm_input(on_a_line(0, 12, 10, 7, 8), positives=1),
+                    "The first SVM scores all three above 0, but only the highest gets +1. The "
+                    "last band runs from 8 to 10, so f(x) = x - 9.",
+                ),
+                Example(
+                    "A negative at 0, a positive at 12, and unlabeled rows at 5 and 7, which "
+                    "are cheap.",
+                    _tsvm_input(on_a_line(0, 12, 5, 7), 1, C_positive=0.002, C_negative=0.001),
+                    "Both stay inside the band, so their multipliers equal their last costs: "
+                    "C_negative for the row at 5 and C_positive for the row at 7, times s. The "
+                    "last SVM must be trained with s at exactly 1.",
+                ),
+                Example(
+                    "A negative at (-8, -2) and a positive at (8, 2). The unlabeled rows are "
+                    "(-1, -3), (-2, -3), (1, -2), and (-1, 2), (1, 3), (2, 3).",
+                    _tsvm_input(TWO_LAYERS, positives=3),
+                    "The first SVM assigns -1, -1, +1, -1, +1, +1. As s grows, the boundary "
+                    "turns, until (1, -2) scores below (-1, 2). That pair is switched. A search "
+                    "that begins with a large s bends to its first guess, and never switches.",
+                ),
+                Example(
+                    "A negative at 0, a positive at 12, and unlabeled rows at 2 and 4. None of "
+                    "them may be positive.",
+                    _tsvm_input(on_a_line(0, 12, 2, 4), positives=0),
+                    "Both get -1, and there is no pair to switch. Beware that the slice [-0:] "
+                    "is a whole array, and that an empty array has no minimum.",
+                ),
+            ],
+        ),
+    ],
+    component="tsvm",
+)

@@ -1,0 +1,64 @@
+"""Find a student's code in what they handed in: a Python file, a notebook, or a folder."""
+
+import json
+from dataclasses import dataclass
+from importlib.util import decode_source
+from pathlib import Path
+
+from ..exercises.contract import Exercise
+
+MAGIC = "%%grade"  # In a notebook, this and the exercise's name begin the cell with the answer.
+
+
+@dataclass(frozen=True)
+class HandIn:
+    name: str  # for tracebacks
+    source: str
+    folder: Path  # It may import the student's other files from here.
+
+
+def read_hand_in(path: Path, exercise: Exercise) -> HandIn:
+    """Raises a ValueError that says why, if there is no code to be had."""
+    try:
+        if path.is_dir():
+            path = _file_in(path, exercise)
+        data = path.read_bytes()
+    except OSError as error:
+        raise ValueError(f"{path.name} cannot be read: {error.strerror}") from None
+    if path.suffix.lower() == ".ipynb":
+        source = _answer_cell(data, exercise)
+    else:
+        try:
+            source = decode_source(data)  # as Python itself reads a file
+        except (SyntaxError, ValueError):
+            raise ValueError(f"{path.name} is not Python code saved as UTF-8") from None
+    return HandIn(path.name, source, path.parent.absolute())
+
+
+def _file_in(folder: Path, exercise: Exercise) -> Path:
+    """The file that `s3vm-ref exercise` wrote, or else the one notebook with this exercise."""
+    file = folder / f"my_{exercise.stem}.py"
+    if file.exists():
+        return file
+    # In a notebook's JSON, the end of a line is spelled with a backslash and an n.
+    first_line = f'"{MAGIC} {exercise.name}\\n'.encode()
+    notebooks = [path for path in folder.glob("*.ipynb") if first_line in path.read_bytes()]
+    if len(notebooks) != 1:
+        raise ValueError(
+            f"the folder has no {file.name}, and {len(notebooks)} notebooks with this exercise"
+        )
+    return notebooks[0]
+
+
+def _answer_cell(notebook: bytes, exercise: Exercise) -> str:
+    """If the student made several attempts, the last one counts."""
+    try:
+        cells = json.loads(notebook)["cells"]
+        sources = ["".join(cell["source"]) for cell in cells if cell["cell_type"] == "code"]
+    except (ValueError, LookupError, TypeError):
+        raise ValueError("it is not a Jupyter notebook, or is damaged") from None
+    for source in reversed(sources):
+        first_line, _, code = source.lstrip().partition("\n")
+        if first_line.split() == [MAGIC, exercise.name]:
+            return "\n" + code  # so that the lines have their numbers in the cell
+    raise ValueError(f"no cell of the notebook begins with {MAGIC} {exercise.name}")

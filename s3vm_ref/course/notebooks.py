@@ -1,0 +1,107 @@
+"""Turn the chapters, which are Markdown pages, into Jupyter notebooks.
+
+A page's Python session becomes code cells, with the outputs that the page shows. The commands that
+write and grade a starter become one cell with that starter. Pictures go inside the notebook.
+"""
+
+import base64
+import doctest
+import posixpath
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import nbformat
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
+
+from .exercises import EXERCISES
+from .grading.handins import MAGIC
+from .sources import starter
+
+# A wheel has the pages inside the package, and a checkout has them among the docs.
+SHIPPED = Path(__file__).parent / "chapters"
+FOLDER = SHIPPED if SHIPPED.is_dir() else Path(__file__).parents[2] / "docs" / "course"
+NOT_FOR_STUDENTS = ["teaching.md"]
+KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
+
+# The blocks that become code cells. The others, such as the textbook's code, are there to be read.
+RUNNABLE = re.compile(r"^```(?:pycon\n(.*?)|sh\n(s3vm-ref exercise \S+\n.*?))^```$", re.M | re.S)
+PICTURE = re.compile(r"(?<=\]\()pictures/([^)]+)")
+LINK = re.compile(r"(?<!!)\[([^][]+)\]\((?!https?:)([^)#\s]*)(?:#([^)]+))?\)")
+
+
+def notebooks() -> dict[str, bytes]:
+    """The name and the content of each notebook."""
+    pages = [page for page in sorted(FOLDER.glob("*.md")) if page.name not in NOT_FOR_STUDENTS]
+    return {notebook_name(page.name): _notebook(page) for page in pages}
+
+
+def notebook_name(page: str) -> str:
+    return "0-start.ipynb" if page == "README.md" else page.removesuffix(".md") + ".ipynb"
+
+
+def _notebook(page: Path) -> bytes:
+    text, cells, done = page.read_text("utf-8"), list[Any](), 0
+    for block in RUNNABLE.finditer(text):
+        cells += _text_cells(text[done : block.start()], page)
+        session, commands = block.groups()
+        cells += _session_cells(session) if session else _exercise_cells(commands)
+        done = block.end()
+    cells += _text_cells(text[done:], page)
+    notebook = new_notebook(cells=cells, metadata={"kernelspec": KERNEL})
+    return str(nbformat.writes(notebook)).encode()
+
+
+def _text_cells(text: str, page: Path) -> Iterator[Any]:
+    """A cell for each section."""
+    text = re.sub(r"^```math\n(.*?)^```$", r"$$\n\1$$", text, flags=re.M | re.S)
+    text = re.sub(r"^<!--.*-->\n```py$", "```python", text, flags=re.M)
+    text = LINK.sub(lambda link: _link(page, *link.groups()), text)
+    for section in re.split(r"^(?=## )", text, flags=re.M):
+        if section.strip():
+            cell = new_markdown_cell(PICTURE.sub(r"attachment:\1", section).strip())
+            if pictures := PICTURE.findall(section):
+                cell["attachments"] = {name: _attachment(name) for name in pictures}
+            yield cell
+
+
+def _attachment(picture: str) -> dict[str, str]:
+    return {"image/png": base64.b64encode((FOLDER / "pictures" / picture).read_bytes()).decode()}
+
+
+def _link(page: Path, words: str, target: str, section: str | None) -> str:
+    """A link to a chapter leads to its notebook. Any other file is named, as it is not here."""
+    if target.startswith("../") or target in NOT_FOR_STUDENTS:
+        path = posixpath.normpath(f"docs/course/{target}")
+        return words if path in words else f"{words} (`{path}` in the project's source)"
+    address = notebook_name(target) if target else ""
+    if section:
+        address += "#" + _anchor(FOLDER / (target or page.name), section)
+    return f"[{words}]({address})"
+
+
+def _anchor(page: Path, section: str) -> str:
+    """GitHub names a section by its heading in lower case, and Jupyter by the heading as it is."""
+    headings = re.findall(r"^#+ (.*)", page.read_text("utf-8"), re.M)
+    anchors = [heading.replace(" ", "-") for heading in headings]
+    return str(next(name for name in anchors if re.sub(r"[^\w-]", "", name.lower()) == section))
+
+
+def _session_cells(session: str) -> Iterator[Any]:
+    """A cell ends wherever the page shows an output, since Jupyter shows only a last value."""
+    source = ""
+    for example in doctest.DocTestParser().get_examples(session):
+        source += example.source
+        if example.want:
+            printed = new_output("stream", name="stdout", text=example.want)
+            yield new_code_cell(source.strip(), outputs=[printed])
+            source = ""
+    if source:
+        yield new_code_cell(source.strip())
+
+
+def _exercise_cells(commands: str) -> Iterator[Any]:
+    yield new_code_cell("%reload_ext s3vm_ref.course.magic")
+    for name in re.findall(r"s3vm-ref exercise (\S+)", commands):
+        yield new_code_cell(f"{MAGIC} {name}\n{starter(EXERCISES[name]).strip()}")

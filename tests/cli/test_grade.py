@@ -1,0 +1,115 @@
+"""`grade` and `course`, as a teacher and a student use them."""
+
+import csv
+import json
+from pathlib import Path
+
+import pytest
+
+from s3vm_ref.course.exercises import EXERCISES
+from s3vm_ref.course.grading.results import Grade
+from s3vm_ref.course.grading.sheet import sheet
+from s3vm_ref.course.sources import solution
+
+RIGHT = solution(EXERCISES["s3vm-c"])
+
+
+def write(files):
+    for name, content in files.items():
+        Path(name).parent.mkdir(exist_ok=True)
+        Path(name).write_bytes(content if isinstance(content, bytes) else content.encode())
+
+
+def rows_of(data):
+    return list(csv.DictReader(data.decode("utf-8-sig").splitlines()))
+
+
+def notebook(*cells):
+    lines = [cell.splitlines(keepends=True) for cell in cells]
+    return json.dumps({"cells": [{"cell_type": "code", "source": cell} for cell in lines]})
+
+
+# Each hand-in, with its points and some words of its first failure.
+CLASS = {
+    "a syntax error.py": ("def s3vm_c(:", 0, "SyntaxError in line 1"),
+    "loop.py": (RIGHT + "\nwhile True: print('again')", 0, "stopped after 2 s"),
+    "late loop.py": (
+        RIGHT.replace("    labels = all", "    while len(y_svm) > 5: pass\n    labels = all"),
+        2,
+        "odd inputs: it was stopped",
+    ),
+    "exit.py": ("import sys\nsys.exit(0)", 0, "SystemExit"),
+    "crash.py": ("import os\nos._exit(0)", 0, "crashed"),
+    "asks.py": ("input()", 0, "EOFError"),
+    "imports.py": ("from s3vm_ref.textbook.rules import s3vm_c", 0, "the library's work"),
+    "imports late.py": (
+        "import importlib\n"
+        "def s3vm_c(*a): return importlib.import_module('s3vm_ref').selection.s3vm_c(*a).labels",
+        0,
+        "the library's work",
+    ),
+    "imports the solution.py": ("from solved_s3vm_c import s3vm_c", 0, "the library's work"),
+    "wrong.py": (RIGHT.replace("cf_s3vm > cf_svm", "cf_s3vm >= cf_svm"), 0, "should be [1 1 1 -1"),
+    "json.py": (RIGHT + "\nopen('litter', 'w').close()\nimport json\njson.dumps(1)", 3, ""),
+    "Zoë, from Notepad.py": (b"\xef\xbb\xbf" + RIGHT.replace("\n", "\r\n").encode(), 3, ""),
+    "latin.py": ("# é".encode("latin-1"), 0, "UTF-8"),
+    "twice.ipynb": (notebook("%%grade s3vm-c\n(", "%%grade s3vm-c\n" + RIGHT, "1 / 0"), 3, ""),
+    "other.ipynb": (notebook("%%grade dual\n"), 0, "no cell"),
+    "damaged.ipynb": ("{", 0, "damaged"),
+}
+
+
+def test_each_hand_in_gets_its_row_whatever_the_others_do(cli):
+    files = {name: content for name, (content, _, _) in CLASS.items()}
+    files |= {"solved_s3vm_c.py": RIGHT, "007/mine.py": RIGHT}
+    files["007/my_s3vm_c.py"] = "from mine import s3vm_c\nfrom s3vm_ref.textbook.svm import sign"
+    write(files)
+    flags = "-o", "grades.csv", "--timeout", 2, "--cases", 20
+    assert cli("grade", "s3vm-c", *CLASS, "007", "missing.py", *flags).status == 0
+
+    rows = {row["file"]: row for row in rows_of(Path("grades.csv").read_bytes())}
+    expected = CLASS | {"./007": ("", 3, ""), "missing.py": ("", 0, "cannot be read")}
+    assert list(rows) == list(expected)
+    for name, (_, points, failure) in expected.items():
+        row = rows[name]
+        credits = [int(row[part]) for part in ("the worked example", "s3vm_c", "odd inputs")]
+        assert (sum(credits), int(row["points"]), row["out of"]) == (points, points, "3"), row
+        assert failure in row["first failure"]
+        assert bool(failure) == bool(row["first failure"])
+    left = {path.as_posix() for path in Path().rglob("*") if path.is_file()}
+    assert left == {*files, "grades.csv"}
+
+
+@pytest.mark.parametrize("path", ["=1+1.py", "+a.py", "-a.py", "@a.py", "\t=a.py", "007", "may-1"])
+def test_a_name_that_a_spreadsheet_would_change_stays_text_and_the_same_path(path):
+    (row,) = rows_of(sheet({path: Grade(["a"], ["a"], [])}))
+    assert row["file"] == f"./{path}"
+
+
+@pytest.mark.parametrize(
+    ("argv", "message"),
+    [
+        (["none.py"], "no file or folder none.py"),
+        (["a.txt", "-o", "a.txt"], "is an input"),
+        (["a.txt", "-o", "classmate.py"], "CSV"),
+        (["a.txt", "-o", "nowhere/grades.csv"], "folder that exists"),
+        (["a.txt", "--timeout", "0"], "--timeout"),
+    ],
+)
+def test_a_teachers_slip_is_refused_before_any_grading(cli, argv, message):
+    write({"a.txt": RIGHT})
+    done = cli("grade", "s3vm-c", *argv)
+    assert (done.status, done.out, Path("a.txt").read_text()) == (2, "", RIGHT)
+    assert message in done.err
+
+
+def test_course_keeps_a_students_work_and_restores_what_is_missing(cli):
+    assert cli("course", "new/course").status == 0
+    worked, lost = Path("new/course/1-margin.ipynb"), Path("new/course/2-kernels.ipynb")
+    worked.write_text("my work")
+    lost.unlink()
+    done = cli("course", "new/course")
+    assert (done.status, worked.read_text(), lost.exists()) == (0, "my work", True)
+    assert "Wrote 1 of" in done.out
+    assert "distances is not written" in cli("grade", "kernels", "new/course").out
+    assert cli("course", worked).status == 2

@@ -1,0 +1,118 @@
+"""Right answers pass, and a wrong one is told what is wrong with it."""
+
+from pathlib import Path
+
+import pytest
+
+from s3vm_ref.course.exercises import EXERCISES
+from s3vm_ref.course.grading.comparison import compare
+from s3vm_ref.course.grading.handins import HandIn
+from s3vm_ref.course.grading.parts import grade
+from s3vm_ref.course.sources import solution
+
+
+def graded(name, source, cases=5):
+    return grade(EXERCISES[name], HandIn("mine.py", source, Path("nowhere").absolute()), 0, cases)
+
+
+def changed(name, old, new):
+    source = solution(EXERCISES[name])
+    assert source.count(old) == 1
+    return source.replace(old, new)
+
+
+@pytest.mark.parametrize("name", EXERCISES)
+def test_the_textbooks_answer_gets_full_credit(name):
+    result = graded(name, solution(EXERCISES[name]))
+    assert (result.passed, result.faults) == (result.parts, [])
+
+
+PLAIN_CVXOPT = """
+import numpy as np
+from cvxopt import matrix, solvers
+
+def svm(K, y, C):
+    alpha = solve_dual(K, y, C)
+    return alpha, best_bias(K, y, C, alpha)
+
+def solve_dual(K, y, C):
+    m = len(y)
+    G, h = np.vstack([-np.eye(m), np.eye(m)]), np.append(np.zeros(m), C)
+    arguments = np.outer(y, y) * K, -np.ones(m), G, h, y[np.newaxis] * 1.0, 0.0
+    return np.ravel(solvers.qp(*map(matrix, arguments))["x"])
+
+def best_bias(K, y, C, alpha):
+    f = K @ (alpha * y)
+    return min(y - f, key=lambda b: C @ np.maximum(0, 1 - y * (f + b)))
+"""
+
+OTHER_RIGHT_ANSWERS = {
+    "cvxopt as it comes, printing, and the first best bias": ("dual", PLAIN_CVXOPT),
+    "clusters numbered backwards": (
+        "kmeans",
+        changed("kmeans", "return clusters", "return clusters.max() - clusters"),
+    ),
+    "merges of the student's own type, with their nodes exchanged": (
+        "linkage",
+        changed("linkage", "append((node[a], node[b],", "append(Mine(node[b], node[a],")
+        + "import collections\nMine = collections.namedtuple('Mine', 'a b height size')",
+    ),
+}
+
+
+@pytest.mark.parametrize(("name", "source"), OTHER_RIGHT_ANSWERS.values(), ids=OTHER_RIGHT_ANSWERS)
+def test_a_right_answer_need_not_be_the_textbooks(name, source):
+    assert graded(name, source).faults == []
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "right_part", "expected"),
+    [
+        ("q=-np", "q=np", "best_bias", ["yours [0 0]", "right [0.5 0.5]", "q = +1"]),
+        ("np.outer(y, y) * K", "K", "best_bias", ["yours [0.125 0.125]", "K takes the place of Q"]),
+        ("P=Q", "P=-Q", "best_bias", ["Rank(A) < p", "P is Q, and", "P=-Q"]),
+        (
+            "return (best.min() + best.max()) / 2",
+            "print('kinks', kinks); return kinks[alpha > 1e-6].mean()",
+            "solve_dual",
+            ["yours -0.66667", "right -1", "mean over all support vectors", "kinks [-1. -1.  0.]"],
+        ),
+    ],
+)
+def test_each_mistake_in_the_dual_gets_its_own_message(old, new, right_part, expected):
+    result = graded("dual", changed("dual", old, new))
+    report = " ".join(result.report("mine.py").split())
+    assert [words for words in expected if " ".join(words.split()) not in report] == []
+    assert right_part in result.passed
+    assert "not tried odd inputs" in report
+
+
+def test_a_wrong_helper_is_not_charged_to_its_caller():
+    result = graded("paths", changed("paths", "range(1, len(merges) + 1)", "range(len(merges))"))
+    assert result.passed == ["path_lengths"]
+    assert "Every entry is off by -1" in result.faults[1].details
+
+
+@pytest.mark.parametrize("returned", ["None", "'text'", "([1], 2, 3)", "([[1], [1, 2]], 0)"])
+def test_an_answer_of_another_form_is_shown_beside_a_right_one(returned):
+    result = graded("dual", f"def svm(K, y, C): return {returned}")
+    assert "right ([0.25 0.25 0 0], -1)" in result.faults[0].details
+
+
+def test_an_answer_that_knows_only_the_examples_fails_on_odd_inputs():
+    source = changed("audit", "    ties = d", "    if losses > 1: return 0\n    ties = d")
+    result = graded("audit", source, cases=50)
+    assert [fault.part for fault in result.faults] == ["odd inputs"]
+
+
+PARTS = [part for exercise in EXERCISES.values() for part in exercise.parts if part.mistakes]
+
+
+@pytest.mark.parametrize("part", PARTS, ids=lambda part: part.name)
+def test_the_examples_catch_every_common_mistake(part):
+    right = {}
+    exec(solution(next(e for e in EXERCISES.values() if any(p is part for p in e.parts))), right)
+    for words, mistaken in part.mistakes.items():
+        inputs = [example.arguments for example in part.examples]
+        answers = [(x, mistaken(**x), right[part.function](**x)) for x in inputs]
+        assert not all(compare(part, *answer).agrees for answer in answers), words
