@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from itertools import chain
 
+from ..pipeline import METHODS
 from .cells import fold, meaning
 from .header import LABEL_NAMES
 from .numerals import is_number
@@ -29,17 +30,6 @@ ALSO_IN_GIVEN_ROWS = ("audit_key",)  # The others are empty where the label was 
 _NOT_QUITE_NUMBERS = ("", "inf", "true", "false")  # in the columns of a method
 _NOT_PREDICTED = ("given", "checked", "")  # as the `source` of a row
 OWN_SOURCES = ("given", "checked", "extended", "model")
-METHOD_SOURCES = ("svm", "s3vm", "propagation", "blend")
-METHOD_COLUMNS = (
-    ("proposal", "lead", "needed"),
-    ("s3vm", "against", "t"),
-    ("score_*",),
-    ("s3vm", "cluster", "lb_svm", "lb_s3vm", "cf_svm", "cf_s3vm"),
-    ("s3vm", "h"),
-    ("s3vm", "p", "n", "t"),
-    ("s3vm", "against", "relaxed"),
-    ("s3vm",),
-)
 
 
 @dataclass
@@ -78,7 +68,7 @@ def find_earlier_columns(table: Table) -> EarlierColumns:
 
 
 def _sources() -> set[str]:
-    return {*OWN_SOURCES, *METHOD_SOURCES}
+    return {*OWN_SOURCES, *(source for method in METHODS.values() for source in method.sources)}
 
 
 def _names_without_suffix(table: Table) -> list[str]:
@@ -104,7 +94,7 @@ def _possible_pairs(table: Table, names: Sequence[str]) -> Iterator[tuple[int, i
 
 
 def _is_result_name(name: str) -> bool:
-    patterns = (pattern for columns in METHOD_COLUMNS for pattern in columns)
+    patterns = (pattern for method in METHODS.values() for pattern in method.columns)
     return name in OWN_COLUMNS or any(fnmatchcase(name, pattern) for pattern in patterns)
 
 
@@ -133,7 +123,7 @@ def _named_results(
 def _columns_of_one_method(names: Sequence[str]) -> list[str]:
     """Those among these names of the method that has the largest share of its columns there."""
     candidates: list[tuple[float, int, list[str]]] = []
-    for patterns in filter(None, METHOD_COLUMNS):
+    for patterns in (method.columns for method in METHODS.values() if method.columns):
         matches = [[name for name in names if fnmatchcase(name, pattern)] for pattern in patterns]
         present = sum(map(bool, matches))
         candidates.append((present / len(patterns), present, list(chain(*matches))))

@@ -5,10 +5,13 @@ import csv
 import io
 import lzma
 import shlex
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
+
+from ..test_layers import imports
 
 X = [[0, 0.5], [9, 9.5], [1, 1.5], [8, 7.5]]
 FRAME = pd.DataFrame(X, columns=["w", "h"]).assign(kind=["a", "b", np.nan, np.nan])
@@ -192,3 +195,14 @@ def test_a_separator_can_be_named(examples):
 def test_a_class_that_looks_like_no_label_gets_a_warning(label, marker):
     assert f"add --unlabeled {shlex.quote(marker)}" in label(f"x,label\n0,1\n9,2\n2,{marker}\n").err
     assert "warning" not in label(f"x,label\n0,1\n9,{marker}\n2,\n").err
+
+
+def test_no_step_of_reading_imports_a_later_one():
+    steps = ["decoding", "rows", "header", "table", "earlier_runs", "roles", "features"]
+    for i, step in enumerate(steps):
+        imported = {
+            name.split(".")[2]
+            for name in imports(Path(f"s3vm_ref/tables/{step}.py"))
+            if name.startswith("s3vm_ref.tables.")
+        }
+        assert not imported & {*steps[i + 1 :], "document", "table_document", "output"}
