@@ -35,6 +35,7 @@ def run(args: Namespace) -> int:
     check_count("--seed", args.seed, least=0)
     data = load(args.dataset)
     X = scale_columns(data.X, "minmax")
+    # For each method and split: its accuracy, and how many labels it changed, fixed and broke.
     tallies: dict[str, list[list[float]]] = {method: [] for method in SHOWN}
     with progress_bar("demo") as progress:
         for split in range(args.splits):

@@ -7,6 +7,7 @@ from pathlib import Path
 from tqdm import tqdm
 
 from ..base.extras import require
+from ..base.writing import check_outputs
 from ..experiments.data import PAPER, UNAVAILABLE, load
 from ..experiments.protocols import PROTOCOLS
 from ..pipeline import METHODS
@@ -50,6 +51,9 @@ def run(args: Namespace) -> int:
         if len(missing) == len(names):
             raise ValueError(message)
         say(f"Not run: {message}.")
+    if args.out.is_dir():
+        written = {name: args.out / name for name in ("results.csv", "tables.md", "cells.jsonl")}
+        check_outputs(written, inputs=list(files.values()))
     datasets = []
     for name in names:
         if name in files:

@@ -3,9 +3,12 @@
 from collections.abc import Callable, Sequence
 from contextlib import closing
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from joblib import Parallel, delayed
+from joblib.externals.loky import get_reusable_executor
+from joblib.parallel import get_active_backend
 
 from ..base.validation import any_error_state, check_choice, check_count
 from ..base.writing import write_whole
@@ -38,8 +41,8 @@ def reproduce(
 ) -> Results:
     """Write results.csv, tables.md and the figures into `out`, computing only what it lacks.
 
-    The SVM always runs, as the baseline. A method may be your own, as "MODULE:FUNCTION".
-    `progress` gets the cells done and the cells to do.
+    The SVM always runs, as the baseline. A method may be your own, as "MODULE:FUNCTION"; that
+    is run afresh each time. `progress` gets the cells done and the cells to do.
     """
     check_choice("protocol", protocol, PROTOCOLS)
     check_count("seed", seed, least=0)
@@ -53,7 +56,7 @@ def reproduce(
     out = Path(out)
     out.mkdir(parents=True, exist_ok=True)
     journal = Journal(out)
-    _compute(cells, methods, [*own.values()], journal, jobs, progress)
+    accuracy = _compute(cells, methods, [*own.values()], journal, jobs, progress)
     methods += own
 
     results: Results = {}
@@ -61,8 +64,7 @@ def reproduce(
         accuracies = results.setdefault(Setting(cell.data.name, cell.n_labeled, cell.kernel), {})
         study = EPSILONS if "s3vm-us" in methods and cell.n_labeled == 10 else {}
         for name in dict.fromkeys([*methods, *study]):
-            stored = own[name].stored_as if name in own else name
-            accuracies.setdefault(name, []).append(journal.accuracy[cell.key][stored])
+            accuracies.setdefault(name, []).append(accuracy[cell.key][name])
     write_whole(out / "results.csv", as_csv(results).encode())
     write_whole(out / "tables.md", as_markdown(results, methods, protocol).encode())
     draw_figures(results, methods, out)
@@ -76,21 +78,36 @@ def _compute(
     journal: Journal,
     jobs: int,
     progress: Callable[[int, int], object],
-) -> None:
-    tasks = []
+) -> dict[str, dict[str, float]]:
+    """Each cell's accuracies, by its key. The journal keeps those of our own methods alone."""
+    tasks, accuracy = [], {cell.key: dict(journal.accuracy[cell.key]) for cell in cells}
     for cell in cells:
-        stored = journal.accuracy[cell.key]
-        ours = [method for method in methods if method not in stored]
-        theirs = [method for method in own if method.stored_as not in stored]
-        if ours or theirs:
-            tasks.append(delayed(cell.run)(ours, theirs))
+        lacking = [method for method in methods if method not in accuracy[cell.key]]
+        if lacking or own:
+            tasks.append(delayed(cell.run)(lacking, own))
+    if own:
+        get_reusable_executor().shutdown()  # An idle worker may hold the code as it was before.
+
+    own_names = {method.name for method in own}
+    progress(0, len(tasks))
+    with closing(_in_parallel(tasks, jobs)) as finished:  # An interruption ends the workers too.
+        for done, (key, found) in enumerate(finished, 1):
+            accuracy[key] |= found
+            to_keep = {name: found[name] for name in found if name not in own_names}
+            if to_keep:
+                journal.add(key, to_keep)
+            progress(done, len(tasks))
+    return accuracy
+
+
+def _in_parallel(tasks: list[Any], jobs: int) -> Any:
+    """A generator of the tasks' results, each as soon as it is ready."""
     # Mixing large and small sets makes the time so far a fair guide to the time left.
     mixed = (tasks[i] for i in np.random.default_rng(0).permutation(len(tasks)))
-    # joblib would run a single job in this process, whose BLAS threads round differently.
-    workers = {"n_jobs": 2, "pre_dispatch": 1} if jobs == 1 else {"n_jobs": jobs}
-    progress(0, len(tasks))
-    finished = Parallel(**workers, batch_size=1, return_as="generator_unordered")(mixed)
-    with closing(finished):  # An interruption here must end the workers too.
-        for done, (key, accuracy) in enumerate(finished, 1):
-            journal.add(key, accuracy)
-            progress(done, len(tasks))
+    options: dict[str, Any] = {"n_jobs": jobs}
+    if jobs == 1:
+        # joblib would run a single job in this process, whose BLAS threads round differently.
+        options = {"n_jobs": 2, "pre_dispatch": 1}
+    if not get_active_backend()[0].supports_return_generator:
+        options["backend"] = "loky"  # "multiprocessing" gives no result before the last is ready.
+    return Parallel(**options, batch_size=1, return_as="generator_unordered")(mixed)

@@ -59,7 +59,7 @@ class Cell:
                 labels[name] = s3vm_us(us.svm_labels, us.s3vm_labels, y, tree, epsilon).labels
         for method in own:
             given = {"kernel": self.kernel, "C": C, "width": width}
-            labels[method.stored_as] = method.labels(X[: len(L)], y, X[len(L) :], **given)
+            labels[method.name] = method.labels(X[: len(L)], y, X[len(L) :], **given)
         truth = self.data.y[U]
         return self.key, {
             name: float(100 * np.mean(found == truth)) for name, found in labels.items()

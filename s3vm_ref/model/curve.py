@@ -26,7 +26,9 @@ def matching_curve(leads: Floats, confidence: Floats) -> Floats:
     """From the model's lead in each transduced row, and the confidence that the method gave it."""
     if len(leads) == 0:
         return plain_curve()
-    leads, confidence = np.sort(leads), np.sort(confidence)
+    # Equal confidences make one point, so that the curve is nowhere flat.
+    confidence, ranks = np.unique(np.sort(confidence), return_index=True)
+    leads = np.sort(leads)[ranks]
     # Below and above the leads that were seen, confidence still grows with the lead.
     start = TIE if confidence[0] > TIE else confidence[0] / 2
     further, plain = plain_curve()[:, 1:]

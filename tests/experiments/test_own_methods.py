@@ -1,9 +1,11 @@
+import py_compile
 import sys
 from pathlib import Path
 
 import pytest
 from joblib import parallel_config
 
+from s3vm_ref.cli.main import main
 from s3vm_ref.experiments import runner
 from s3vm_ref.experiments.figures import gain_against_loss
 from s3vm_ref.pipeline import METHODS
@@ -35,20 +37,40 @@ def folder(tmp_path, monkeypatch):
         sys.modules.pop(module, None)
 
 
-def test_a_users_method_is_a_column_and_is_run_again_when_its_code_changes():
+def test_a_users_method_is_a_column_and_is_run_afresh_each_time():
     options = {"methods": ["own:label"], "protocol": "defaults"}
     results, computed = run("out", **options)
     (accuracies,) = results.values()
     assert (computed, accuracies["own:label"]) == (30, accuracies["svm"])
     assert "| own:label | 0/1/0 |" in Path("out/tables.md").read_text(encoding="utf-8")
     assert Path("out/results.csv").read_text().count(",own:label,") == 30
-    assert run("out", **options) == (results, 0)
+    assert "own:label" not in Path("out/cells.jsonl").read_text()
 
     Path("helper.py").write_text("SIGN = -1")
     results, computed = run("out", **options)
     (accuracies,) = results.values()
     assert computed == 30
     assert accuracies["own:label"] == pytest.approx([100 - a for a in accuracies["svm"]])
+
+
+def test_no_file_of_the_users_is_touched():
+    compiled = Path(py_compile.compile("own.py"))
+    before = compiled.stat().st_mtime_ns
+    with parallel_config("threading"):
+        run("out", methods=["own:label"], protocol="defaults")
+    assert compiled.stat().st_mtime_ns == before
+
+
+def test_a_backend_that_cannot_stream_results_runs_too():
+    with parallel_config("multiprocessing"):
+        assert run("out", methods=["svm"], protocol="defaults")[1] == 30
+
+
+def test_a_data_set_is_not_replaced_by_the_results(capsys):
+    Path("results.csv").write_text("x,label\n" + "0,a\n1,b\n" * 9)
+    assert main(["reproduce", "--out", ".", "--data-dir", ".", "--datasets", "results"]) == 2
+    assert "never overwritten" in capsys.readouterr().err
+    assert Path("results.csv").read_text().startswith("x,label")
 
 
 @pytest.mark.parametrize(

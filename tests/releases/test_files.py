@@ -36,3 +36,9 @@ def test_a_released_model_with_a_percent_column_keeps_its_answers(tmp_path, form
     model, new = RELEASE / f"model-from-{form}.npz", RELEASE / f"new-loans.{form}"
     run("apply", model, new, "-o", tmp_path / "out.csv", "--confidence")
     assert_same_answers(tmp_path / "out.csv", RELEASE / f"applied-from-{form}.csv")
+
+
+def test_a_model_of_format_2_keeps_its_answers(tmp_path):
+    stored, out = RELEASE.parent / "model-2", tmp_path / "out.csv"
+    run("apply", stored / "table.npz", RELEASE / "new-loans.csv", "-o", out, "--confidence")
+    assert_same_answers(out, stored / "applied.csv")
