@@ -1,15 +1,19 @@
 """Check another implementation against this one. Needs the [check] extra.
 
-Each `check_*` is called as `check_dual(candidate, **options)`, and returns a Report or raises a
-CheckFailure. docs/checking.md has the options, and each candidate's arguments.
+`check_method` takes a whole method, and each other `check_*` one part, as in
+`check_dual(candidate, **options)`. They return a Report or raise a CheckFailure. docs/checking.md
+has the options, and each candidate's arguments.
 """
 
+from collections.abc import Callable
+from typing import Any
+
 from . import strategies
-from .components import COMPONENTS
+from .components import COMPONENTS as COMPONENTS
 from .engine.invariants import Invariant
 from .engine.outcomes import CheckFailure, Report
 from .engine.precision import FLOAT32
-from .engine.search import Check
+from .engine.search import Check as Check
 from .exact import exact_s3vm
 
 __all__ = [
@@ -20,6 +24,7 @@ __all__ = [
     "check_dual",
     "check_kmeans",
     "check_linkage",
+    "check_method",
     "check_paths",
     "check_propagation",
     "check_s3vm_c",
@@ -39,3 +44,15 @@ check_propagation = Check(COMPONENTS["propagation"])
 check_s3vm_c = Check(COMPONENTS["s3vm-c"])
 check_s3vm_p = Check(COMPONENTS["s3vm-p"])
 check_s3vm_us = Check(COMPONENTS["s3vm-us"])
+
+
+def check_method(candidate: Callable[..., Any], method: str = "s3vm-us", **options: Any) -> Report:
+    """Check a whole "svm", "tsvm", "s3vm-c", "s3vm-p" or "s3vm-us", from rows to labels.
+
+    `candidate(X_labeled, y, X_unlabeled, kernel, width, C)` returns -1 or +1 for each unlabeled
+    row. To be told which stage is wrong, it may return a dict of those `labels` and any of `y_svm`,
+    `assigned`, `y_s3vm`, `clusters`, `h` and `t`. The options are those of the other checks.
+    """
+    __tracebackhide__ = True  # for pytest
+    component = COMPONENTS["method"].choosing(method)
+    return Check(component)(candidate, **{"cases": component.tiny_cases, **options})

@@ -1,5 +1,8 @@
+from dataclasses import replace
+
 import pytest
 
+from s3vm_ref.testing import COMPONENTS
 from s3vm_ref.testing.engine import budget, search
 
 
@@ -13,3 +16,10 @@ def small(monkeypatch):
 @pytest.fixture
 def unshrunk(monkeypatch):
     monkeypatch.setattr(search, "SHRINK_SECONDS", 0)
+
+
+@pytest.fixture
+def few_proven_cases(monkeypatch):
+    variants = COMPONENTS["method"].variants
+    for name, one in variants.items():
+        monkeypatch.setitem(variants, name, replace(one, rare_cases=one.rare_cases[::20]))

@@ -16,6 +16,7 @@ from sklearn.cluster import KMeans
 from sklearn.semi_supervised import LabelPropagation
 from sklearn.svm import SVC
 
+from s3vm_ref import DoubtWarning, transduce
 from s3vm_ref.testing import COMPONENTS, FLOAT32
 from s3vm_ref.textbook import kmeans, linkage, paths, propagation, rules, svm, tsvm
 
@@ -244,3 +245,61 @@ PLAIN = {
     ),
 }
 PEERS = LIBRARIES | TEXTBOOK | PLAIN
+
+
+def method_by(method, solve=svc, search=joachims, propagate=harmonic):
+    """A whole method from peers' parts. It returns the labels alone."""
+
+    def label(X_labeled, y, X_unlabeled, *, kernel, width, C):
+        X, l, u = np.vstack([X_labeled, X_unlabeled]), len(y), len(X_unlabeled)
+        D, centred = cdist(X, X).astype(X.dtype), X - X.mean(axis=0)
+        K = centred @ centred.T if kernel == "linear" else np.exp(-np.square(D / width))
+        alpha, bias = solve(K[:l, :l], y, np.full(l, C, K.dtype))
+        y_svm = svm.sign(K[l:, :l] @ (y * alpha) + bias)
+        if method == "svm":
+            return y_svm
+        assigned, alpha, bias = search(K, y, C, *tsvm.balance(y, u, C))
+        y_s3vm = svm.sign(K[l:] @ (np.append(y, assigned) * alpha) + bias)
+        if method == "s3vm-c":
+            centres = kmeans.random_centres(X, 50, seed=1)
+            return rules.s3vm_c(y_svm, y_s3vm, y, scikit_kmeans(X, centres))
+        if method == "s3vm-p":
+            W = np.exp(-np.square(4 * D / squareform(D).mean())) * (1 - np.eye(l + u))
+            return s3vm_p_by(propagate)(y_svm, y_s3vm, y, W, 0.1)
+        if method == "s3vm-us":
+            return COMPONENTS["s3vm-us"].reference(y_svm, y_s3vm, y, D, 0.1)
+        return y_s3vm
+
+    return label
+
+
+def by_transduce(method):
+    def label(X_labeled, y, X_unlabeled, **settings):
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore", DoubtWarning)
+            return transduce(X_labeled, y, X_unlabeled, method, **settings).labels
+
+    return label
+
+
+def single_method(method):
+    label = method_by(method, smo, partial(joachims, solve=smo))
+    return lambda L, y, U, **settings: label(np.float32(L), y, np.float32(U), **settings)
+
+
+METHODS = COMPONENTS["method"].variants
+# Each with its method, in place of a component.
+WHOLE_PEERS = {
+    **{f"{name} by transduce": (name, by_transduce(name), {}) for name in METHODS},
+    **{f"{name} by SVC and Joachims' rule": (name, method_by(name), {}) for name in METHODS},
+    "svm by cvxopt's defaults": ("svm", method_by("svm", plain_qp), {}),
+    "tsvm without annealing": ("tsvm", method_by("tsvm", search=partial(joachims, s=1)), {}),
+    "s3vm-us by the textbook": ("s3vm-us", method_by("s3vm-us", svm.svm, tsvm.tsvm), {}),
+    "s3vm-us in float32": ("s3vm-us", single_method("s3vm-us"), SINGLE),
+    "s3vm-us on sparse rows": ("s3vm-us", by_transduce("s3vm-us"), {"sparse": True}),
+    "s3vm-p by Jacobi": (
+        "s3vm-p",
+        method_by("s3vm-p", propagate=partial(harmonic, solve=jacobi)),
+        {},
+    ),
+}

@@ -74,7 +74,7 @@ def move_labels(case, answer, rng):
     answer["labels"][row] *= -1
 
 
-@pytest.mark.parametrize("name", COMPONENTS)
+@pytest.mark.parametrize("name", [name for name in COMPONENTS if name != "method"])
 @settings(max_examples=25)
 @given(data=st.data(), seed=st.integers(0, 999))
 def test_an_answer_moved_by_well_over_the_tolerance_is_refused(name, data, seed):

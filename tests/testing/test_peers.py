@@ -4,9 +4,17 @@ from functools import partial
 
 import pytest
 
-from s3vm_ref.testing import COMPONENTS, Check, CheckFailure, check_dual, check_propagation
+from s3vm_ref.testing import (
+    COMPONENTS,
+    Check,
+    CheckFailure,
+    check_dual,
+    check_method,
+    check_propagation,
+)
+from s3vm_ref.testing.engine import budget
 
-from .peers import PEERS, label_propagation, svc
+from .peers import PEERS, WHOLE_PEERS, label_propagation, svc
 
 
 @pytest.mark.parametrize("name", PEERS)
@@ -17,6 +25,14 @@ def test_a_right_program_passes(name, small):
     assert [coverage.tier for coverage in report.covered] == ["tiny", "real", "hard", "large"]
     assert report.non_trivial > 0
     assert not report.notes
+
+
+@pytest.mark.parametrize("name", WHOLE_PEERS)
+def test_a_right_method_passes(name, few_proven_cases, monkeypatch):
+    method, function, options = WHOLE_PEERS[name]
+    monkeypatch.setitem(budget.BUDGETS, "quick", budget.Budget(60, most_rows=23))
+    report = check_method(function, method, cases=3, budget="quick", **options)
+    assert [coverage.tier for coverage in report.covered] == ["tiny", "real", "hard", "large"]
 
 
 def test_svc_with_a_factor_2_in_its_width_fails(unshrunk):

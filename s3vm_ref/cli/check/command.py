@@ -16,7 +16,8 @@ from hypothesis.configuration import set_hypothesis_home_dir
 from ...base.validation import check_count, check_positive, check_range
 from ...base.writing import check_outputs, write_whole
 from ...tables.reading import read_document
-from ...testing import COMPONENTS, FLOAT32, CheckFailure, Report
+from ...testing import FLOAT32, CheckFailure, Report
+from ...testing.components import COMPONENTS
 from ...testing.engine.budget import BUDGETS, rungs
 from ...testing.engine.cases import Case
 from ...testing.engine.component import Component

@@ -157,7 +157,7 @@ class Component:
         """A candidate's outputs, as finite arrays of the right shapes."""
         named, shapes = self.named(returned), self.shapes(m=self.size(case), **case)
         added = [name for name in self.intermediates if named.get(name) is not None]
-        answer = {}
+        answer: Answer = {}
         for name in (*self.outputs, *added):
             expected = f"{name}: finite numbers of shape {shapes[name]}"
             try:

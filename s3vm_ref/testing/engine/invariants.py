@@ -71,6 +71,16 @@ class Invariant(Requirement):
         "All of B, where |t| >= epsilon m, goes to the winner of one vote",
         "Algorithm 3, steps 4 and 5",
     )
+    SVM_STAGE = "The SVM's labels are the signs of an optimal SVM's scores", "the SVM dual"
+    TSVM_STAGE = "TSVM's labels are the signs of f at some local optimum", "TSVM, steps 2 to 6"
+    SIGN_OF_F = "TSVM's labels are the signs of f at the final costs", "TSVM, steps 3 and 6"
+    K_CLUSTERS = "There are 50 clusters, or one for each distinct row", "Algorithm 1, step 1"
+    GRAPH_STAGE = "h is from the harmonic solution at width delta / 4", "Algorithm 2, steps 1 and 2"
+    TREE_STAGE = "t is n - p in the tree of single linkage", "Algorithm 3, steps 2 and 3"
+    SOME_OPTIMUM = (
+        "The labels are the rule's for some local optimum of TSVM",
+        "TSVM, and Algorithms 1 to 3",
+    )
 
 
 class Violation(AssertionError):

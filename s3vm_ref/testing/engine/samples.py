@@ -59,8 +59,14 @@ def blobs(rng: Generator, m: int, d: int = 0, c: int = 0, apart: float = 0) -> S
 def many_features(rng: Generator, m: int) -> Sample:
     """Every column matters: the rows lie near a space of few dimensions, turned at random."""
     sample, d = blobs(rng, m), min(pick(rng, m - 7, m + 3, 3 * m + 1), 1100)
-    turned = sample.X @ rng.normal(size=(sample.X.shape[1], d)) + rng.normal(size=(m, d))
-    return replace(sample, X=turned / np.sqrt(d))
+    spread = sample.X @ rng.normal(size=(sample.X.shape[1], d)) + rng.normal(size=(m, d))
+    return replace(sample, X=spread / np.sqrt(d))
+
+
+def turned(rng: Generator, X: Floats) -> Floats:
+    """The same rows, rotated about the origin at random."""
+    rotation, _ = np.linalg.qr(rng.normal(size=(X.shape[1], X.shape[1])))
+    return np.asarray(X @ rotation)
 
 
 def in_order(rng: Generator, m: int) -> Sample:

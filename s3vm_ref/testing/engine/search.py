@@ -94,8 +94,10 @@ def run_check(
 
     began, seconds = trials.clock(), limits.allowance("tiny", spent=0)
     _tiny(trial, cases, seed, extreme_scales, seconds * max(1, cases / component.tiny_cases))
-    _each(trial, "tiny", map(component.arguments, component.rare_cases))
     spent = min(seconds, trials.clock() - began)  # More tiny cases cost the others nothing.
+    began = trials.clock()
+    _each(trial, "tiny", map(component.arguments, component.rare_cases))
+    spent += trials.clock() - began
     _climb(trial, rungs(component, limits, seed, is_single(tolerance)), limits, spent)
     if budget in ("tiny", "quick"):
         beyond = f"over {limits.most_rows} rows" if limits.most_rows else "the other tiers"

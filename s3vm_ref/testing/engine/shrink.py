@@ -1,6 +1,7 @@
 """Make a failure small: drop rows and columns, or the earlier calls that it does not need."""
 
 from collections.abc import Callable, Iterator, Sequence
+from itertools import compress
 
 import numpy as np
 
@@ -86,9 +87,9 @@ def _needed_calls(
     trial: Trial, calls: Sequence[Callable[[], Case]], case: Case, deadline: float
 ) -> list[Case]:
     def still_fails(keep: Mask) -> bool:
-        return _fails_after(trial, [calls[i] for i in np.flatnonzero(keep)], case)
+        return _fails_after(trial, list(compress(calls, keep)), case)
 
-    return [calls[i]() for i in np.flatnonzero(_drop_runs(len(calls), still_fails, deadline))]
+    return [make() for make in compress(calls, _drop_runs(len(calls), still_fails, deadline))]
 
 
 def _suspects(sizes: list[int], m: int) -> Iterator[Sequence[int]]:
