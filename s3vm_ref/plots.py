@@ -1,6 +1,7 @@
 """Pictures of the algorithms at work. Needs the [paper] extra."""
 
 import io
+import math
 from collections.abc import Mapping, Sequence
 from itertools import cycle
 from pathlib import Path
@@ -25,6 +26,8 @@ __all__ = ["plot_annealing", "plot_dendrogram", "plot_labels", "plot_methods"]
 # Okabe and Ito's colours, which colour-blind readers can tell apart. Shapes repeat the message.
 COLOURS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#000000", "#F0E442")
 SHAPES = "os^Dv<>PXph"
+MOST_NAMED_LEAVES = 40  # More names would overlap under a dendrogram.
+MOST_FOR_FULL_SVD = 500  # rows or columns; past that, finding just two components is faster
 
 
 @any_error_state
@@ -71,10 +74,12 @@ def plot_methods(
     ax = _axes(ax)
     ax.set_axis_off()
     across = min(3, len(results))
-    down = -(-len(results) // across)
+    down = math.ceil(len(results) / across)
     for i, (title, result) in enumerate(results.items()):
-        corner = (i % across / across, 1 - (i // across + 1) / down)
-        panel = ax.inset_axes((*corner, 0.97 / across, 0.88 / down))
+        row, column = divmod(i, across)
+        left, bottom = column / across, 1 - (row + 1) / down
+        # A panel leaves a little of its place free, for its title and as a gap.
+        panel = ax.inset_axes((left, bottom, 0.97 / across, 0.88 / down))
         changed = result.labels != result.svm_labels
         plot_labels(X_labeled, y_labeled, X_unlabeled, result.labels, changed=changed, ax=panel)
         panel.set(title=title, xticks=[], yticks=[], xlabel="", ylabel="")
@@ -94,39 +99,29 @@ def plot_dendrogram(
     """The tree by merge step, with the paths p and n of one of its m rows marked."""
     tree = as_dendrogram(tree)
     ax, y, m = _axes(ax), np.asarray(y), tree.m
-    leaves, pending = [], [2 * m - 2]
-    while pending:
-        if (node := pending.pop()) < m:
-            leaves.append(node)
-        else:
-            pending += tree.children[node - m, ::-1].tolist()
-    x, step = np.argsort(leaves).tolist(), [0] * m + tree.steps.tolist()
+    # Where each node stands: the m leaves side by side at step 0, and a merge above its children.
+    x = np.argsort(_leaves_in_order(tree)).tolist()
+    step = [0] * m + tree.steps.tolist()
     for node, (a, b) in enumerate(tree.children, m):
         x.append((x[a] + x[b]) / 2)
         ax.plot([x[a], x[a], x[b], x[b]], [step[a], step[node], step[node], step[b]], "0.6", lw=1)
 
-    lengths = path_lengths(tree, y)
-    for label, name, length, i in ((-1, "n", lengths.n, 0), (1, "p", lengths.p, 1)):
+    def mark(label: int, legend: str, colour: str, shape: str, **line: Any) -> None:
+        """The path from the row to this label, and the rows that have it."""
         path = path_nodes(tree, y, row, label)
-        line = [x[node] for node in path], [step[node] for node in path]
-        look = f"{name} = {length[row]}"
-        ax.plot(
-            *line, "--" if i else "-", color=COLOURS[i], lw=4 - i, drawstyle="steps-pre", label=look
-        )
+        across, up = [x[node] for node in path], [step[node] for node in path]
+        ax.plot(across, up, color=colour, drawstyle="steps-pre", label=legend, **line)
         given = [x[leaf] for leaf in np.flatnonzero(y == label)]
-        ax.scatter(
-            given,
-            [0] * len(given),
-            80,
-            COLOURS[i],
-            marker=SHAPES[i],
-            zorder=3,
-            label=f"labeled {label:+d}",
-        )
-    ax.set_xticks(
-        x[:m] if m <= 40 else [],
-        [*map(str, range(m) if names is None else names)] if m <= 40 else [],
-    )
+        look: dict[str, Any] = {"s": 80, "c": colour, "marker": shape, "zorder": 3}
+        ax.scatter(given, [0] * len(given), label=f"labeled {label:+d}", **look)
+
+    lengths = path_lengths(tree, y)
+    mark(-1, f"n = {lengths.n[row]}", COLOURS[0], SHAPES[0], linestyle="-", linewidth=4)
+    mark(+1, f"p = {lengths.p[row]}", COLOURS[1], SHAPES[1], linestyle="--", linewidth=3)
+    if m <= MOST_NAMED_LEAVES:
+        ax.set_xticks(x[:m], [str(name) for name in (range(m) if names is None else names)])
+    else:
+        ax.set_xticks([])
     ax.set_ylabel("merge step")
     ax.legend(fontsize="small")
     return ax
@@ -161,12 +156,27 @@ def _axes(ax: Axes | None) -> Axes:
     return ax
 
 
+def _leaves_in_order(tree: Dendrogram) -> list[int]:
+    """The rows from left to right, in an order in which no two branches cross."""
+    root = 2 * tree.m - 2
+    leaves, pending = [], [root]
+    while pending:
+        node = pending.pop()
+        if node < tree.m:
+            leaves.append(node)
+        else:
+            left, right = tree.children[node - tree.m].tolist()
+            pending += [right, left]  # The last one is taken next.
+    return leaves
+
+
 def _plane(X: Rows) -> Floats:
+    """Two coordinates for each row: its own, or those on the first two principal components."""
     m, d = X.shape
     if d <= 2:
         return np.pad(dense(X), ((0, 0), (0, 2 - d)))
     mean = np.asarray(X.mean(axis=0)).reshape(1, d)
-    if min(m, d) <= 500:
+    if min(m, d) <= MOST_FOR_FULL_SVD:
         left, sizes, _ = np.linalg.svd(dense(X) - mean, full_matrices=False)
     else:  # As an operator, wide sparse data are centred without being filled in.
         centred = aslinearoperator(X) - aslinearoperator(np.ones((m, 1))) @ aslinearoperator(mean)

@@ -3,9 +3,13 @@
 import ast
 import configparser
 import sys
+from collections import Counter
+from importlib import import_module
 from importlib.util import resolve_name
 
 import pytest
+
+from s3vm_ref.moved import NEW_HOMES
 
 from .helpers import ROOT
 
@@ -52,3 +56,24 @@ def test_every_package_is_shipped():
     mapped = {line.split()[0] for line in setup["options"]["package_dir"].strip().splitlines()}
     packages = {".".join(path.parts[:-1]) for path in FILES} | mapped
     assert packages == set(setup["options"]["packages"].split())
+
+
+def test_few_modules_with_code_lie_at_the_top():
+    def has_code(path):
+        return any(isinstance(node, ast.FunctionDef | ast.ClassDef) for node in syntax(path).body)
+
+    assert len([path for path in FILES if len(path.parts) == 2 and has_code(path)]) <= 5
+
+
+def test_no_two_classes_share_a_name():
+    """The textbook and the exercises restate the library's ideas, under the same names."""
+    files = [path for path in FILES if layer_of(path) not in ("textbook", "course")]
+    nodes = [node for path in files for node in syntax(path).body]
+    names = Counter(node.name for node in nodes if isinstance(node, ast.ClassDef))
+    assert [name for name, count in names.items() if count > 1] == []
+
+
+@pytest.mark.parametrize("module", NEW_HOMES)
+def test_every_moved_name_is_found_at_its_old_path(module):
+    old = import_module(f"s3vm_ref.{module}")
+    assert all(getattr(old, name) is not None for name in NEW_HOMES[module])

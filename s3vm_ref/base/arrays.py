@@ -22,6 +22,7 @@ def sign(scores: Floats) -> Ints:
 
 def exact(value: float | Fraction) -> Fraction:
     """The fraction that a float stands for, so that 0.07 * 100 is 7 and not just above it."""
+    # A float has 16 digits, which tell any two fractions with denominators of 8 digits apart.
     simple = Fraction(float(value)).limit_denominator(10**8)
     return simple if float(simple) == float(value) else Fraction(float(value))
 
@@ -50,8 +51,9 @@ def stack(top: Rows, bottom: Rows) -> Rows:
     """One matrix above the other; sparse if either is."""
     if not (is_sparse(top) or is_sparse(bottom)):
         return np.vstack([top, bottom])
-    csr = type(top if is_sparse(top) else bottom)
+    csr = type(top if is_sparse(top) else bottom)  # SciPy's class, without importing SciPy
     top, bottom = csr(top), csr(bottom)
     data, columns = np.append(top.data, bottom.data), np.append(top.indices, bottom.indices)
+    # Where each row begins in `data`: those of the bottom come after all of the top's values.
     starts = np.append(top.indptr, top.indptr[-1] + bottom.indptr[1:])
     return csr((data, columns, starts), shape=(len(starts) - 1, top.shape[1]))

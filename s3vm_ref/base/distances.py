@@ -6,6 +6,11 @@ from .arrays import Floats, Rows, blocks, dense, is_sparse
 from .progress import Progress, unreported
 from .validation import any_error_state, as_rows
 
+# Where a squared distance is under this share of the squared norms, their difference has lost 4 of
+# its 16 digits.
+CLOSE = 1e-4
+TINY, MAGNIFIER = 1e-200, 2.0**400  # Multiplying by a power of two is exact.
+
 
 @any_error_state
 def distances(X: Rows, Z: Rows | None = None) -> Floats:
@@ -21,17 +26,19 @@ def mean_distance(D: Floats) -> float:
 
 
 def default_width(D: Floats) -> float:
+    """Delta, as the width of a kernel."""
     return mean_distance(D) or 1.0  # If all rows are the same, so are all widths.
 
 
 def euclidean(X: Rows, Z: Rows, progress: Progress = unreported) -> Floats:
+    """The work of `distances`, on checked rows."""
     X, Z = _both_sparse_or_dense(X, Z)
     A, B = centred(X, Z)
     a, b = squared_norms(A), squared_norms(B)
-    if a.sum() + b.sum() < 1e-200 and (A != 0).sum() + (B != 0).sum():
-        # The squares underflow. Multiplying by a power of two is exact.
-        D = euclidean(A * 2.0**400, B * 2.0**400, progress)
-        return np.multiply(D, 2.0**-400, out=D)
+    if a.sum() + b.sum() < TINY and (A != 0).sum() + (B != 0).sum() > 0:
+        # The rows differ, but their squares may round to 0: measure magnified rows instead.
+        D = euclidean(A * MAGNIFIER, B * MAGNIFIER, progress)
+        return np.divide(D, MAGNIFIER, out=D)
     D = products(A, B)
     for rows in blocks(*D.shape):
         # |x - z|^2 = |x|^2 + |z|^2 - 2 x.z
@@ -39,7 +46,7 @@ def euclidean(X: Rows, Z: Rows, progress: Progress = unreported) -> Floats:
         D[rows] *= -2
         D[rows] += norms
         # That cancels for close rows, and those decide the dendrogram: subtract them directly.
-        i, j = np.divmod(np.flatnonzero(D[rows] < 1e-4 * norms), len(b))
+        i, j = np.divmod(np.flatnonzero(D[rows] < CLOSE * norms), len(b))
         i += rows.start
         for pairs in blocks(len(i), 1 if is_sparse(X) else X.shape[1]):
             D[i[pairs], j[pairs]] = squared_norms(X[i[pairs]] - Z[j[pairs]])
@@ -96,7 +103,9 @@ def centred(X: Rows, Z: Rows, around: Rows | None = None) -> tuple[Rows, Rows]:
 
 
 def as_pair(X: Rows, Z: Rows | None) -> tuple[Rows, Rows]:
-    same, X = Z is None or Z is X, as_rows("X", X)
+    """Both checked. Where Z is None or X itself, one matrix stands for both."""
+    same = Z is None or Z is X
+    X = as_rows("X", X)
     Z = X if same else as_rows("Z", Z)
     if X.shape[1] != Z.shape[1]:
         raise ValueError(f"X has {X.shape[1]} columns, but Z has {Z.shape[1]}")
@@ -104,5 +113,9 @@ def as_pair(X: Rows, Z: Rows | None) -> tuple[Rows, Rows]:
 
 
 def _both_sparse_or_dense(X: Rows, Z: Rows) -> tuple[Rows, Rows]:
-    kind = type(X) if is_sparse(X) else type(Z) if is_sparse(Z) else np.asarray
-    return (X, Z) if type(X) is type(Z) else (kind(X), kind(Z))
+    if type(X) is type(Z):
+        return X, Z
+    if not (is_sparse(X) or is_sparse(Z)):
+        return np.asarray(X), np.asarray(Z)
+    sparse_class = type(X) if is_sparse(X) else type(Z)
+    return sparse_class(X), sparse_class(Z)

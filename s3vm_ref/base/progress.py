@@ -24,4 +24,5 @@ class Meter:
 
     def phases(self, count: int) -> list[Progress]:
         """Callbacks for equal phases that end the work."""
+        # Of three, the first takes 1/3 of what is left, the second 1/2, and the third all.
         return [self.phase(1 / left) for left in range(count, 0, -1)]

@@ -64,8 +64,10 @@ def as_rows(name: str, X: Rows) -> Rows:
         bad = np.column_stack([entries.row, entries.col])[~(abs(entries.data) < LARGEST_FEATURE)]
     else:
         X = as_floats(name, X, 2)
-        fine = -LARGEST_FEATURE < X.min(initial=0) <= X.max(initial=0) < LARGEST_FEATURE
-        bad = np.empty((0, 2), int) if fine else np.argwhere(~(abs(X) < LARGEST_FEATURE))
+        bad = np.empty((0, 2), int)
+        # The extremes show a fault without a copy of X. NaN fails any comparison.
+        if not -LARGEST_FEATURE < X.min(initial=0) <= X.max(initial=0) < LARGEST_FEATURE:
+            bad = np.argwhere(~(abs(X) < LARGEST_FEATURE))
     if len(bad):
         i, j = bad[0]
         raise ValueError(
@@ -125,7 +127,7 @@ def as_signs(name: str, y: ArrayLike, length: int | None = None) -> Ints:
 
 def as_both_signs(name: str, y: ArrayLike) -> Ints:
     signs = as_signs(name, y)
-    if abs(signs.sum()) == len(signs):
+    if not (np.any(signs > 0) and np.any(signs < 0)):
         raise ValueError(f"{name} must hold both classes, -1 and +1")
     return signs
 
@@ -137,7 +139,8 @@ def as_classes(name: str, y: ArrayLike) -> tuple[Array, Ints]:
         raise ValueError(f"{name} must have 1 dimension, but its shape is {given.shape}")
     spelled_out = isinstance(y, np.ndarray) and y.dtype.kind == "U"  # NaN has become "nan" there.
     for i, label in enumerate(given):
-        if label is None or (str(label) == "nan" and (spelled_out or not isinstance(label, str))):
+        is_nan = str(label) == "nan" and (spelled_out or not isinstance(label, str))
+        if label is None or is_nan:
             raise ValueError(f"{name} has no label at row {i}: pass that row as an unlabeled one")
     try:
         sorted(set(given))
@@ -168,17 +171,24 @@ def as_symmetric(name: str, M: ArrayLike, *, signed: bool = False) -> Floats:
         i, j = np.argwhere(~np.isfinite(matrix) | (matrix < (-np.inf if signed else 0)))[0]
         cause = "negative" if np.isfinite(matrix[i, j]) else "not finite"
         raise ValueError(f"{name}[{i}, {j}] = {matrix[i, j]:g} is {cause}")
-    # One product from each side shows an asymmetry far faster than reading the transpose.
-    probe = np.random.default_rng(0).uniform(1, 2, len(matrix))
-    if abs(matrix @ probe - probe @ matrix).max() > 1e-9 * max(high, -low):
-        for rows in blocks(*matrix.shape):
-            for i, j in np.argwhere(abs(matrix[rows] - matrix.T[rows]) > 1e-6 * max(high, -low)):
-                i += rows.start
-                raise ValueError(
-                    f"{name} is not symmetric: {name}[{i}, {j}] = {matrix[i, j]:g} "
-                    f"but {name}[{j}, {i}] = {matrix[j, i]:g}"
-                )
+    _check_symmetry(name, matrix, largest=max(high, -low))
     return matrix
+
+
+def _check_symmetry(name: str, M: Floats, largest: float) -> None:
+    # For a symmetric M, M v = v M. That is far faster to test than to read M's transpose.
+    v = np.random.default_rng(0).uniform(1, 2, len(M))
+    if abs(M @ v - v @ M).max() <= 1e-9 * largest:
+        return
+    for rows in blocks(*M.shape):
+        # The tolerance lets a matrix pass that was computed in single precision.
+        unequal = np.argwhere(abs(M[rows] - M.T[rows]) > 1e-6 * largest)
+        if len(unequal):
+            i, j = unequal[0] + (rows.start, 0)
+            raise ValueError(
+                f"{name} is not symmetric: {name}[{i}, {j}] = {M[i, j]:g} "
+                f"but {name}[{j}, {i}] = {M[j, i]:g}"
+            )
 
 
 def check_positive(name: str, value: object) -> None:

@@ -43,7 +43,9 @@ def gain_by_set(results: Results, methods: Sequence[str]) -> Figure:
     for ax, panel in zip(axes, panels):
         sets = {s.dataset: r for s, r in results.items() if (s.n_labeled, s.kernel) == panel}
         for i, method in enumerate(methods):
-            heights = [names.index(name) + 0.6 * ((i + 0.5) / len(methods) - 0.5) for name in sets]
+            # The methods spread over 0.6 of a set's line, so that equal gains stay visible.
+            offset = 0.6 * ((i + 0.5) / len(methods) - 0.5)
+            heights = [names.index(name) + offset for name in sets]
             gain = [gains(accuracies, method).mean() for accuracies in sets.values()]
             label = f"ε = {EPSILONS[method]}" if methods == list(EPSILONS) else method
             ax.plot(gain, heights, ms=4.5, label=label, **_look(method, i))
@@ -74,9 +76,13 @@ def gain_against_loss(results: Results, methods: Sequence[str]) -> Figure:
 
 def _look(method: str, position: int) -> dict[str, Any]:
     """A method has the same colour and shape in every picture. A user's own is hollow."""
-    i = list(METHODS).index(method) - 1 if method in METHODS else position - 1
-    if ":" in method:
+    is_users_own = ":" in method
+    if is_users_own:
         i = len(METHODS) + position
+    elif method in METHODS:
+        i = list(METHODS).index(method) - 1  # The first is the SVM, which is never drawn.
+    else:  # S3VM-us at a further epsilon, which follows S3VM-us itself in Figure 3
+        i = position - 1
     # There are more shapes than colours, so a colour that comes round again has another shape.
     look = {"color": COLOURS[i % len(COLOURS)], "marker": SHAPES[i % len(SHAPES)]}
-    return look | {"linestyle": "", "zorder": 3, "fillstyle": "none" if ":" in method else "full"}
+    return look | {"linestyle": "", "zorder": 3, "fillstyle": "none" if is_users_own else "full"}

@@ -7,7 +7,7 @@ import numpy as np
 from .data import BENCHMARK, PAPER, UNAVAILABLE
 from .results import Results, Setting, gains, published, verdict
 
-MARKS = {1: " ▲", 0: "", -1: " ▼"}
+MARKS = {1: " ▲", 0: "", -1: " ▼"}  # for a win, a tie and a loss
 
 
 def as_markdown(results: Results, methods: Sequence[str], protocol: str) -> str:
@@ -47,6 +47,7 @@ def _name(setting: Setting) -> str:
 
 
 def _counts(results: Results, method: str) -> str:
+    """Wins, ties and losses against the SVM, as in 3/37/0."""
     verdicts = [verdict(accuracies, method) for accuracies in results.values()]
     return "/".join(str(verdicts.count(outcome)) for outcome in MARKS)
 
@@ -72,7 +73,7 @@ def _summary(results: Results, methods: Sequence[str]) -> str:
     for method in methods[1:]:
         gain = {setting: gains(r, method).mean() for setting, r in results.items()}
         means = [np.mean([g for s, g in gain.items() if s.n_labeled == size]) for size in sizes]
-        worst = min(gain, key=gain.__getitem__)
+        worst = min(gain, key=lambda setting: gain[setting])
         figures = [*(f"{mean:+.2f}" for mean in means), f"{gain[worst]:+.2f} ({_name(worst)})"]
         rows.append([method, _counts(results, method), *figures])
     columns = [f"Mean gain, {size} labels" for size in sizes]
@@ -82,6 +83,7 @@ def _summary(results: Results, methods: Sequence[str]) -> str:
 def _differences(
     results: Results, paper: dict[tuple[Setting, str], float]
 ) -> dict[tuple[Setting, str], float]:
+    """Our mean accuracy less the paper's, wherever both have one."""
     return {
         (setting, method): float(np.mean(results[setting][method])) - theirs
         for (setting, method), theirs in paper.items()
@@ -92,16 +94,15 @@ def _differences(
 def _agreement(differences: dict[tuple[Setting, str], float], methods: Sequence[str]) -> str:
     rows = []
     for official, splits in ((True, "benchmark, official"), (False, "UCI, random")):
-        group = {
-            key: abs(d)
-            for key, d in differences.items()
-            if (key[0].dataset in BENCHMARK) == official
-        }
         for method in methods:
-            if sizes := [size for (_, name), size in group.items() if name == method]:
-                rows.append(
-                    [splits, method, len(sizes), f"{np.mean(sizes):.2f}", f"{max(sizes):.2f}"]
-                )
+            sizes = [
+                abs(difference)
+                for (setting, name), difference in differences.items()
+                if name == method and (setting.dataset in BENCHMARK) == official
+            ]
+            if sizes:
+                mean, worst = f"{np.mean(sizes):.2f}", f"{max(sizes):.2f}"
+                rows.append([splits, method, len(sizes), mean, worst])
     return _markdown(["Sets and splits", "Method", "Settings", "Mean", "Worst"], rows)
 
 

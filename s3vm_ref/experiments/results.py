@@ -24,12 +24,11 @@ Results: TypeAlias = dict[Setting, dict[str, list[float]]]
 def published() -> dict[tuple[Setting, str], float]:
     """The mean accuracies in Tables 1 and 2 of the paper."""
     text = (resources.files("s3vm_ref.experiments") / "published.csv").read_text(encoding="utf-8")
-    return {
-        (Setting(row["dataset"], int(row["n_labeled"]), row["kernel"]), row["method"]): float(
-            row["mean"]
-        )
-        for row in csv.DictReader(text.splitlines())
-    }
+    means = {}
+    for row in csv.DictReader(text.splitlines()):
+        setting = Setting(row["dataset"], int(row["n_labeled"]), row["kernel"])
+        means[setting, row["method"]] = float(row["mean"])
+    return means
 
 
 def gains(accuracies: dict[str, list[float]], method: str) -> Floats:
@@ -41,6 +40,7 @@ def verdict(accuracies: dict[str, list[float]], method: str) -> int:
     """+1 for a win over the SVM, -1 for a loss and 0 for a tie, by a paired t-test at 95%."""
     gain = gains(accuracies, method)
     # With no variance the test is undefined: identical results tie, and a constant gain is certain.
+    # Differences past the ninth digit are rounding errors.
     if np.ptp(gain) > 1e-9 and ttest_rel(accuracies[method], accuracies["svm"]).pvalue >= 0.05:
         return 0
     return int(np.sign(gain.mean().round(9)))

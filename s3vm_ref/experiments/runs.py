@@ -67,6 +67,7 @@ class Cell:
 
 
 def cells_of(data: Dataset, labels: Sequence[int], protocol: str, seed: int) -> Iterator[Cell]:
+    """A cell for each number of labels, kernel and split that the protocol has for this set."""
     check_size(len(data.y), [], Settings.max_rows)
     X = data.X
     parts: list[Array] = [X.data, X.indices, X.indptr] if is_sparse(X) else [X]
@@ -77,6 +78,7 @@ def cells_of(data: Dataset, labels: Sequence[int], protocol: str, seed: int) -> 
         if n_labeled >= len(data.y):
             raise ValueError(f"{data.name} has {len(data.y)} rows, too few for {n_labeled} labels")
         for kernel in KERNELS:
-            if grid := PROTOCOLS[protocol].get((data.family, n_labeled, kernel)):
+            grid = PROTOCOLS[protocol].get((data.family, n_labeled, kernel))
+            if grid:
                 for split in range(data.splits):
                     yield Cell(data, digest, delta, n_labeled, kernel, split, grid, seed)

@@ -24,7 +24,8 @@ def class_scores(f: Sequence[Floats]) -> Floats:
     """A column for each class, from the scores f of each problem."""
     if len(f) > 1:
         return np.column_stack(f)
-    second = np.where(f[0] == 0, np.finfo(float).tiny, f[0])  # A score of 0 predicts +1.
+    # A score of 0 predicts +1, so there the second class must lead, by however little.
+    second = np.where(f[0] == 0, np.finfo(float).tiny, f[0])
     return np.column_stack([-second, second])
 
 
@@ -35,8 +36,12 @@ def combine(choices: Sequence[Choice], svm: Floats, s3vm: Floats) -> tuple[Float
     """
     if len(choices) == 1:
         (choice,) = choices
+        # The rule gives the sign, and the machine that it chose gives the size.
         size = abs(np.where(choice.selected, s3vm[:, 1], svm[:, 1]))
         return class_scores([choice.labels * size]), choice.selected
-    chosen, rows = np.array([choice.selected for choice in choices]), np.arange(len(svm))
-    selected = chosen[svm.argmax(axis=1), rows] & chosen[s3vm.argmax(axis=1), rows]
+    selected_for = np.array([choice.selected for choice in choices])  # classes x rows
+    rows = np.arange(len(svm))
+    may_leave = selected_for[svm.argmax(axis=1), rows]
+    may_enter = selected_for[s3vm.argmax(axis=1), rows]
+    selected = may_leave & may_enter
     return np.where(selected[:, None], s3vm, svm), selected
