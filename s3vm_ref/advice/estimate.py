@@ -1,7 +1,7 @@
 """How good is the result? Hide given labels in turn, and see whether a method finds them."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -17,8 +17,19 @@ from .interval import Interval
 
 FOLDS = 10
 # Independent trials would need 1.96 for 95%. These share their training labels, so they err
-# together, and the interval is that of 99%. docs/confidence.md has its measured coverage.
+# together, and the interval is that of 99%. docs/labeling.md has its measured coverage.
 Z = 2.576
+
+
+class Recall(NamedTuple):
+    label: Any
+    found: int  # of that class's hidden labels
+    held_out: int
+
+
+class Contradiction(NamedTuple):
+    row: int  # among the labeled rows
+    label: Any  # the class that both the method and the SVM gave it, when its own was hidden
 
 
 @dataclass(frozen=True)
@@ -29,6 +40,9 @@ class Estimate:
     svm: Interval  # of the plain SVM, on the same labels
     held_out: int  # the number of labels that were hidden, each once
     untested: int  # labels that are the only one of their class, which no method could find
+    commonest: float = np.nan  # the accuracy of always answering the commonest class
+    recalls: tuple[Recall, ...] = ()  # of the method, for each class that has a hidden label
+    contradicted: tuple[Contradiction, ...] = ()  # the most confident contradiction first
 
 
 @any_error_state
@@ -55,18 +69,33 @@ def estimate_accuracy(
     X, folds = stack(X_labeled, X_unlabeled[drawn]), _folds(y, rng)
     columns = np.append(np.arange(l), l + drawn)  # of a precomputed kernel, one for each row of X
 
-    found = svm_found = 0
+    # For each labeled row, what came of it when its label was hidden.
+    by_method, by_svm, confidence = y.copy(), y.copy(), np.zeros(l)
     for done, hidden in enumerate(folds, 1):
         given = np.setdiff1d(np.arange(l), hidden)
         order = np.concatenate([given, hidden, np.arange(l, X.shape[0])])
         rows = settings.kernel_kind.against(X[order], columns[order])
         L, U = rows[: len(given)], rows[len(given) :]
         result = compare(L, classes[y[given]], U, [method], settings)[method]
-        found += int(np.sum(result.labels[: len(hidden)] == classes[y[hidden]]))
-        svm_found += int(np.sum(result.svm_labels[: len(hidden)] == classes[y[hidden]]))
+        by_method[hidden] = np.searchsorted(classes, result.labels[: len(hidden)])
+        by_svm[hidden] = np.searchsorted(classes, result.svm_labels[: len(hidden)])
+        confidence[hidden] = result.confidence[: len(hidden)]
         (progress or unreported)(done / len(folds))
-    n = sum(map(len, folds))
-    return Estimate(_accuracy(found, n, l - n), _accuracy(svm_found, n, l - n), n, l - n)
+
+    tested, labels = np.concatenate(folds), classes.tolist()
+    found, svm_found = tested[(by_method == y)[tested]], tested[(by_svm == y)[tested]]
+    sizes, hits = (np.bincount(y[rows], minlength=len(labels)).tolist() for rows in (tested, found))
+    doubted = np.flatnonzero((by_method != y) & (by_method == by_svm))
+    doubted = doubted[np.argsort(-confidence[doubted], kind="stable")]
+    return Estimate(
+        method=_accuracy(len(found), len(tested), l - len(tested)),
+        svm=_accuracy(len(svm_found), len(tested), l - len(tested)),
+        held_out=len(tested),
+        untested=l - len(tested),
+        commonest=max(sizes) / len(tested),
+        recalls=tuple(Recall(*counts) for counts in zip(labels, hits, sizes) if counts[-1]),
+        contradicted=tuple(Contradiction(int(row), labels[by_method[row]]) for row in doubted),
+    )
 
 
 def _folds(y: Ints, rng: np.random.Generator) -> list[Ints]:

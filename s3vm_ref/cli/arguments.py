@@ -3,11 +3,12 @@
 from argparse import ArgumentParser
 from importlib import metadata
 
-from . import apply, check, course, demo, exercise, grade, label, reproduce
+from . import apply, audit, check, course, demo, exercise, grade, label, reproduce
 
 COMMANDS = {
     "demo": demo,
     "label": label,
+    "audit": audit,
     "apply": apply,
     "reproduce": reproduce,
     "check": check,

@@ -3,12 +3,14 @@
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from time import monotonic
 
 from tqdm import tqdm
 
 from ..base.progress import Progress
 
 DEFAULT = " (default: %(default)s)"  # ends the help of a flag
+FIRST_LINE = 30  # seconds, before a log gets a line of progress
 
 
 def say(message: str) -> None:
@@ -18,8 +20,23 @@ def say(message: str) -> None:
 
 @contextmanager
 def progress_bar(task: str) -> Iterator[Progress]:
-    """A bar that appears only on a terminal, and only if the task takes over a second."""
+    """On a terminal, a bar once the task has taken a second. In a log, a line now and then."""
+    if sys.stderr is None or not sys.stderr.isatty():
+        yield _progress_lines(task)
+        return
     layout = "{l_bar}{bar}| {elapsed}"
-    hidden = sys.stderr is None or not sys.stderr.isatty()
-    with tqdm(desc=task, total=100, bar_format=layout, disable=hidden, delay=1, leave=False) as bar:
+    with tqdm(desc=task, total=100, bar_format=layout, delay=1, leave=False) as bar:
         yield lambda done: bar.update(int(100 * done) - bar.n)
+
+
+def _progress_lines(task: str) -> Progress:
+    start, pause = monotonic(), FIRST_LINE
+
+    def report(done: float) -> None:
+        nonlocal pause
+        elapsed = monotonic() - start
+        if elapsed >= pause and done < 1:
+            say(f"{task}: {done:.0%} after {tqdm.format_interval(elapsed)}")
+            pause = 2 * elapsed  # So a run of hours still writes only a few lines.
+
+    return report

@@ -129,6 +129,13 @@ def compare(
     return {method: METHODS[method].run(problem) for method in methods}
 
 
+@any_error_state
+def svm_labels(X: Rows, classes: Array, y: Ints, settings: Settings) -> Array:
+    """The plain SVM's labels for any number of rows, which X holds after the labeled ones."""
+    problem = _problem([], X, classes, y, settings, None)  # No method, so no m x m matrix.
+    return np.asarray(classes[problem.svm_scores.argmax(axis=1)])
+
+
 def settings_for(method: str, **options: Any) -> Settings:
     """The checked options, as this method means them."""
     settings = Settings(**options)

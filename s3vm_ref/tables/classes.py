@@ -12,6 +12,7 @@ import numpy as np
 from ..base.arrays import Ints
 from .cells import LARGEST_EXACT, MISSING, fold, listed, meaning
 from .numerals import evident_mark, number_in
+from .spelling import likely_slips
 from .values import FEW_VALUES
 
 # Each of these may be a class, so none is taken for a missing label without the user's word.
@@ -30,6 +31,7 @@ class Classes:
     names: list[str]  # in sort order, each as the file spells it most often
     codes: Ints  # each row's position in `names`, or -1 if it is unlabeled
     notes: list[str]
+    slips: Sequence[str] = ()  # the rare classes that may be misspellings of others
 
 
 def _by_class(cells: Sequence[str], markers: Sequence[str]) -> dict[ClassKey, Counter[str]]:
@@ -83,7 +85,29 @@ def read_classes(cells: Sequence[str], markers: Sequence[str], source: str, name
     for name in _likely_markers(dict(zip(classes, names))):
         flag = "--unlabeled" + ("=" if name.startswith("--") else " ") + shlex.quote(name)
         notes.append(f"warning: {name} was read as a class; if it means no label, add {flag}")
-    return Classes(names, codes, [*notes, *near_twins(names, source)])
+    sizes = {name: spellings.total() for name, spellings in zip(names, classes.values())}
+    slips = dict(likely_slips(sizes))
+    notes += [
+        f"warning: the class {name!r} has {sizes[name]} label(s), and resembles {meant!r}, which "
+        f"has {sizes[meant]}; if it is a slip, correct it"
+        for name, meant in slips.items()
+    ]
+    notes += near_twins([name for name in names if name not in slips], source)
+    return Classes(names, codes, notes, list(slips))
+
+
+def class_codes(
+    cells: Sequence[str], known: Sequence[str], markers: Sequence[str]
+) -> tuple[list[str], Ints]:
+    """The `known` classes and then any others, and each cell's position among them, or -1."""
+    names, position = list(known), {}
+    known_codes = {name: code for code, name in enumerate(known)}
+    for spellings in _by_class([*known, *cells], markers).values():
+        code = next((known_codes[cell] for cell in spellings if cell in known_codes), len(names))
+        if code == len(names):
+            names.append(spellings.most_common(1)[0][0].strip())
+        position |= dict.fromkeys(spellings, code)
+    return names, np.array([position.get(cell, -1) for cell in cells], dtype=np.int64)
 
 
 def _read_alike(what: str, cells: Iterable[str]) -> list[str]:

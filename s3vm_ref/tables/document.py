@@ -1,6 +1,6 @@
 """What every kind of file offers to a command."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol, TypeAlias
@@ -51,6 +51,9 @@ class Document(Protocol):
 
     def encode(self, columns: Columns | SparseColumns, progress: Progress = unreported) -> Encoded:
         """The features for a model that has these columns. No labels are needed."""
+
+    def earlier_predictions(self) -> Sequence[str] | None:
+        """What an earlier run predicted for each row, if the file is the result of one."""
 
     def check_output(self, out: Path | None) -> None:
         """Refuse, before any long work, an output whose format cannot hold this file."""

@@ -24,7 +24,8 @@ OWN_COLUMNS = {
     "svm": r".+",
     "unseen": r".+",
     "audit": r"check",
-    "audit_key": r".+",
+    "audit_key": r"a[0-9]+-[0-9]+-.+",
+    "review": r"yes|no",
 }
 ALSO_IN_GIVEN_ROWS = ("audit_key",)  # The others are empty where the label was given.
 _NOT_QUITE_NUMBERS = ("", "inf", "true", "false")  # in the columns of a method

@@ -78,6 +78,10 @@ class SvmlightDocument:
         X, doubts = columns.select(self._read(progress)[1])
         return Encoded(X, [f"warning: {doubt}" for doubt in doubts], {})
 
+    def earlier_predictions(self) -> list[str] | None:
+        matches = [re.search(r" # predicted=(\S+) source=", self.lines[i]) for i in self.row_lines]
+        return [match[1] if match else "" for match in matches] if any(matches) else None
+
     def check_output(self, out: Path | None) -> None:
         if is_workbook_name(out):
             raise ValueError("an SVMlight file cannot be written as a workbook")

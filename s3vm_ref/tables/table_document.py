@@ -1,5 +1,6 @@
 """A table as a document, whether it came from text or from a workbook."""
 
+import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from pathlib import Path
 
@@ -11,7 +12,7 @@ from .document import Added, Encoded, Examples, Options
 from .earlier_runs import find_earlier_columns
 from .features import learn_features, repeat_features
 from .notes import a_few
-from .numerals import evident_mark
+from .numerals import evident_mark, is_number
 from .output import (
     as_texts,
     check_format,
@@ -83,6 +84,26 @@ class TableDocument:
         if others := sorted(set(range(len(table))) - set(used)):
             notes.append(f"Columns that the model does not use: {self._list(others)}.")
         return Encoded(features.X, [*features.notes, *table.notes, *notes], features.unseen)
+
+    def earlier_predictions(self) -> list[str] | None:
+        column = self.added_column("predicted")
+        return self.table.cells(column) if column is not None and column in self.earlier else None
+
+    def added_column(self, name: str) -> int | None:
+        """The column that a run added under this name, which got _new if the name was taken."""
+        names = [fold(own) for own in self.table.names]
+        found = [j for j, own in enumerate(names) if re.fullmatch(f"{name}(_new)*", own)]
+        return max(found, key=lambda j: len(names[j]), default=None)
+
+    def pass_through(self, texts: Collection[int]) -> None:
+        """Prepare to write without reading features. Columns of numbers, but `texts`, stay such."""
+        table, others = self.table, [j for j in range(len(self.table)) if j not in texts]
+        decimals = self._decimals(others)
+        self.decimal = decimals.given or decimals.likely or decimals.usual or "."
+        for j in others:
+            cells = [row[j] for row in table.first_rows if j < len(row)]
+            if all(is_number(cell) or is_missing(cell) for cell in cells):
+                self.marks[j] = evident_mark(cells) or self.decimal
 
     def check_cells(self, columns: Sequence[int]) -> None:
         """Refuse these columns if their values are not known. In a text file they always are."""

@@ -1,84 +1,79 @@
 """s3vm-ref label"""
 
 import shlex
+import warnings
 from argparse import Namespace
 from dataclasses import replace
-from typing import Any
 
-import numpy as np
-
-from ...advice.estimate import estimate_accuracy
-from ...advice.suggestions import suggest
-from ...base.arrays import Array, Ints
+from ...base.validation import DoubtWarning
 from ...base.writing import check_outputs
-from ...model.induction import induce
+from ...model.induction import Induction, induce
 from ...model.saving import save_model
 from ...pipeline import METHODS
+from ...tables.audit_files import check_can_mark
 from ...tables.reading import read_document
 from ..file_flags import reading_options
-from ..terminal import progress_bar, say
+from ..record import Record
+from ..terminal import progress_bar
 from . import picture, summary
-from .options import check_limits, library_options, sample_size, shares_by_position
+from .columns import added_columns
+from .estimating import report_estimate
+from .forecast import forecast, naming_sample_if_memory_runs_out
+from .marking import instructions, mark_for_audit
+from .options import library_options, sample_size
+from .task import Task, make_task
+
+MOST_WARNINGS = 3  # of the library, which may give one for each class
 
 
 def run(args: Namespace) -> int:
-    outputs = {"--out": args.out, "--plot": args.plot, "--save": args.save}
+    # Refuse whatever can be refused before the long work.
+    outputs = {"--out": args.out, "--plot": args.plot, "--save": args.save, "--report": args.report}
     check_outputs(outputs, [args.file], prints=args.out is None)
     picture.check(args.plot)
-    options = library_options(args)
+    options, record = library_options(args), Record()
     with progress_bar("reading") as progress:
         document = read_document(args.file, reading_options(args), progress)
-    sample = sample_size(args, document.rows)
+    sample = sample_size(args, options, document.rows)
     document.check_output(args.out)
+    if args.audit:
+        check_can_mark(document, args.out)
     with progress_bar("encoding") as progress:
         examples = document.examples(args.scale, progress)
-    say("\n".join(examples.notes))
+    record.say(examples.notes)
+    task = make_task(args, examples, options, sample)
 
-    # From here on a class is its position in `names`.
-    names, codes = np.array(examples.classes.names, dtype=object), examples.classes.codes
-    L, U = np.flatnonzero(codes >= 0), np.flatnonzero(codes < 0)
-    check_limits(args, len(L), min(len(U), sample or len(U)), len(names))
-    options["class_shares"] = args.class_shares and shares_by_position(args.class_shares, names)
-    X_labeled, y, X_unlabeled = examples.X[L], codes[L], examples.X[U]
-    with progress_bar(args.method) as progress:
-        found = induce(
-            X_labeled, y, X_unlabeled, args.method, sample=sample, progress=progress, **options
-        )
-    result, drawn = found.transduction, np.flatnonzero(~found.extended)
-    explanation = METHODS[args.method].explain(result, names)
+    record.say(forecast(task, args))
+    with naming_sample_if_memory_runs_out(task):
+        found = _label(task, record)
+        explanation = METHODS[task.method].explain(found.transduction, task.names)
+        added = added_columns(args, task, found, explanation)
+        if args.audit and len(task.U):
+            added |= mark_for_audit(args, task, found, document)
+        earlier = document.earlier_predictions()
+        with progress_bar("writing") as progress:
+            notes = document.write(added, args.out, progress)
+        record.facts |= summary.facts(task, found, earlier)
+        record.say(summary.in_words(task, found, explanation, earlier))
+        record.say(notes)
 
-    def column(rows: Ints, values: Any, elsewhere: Any = None) -> Array:
-        cells = np.full(len(codes), None)
-        cells[:], cells[rows] = elsewhere, values
-        return cells
-
-    added = {"predicted": column(U, names[found.labels], names[codes])}
-    added["source"] = column(U[drawn], explanation.source, column(L, "given", "extended"))
-    if args.confidence:
-        added["confidence"] = column(U, found.confidence)
-    if args.suggest:
-        rows = suggest(X_unlabeled, found, args.suggest, seed=args.seed)
-        added["label_next"] = column(U[rows], np.arange(1, len(rows) + 1))
-    if args.explain:
-        values = {"svm": names[result.svm_labels], **explanation.columns}
-        added |= {name: column(U[drawn], values[name]) for name in values}
-
-    with progress_bar("writing") as progress:
-        notes = document.write(added, args.out, progress)
-    say("\n".join([*summary.summary(args.method, found, explanation, names), *notes]))
-    if args.save:
-        save_model(args.save, replace(found.model, classes=names), examples.columns)
-        say(
-            f"Saved the model. To label new rows: s3vm-ref apply {shlex.quote(str(args.save))} FILE"
-        )
-    if args.plot:
-        picture.draw(args.plot, args.method, X_labeled, y, X_unlabeled[drawn], result, names)
-    if args.estimate and len(y) == len(names):
-        say("warning: no label can be held out for --estimate, since every class has only one")
-    elif args.estimate:
-        with progress_bar("estimating") as progress:
-            estimate = estimate_accuracy(
-                X_labeled, y, X_unlabeled[drawn], args.method, progress=progress, **options
-            )
-        say(summary.estimate_in_words(args.method, estimate))
+        if args.save:
+            save_model(args.save, replace(found.model, classes=task.names), examples.columns)
+            model = shlex.quote(str(args.save))
+            record.say([f"Saved the model. To label new rows: s3vm-ref apply {model} FILE"])
+        if args.plot:
+            picture.draw(args.plot, task, found)
+        if args.estimate:
+            report_estimate(task, found, document, record)
+    if args.audit and len(task.U):
+        record.say(instructions(args, task))
+    record.write_report(args)
     return 0
+
+
+def _label(task: Task, record: Record) -> Induction:
+    with record.saying_warnings(MOST_WARNINGS), progress_bar(task.method) as progress:
+        if task.examples.classes.slips:  # Such a class stays empty, and we have said why.
+            warnings.simplefilter("ignore", DoubtWarning)
+        problem = task.X_labeled, task.y, task.X_unlabeled, task.method
+        return induce(*problem, sample=task.sample, progress=progress, **task.options)

@@ -7,6 +7,7 @@ from ...base.scaling import SCALINGS
 from ...pipeline import METHODS, Settings
 from ...pipeline.kernel import KERNELS
 from ..file_flags import add_column_flags, add_file_flags, output_file
+from ..record import add_report_flag
 from ..terminal import DEFAULT
 
 PURPOSE = "fill in the missing labels of a table"
@@ -21,13 +22,16 @@ def add_flags(parser: ArgumentParser) -> None:
     add("--confidence", action="store_true", help="how sure each label is, from 0 to 1")
     add("--suggest", type=int, metavar="N", help="rank the N rows that are best to label next")
     add("--estimate", action="store_true", help="report the accuracy on held-out labels")
+    add("--audit", type=int, metavar="N", help="mark N random rows to check, for s3vm-ref audit")
     add("--explain", action="store_true", help="the values that decided each row")
     add("--plot", type=output_file, metavar="FILE", help="draw the result, as .png, .svg or .pdf")
     add("--save", type=output_file, metavar="FILE", help="keep the model, for s3vm-ref apply")
+    add_report_flag(parser)
 
     add = parser.add_argument_group("how to label").add_argument
     add("--method", choices=METHODS, default="s3vm-us", help=DEFAULT)
     add("--class-shares", type=shares, metavar="A=0.3,B=0.7", help="default: as in the labels")
+    add("--class-weight", choices=["balanced"], help="favour the recall of rare classes")
     add("--scale", choices=SCALINGS, help="of each column (default: see docs/files.md)")
     kernels = [name for name in KERNELS if not KERNELS[name].rows_are_values]
     add("--kernel", choices=kernels, default=Settings.kernel, help=DEFAULT)
@@ -41,7 +45,10 @@ def add_flags(parser: ArgumentParser) -> None:
     add("--class-mass", action="store_true", help="rescale propagation to the class shares")
     add("--seed", type=int, default=Settings.seed, metavar="N", help="of every draw" + DEFAULT)
 
-    large = f"Past {Settings.max_rows:,} rows, a sample is transduced and extended to the others."
+    large = (
+        f"Past {Settings.max_rows:,} rows, a method that needs every pair of rows transduces "
+        "a sample, and extends it to the others."
+    )
     add = parser.add_argument_group("large tables", large).add_argument
     add("--sample", type=int, metavar="N", help="transduce this many unlabeled rows, at any size")
     add("--max-rows", type=int, metavar="N", help="transduce up to this many rows, and refuse more")

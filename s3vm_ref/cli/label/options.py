@@ -7,7 +7,8 @@ from typing import Any
 from ...base.arrays import Array
 from ...base.validation import check_count
 from ...pipeline import METHODS, Settings, check_size
-from ...tables.cells import fold
+from ...pipeline.limits import row_limit
+from ...tables.cells import fold, listed
 from ...tables.numerals import number_in
 
 PASSED_ON = (
@@ -20,6 +21,7 @@ PASSED_ON = (
     "eta",
     "epsilon",
     "class_mass",
+    "class_weight",
     "seed",
 )
 MOST_CLASSES = 1000  # Each takes a fit of its own, and a score for every row.
@@ -28,26 +30,34 @@ MOST_CLASSES = 1000  # Each takes a fit of its own, and a score for every row.
 def library_options(args: Namespace) -> dict[str, Any]:
     """Checked here, so that a mistyped number is refused before a large file is read."""
     counts = {"--sample": args.sample, "--suggest": args.suggest, "--max-rows": args.max_rows}
-    for flag, count in counts.items():
-        check_count(flag, 1 if count is None else count)
+    for flag, count in {**counts, "--audit": args.audit}.items():
+        if count is not None:
+            check_count(flag, count)
+    if args.class_weight and not METHODS[args.method].takes_class_weight:
+        others = ", ".join(name for name in METHODS if METHODS[name].takes_class_weight)
+        raise ValueError(f"{args.method} cannot take --class-weight; these methods can: {others}")
     options = {name: getattr(args, name) for name in PASSED_ON}
     options["max_rows"] = args.max_rows or Settings.max_rows
     Settings(**options)
     return options
 
 
-def sample_size(args: Namespace, rows: int) -> int | None:
+def sample_size(args: Namespace, options: dict[str, Any], rows: int) -> int | None:
     """How many of the unlabeled rows to transduce, or None for all of them."""
     if args.max_rows:
         check_size(rows, [args.method], args.max_rows, "--max-rows", "leave it out to use a sample")
-    too_many = rows > (args.max_rows or Settings.max_rows)
+    too_many = rows > row_limit(args.method, Settings(**options))
     return args.sample or (METHODS[args.method].sample if too_many else None)
 
 
-def check_limits(args: Namespace, labeled: int, unlabeled: int, classes: int) -> None:
+def check_limits(
+    args: Namespace, options: dict[str, Any], labeled: int, unlabeled: int, classes: int
+) -> None:
     if classes > MOST_CLASSES:
         raise ValueError(f"there are {classes:,} classes, and the limit is {MOST_CLASSES:,}")
-    if labeled + unlabeled > (args.max_rows or Settings.max_rows):
+    if labeled > options["max_rows"] or labeled + unlabeled > row_limit(
+        args.method, Settings(**options)
+    ):
         raise ValueError(
             f"{labeled:,} labeled rows and a sample of {unlabeled:,} are more than the limit of "
             f"{Settings.max_rows:,}: label fewer rows, lower --sample, or raise --max-rows"
@@ -65,5 +75,5 @@ def shares_by_position(shares: Sequence[tuple[str, float]], names: Array) -> dic
         (c, share) for typed, share in shares for c, name in enumerate(names) if same(name, typed)
     ]
     if not len(shares) == len(dict(found)) == len(found) == len(names):
-        raise ValueError(f"--class-shares needs one share for each of {', '.join(names)}")
+        raise ValueError(f"--class-shares needs one share for each of {listed(names, most=30)}")
     return dict(found)

@@ -1,11 +1,10 @@
 """The picture of `label --plot`."""
 
 from pathlib import Path
-from typing import Any
 
-from ...base.arrays import Array, Ints, Rows
 from ...base.extras import require
-from ...pipeline import Transduction
+from ...model.induction import Induction
+from .task import Task
 
 FORMATS = (".png", ".svg", ".pdf")
 
@@ -17,16 +16,17 @@ def check(path: Path | None) -> None:
             raise ValueError(f"--plot needs a name that ends in {' or '.join(FORMATS)}")
 
 
-def draw(
-    path: Path, title: str, L: Rows, y: Ints, U: Rows, result: Transduction[Any], names: Array
-) -> None:
+def draw(path: Path, task: Task, found: Induction) -> None:
     from matplotlib import rc_context
     from matplotlib.figure import Figure
 
     from ...plots import plot_labels, save
 
+    result, names = found.transduction, task.names
+    given = task.X_labeled, names[task.y]
+    predicted = task.X_unlabeled[~found.extended], names[result.labels]
     with rc_context({"text.parse_math": False}):  # A class named "$5-$9" is no formula.
         figure = Figure(figsize=(7, 5), layout="constrained")
         ax, changed = figure.subplots(), result.labels != result.svm_labels
-        plot_labels(L, names[y], U, names[result.labels], changed=changed, ax=ax).set_title(title)
+        plot_labels(*given, *predicted, changed=changed, ax=ax).set_title(task.method)
         save(figure, path)

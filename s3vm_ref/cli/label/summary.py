@@ -1,17 +1,24 @@
-"""A result in words. Labels here are positions in `names`."""
+"""A result in words, and as figures for `--report`. Labels here are positions in `names`."""
+
+from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
-from ...advice.estimate import Estimate
-from ...advice.interval import Interval
 from ...base.arrays import Array, Ints
 from ...model.induction import Induction
 from ...pipeline.contract import Explanation
+from ...tables.cells import listed
+from ...tables.classes import class_codes
+from ...tables.columns import Columns
+from .task import Task
 
-WIDE = 0.2  # An interval that spans more than this says little.
+MOST_SENTENCES = 5  # of a method, which may have one for each class
 
 
-def summary(method: str, found: Induction, explanation: Explanation, names: Array) -> list[str]:
+def in_words(
+    task: Task, found: Induction, explanation: Explanation, earlier: Sequence[str] | None
+) -> list[str]:
     if len(found.labels) == 0:
         return ["warning: every row has a label already; see --label-column and --unlabeled"]
     result, lines = found.transduction, []
@@ -20,27 +27,55 @@ def summary(method: str, found: Induction, explanation: Explanation, names: Arra
             f"Transduced a sample of {len(result.labels):,} unlabeled rows, and extended their "
             f"labels to the other {found.extended.sum():,}; --sample sets the size."
         )
-    changed = np.sum(result.labels != result.svm_labels)
-    outcome = f"{method} changed {changed} of the SVM's labels."
-    return [*lines, *explanation.sentences, f"{outcome} {predicted_counts(found.labels, names)}"]
+    sentences = explanation.sentences
+    lines += sentences if len(sentences) <= MOST_SENTENCES else sentences[:1]
+    outcome = f"{task.method} changed {_overruled(found)} of the SVM's labels."
+    lines.append(f"{outcome} {predicted_counts(found.labels, task.names)}")
+    if since := _since_earlier_run(task, found, earlier):
+        changed, compared = since["changed"], since["compared"]
+        lines.append(f"{changed:,} of {compared:,} predictions changed since the earlier run.")
+    return lines
 
 
 def predicted_counts(labels: Ints, names: Array) -> str:
     counts = zip(names, np.bincount(labels, minlength=len(names)))
-    return f"Predicted: {', '.join(f'{name} ({count})' for name, count in counts)}."
+    return f"Predicted: {listed((f'{name} ({count})' for name, count in counts), most=12)}."
 
 
-def estimate_in_words(method: str, estimate: Estimate) -> str:
-    def figure(name: str, accuracy: Interval) -> str:
-        return f"{name} {accuracy.value:.0%} ({accuracy.low:.0%} to {accuracy.high:.0%})"
+def facts(task: Task, found: Induction, earlier: Sequence[str] | None) -> dict[str, Any]:
+    def by_class(labels: Ints) -> dict[str, int]:
+        return dict(zip(task.names, np.bincount(labels, minlength=len(task.names)).tolist()))
 
-    both = {method: estimate.method, "svm": estimate.svm}
-    figures = ", ".join(figure(name, accuracy) for name, accuracy in both.items())
-    lines = [
-        f"Accuracy on {estimate.held_out} labels held out in turn, with a 95% interval: {figures}."
-    ]
-    if estimate.method.high - estimate.method.low > WIDE:
-        lines.append("With so few labels the interval is wide: label more rows to narrow it.")
-    if estimate.untested:
-        lines.append(f"{estimate.untested} label(s) could not be held out: a class needs two.")
-    return "\n".join(lines)
+    columns = task.examples.columns
+    return {
+        "columns": {
+            "label": task.examples.label_column,
+            "used": columns.names
+            if isinstance(columns, Columns)
+            else list(map(int, columns.indices)),
+            "features": columns.width,
+        },
+        "figures": {
+            "labeled": by_class(task.y),
+            "predicted": by_class(found.labels),
+            "extended": int(found.extended.sum()),
+            "changed_from_svm": _overruled(found),
+            "since_earlier_run": _since_earlier_run(task, found, earlier),
+            "estimate": None,
+        },
+    }
+
+
+def _overruled(found: Induction) -> int:
+    return int(np.sum(found.transduction.labels != found.transduction.svm_labels))
+
+
+def _since_earlier_run(
+    task: Task, found: Induction, earlier: Sequence[str] | None
+) -> dict[str, int] | None:
+    """On the rows that are still unlabeled, and that the file has a prediction for."""
+    if earlier is None:
+        return None
+    before = class_codes(earlier, task.examples.classes.names, markers=())[1][task.U]
+    changed = (before >= 0) & (before != found.labels)
+    return {"changed": int(changed.sum()), "compared": int(np.sum(before >= 0))}

@@ -1,0 +1,39 @@
+"""The columns that `label` adds to the file."""
+
+from argparse import Namespace
+from typing import Any
+
+import numpy as np
+
+from ...advice.suggestions import suggest
+from ...base.arrays import Array, Ints
+from ...model.induction import Induction
+from ...pipeline.contract import Explanation
+from .task import Task
+
+
+def added_columns(
+    args: Namespace, task: Task, found: Induction, explanation: Explanation
+) -> dict[str, Array]:
+    L, U, names = task.L, task.U, task.names
+    transduced = U[~found.extended]
+
+    def column(rows: Ints, values: Any, elsewhere: Any = None) -> Array:
+        cells = np.full(len(L) + len(U), None)
+        cells[:] = elsewhere
+        cells[rows] = values
+        return cells
+
+    added = {
+        "predicted": column(U, names[found.labels], elsewhere=column(L, names[task.y])),
+        "source": column(transduced, explanation.source, column(L, "given", elsewhere="extended")),
+    }
+    if args.confidence:
+        added["confidence"] = column(U, found.confidence)
+    if args.suggest:
+        rows = suggest(task.X_unlabeled, found, args.suggest, seed=args.seed)
+        added["label_next"] = column(U[rows], np.arange(1, len(rows) + 1))
+    if args.explain:
+        values = {"svm": names[found.transduction.svm_labels], **explanation.columns}
+        added |= {name: column(transduced, values[name]) for name in values}
+    return added

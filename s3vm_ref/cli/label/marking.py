@@ -1,0 +1,59 @@
+"""`label --audit`: draw the rows to check, and say what to do with them."""
+
+import shlex
+from argparse import Namespace
+
+import numpy as np
+
+from ...advice.audit import plan_audit
+from ...base.arrays import Array, Ints, stack
+from ...model.induction import Induction
+from ...pipeline import METHODS
+from ...pipeline.transduction import settings_for, svm_labels
+from ...tables.audit_files import audit_columns, ignored_columns
+from ...tables.audit_keys import MarkedResult
+from ...tables.document import Document
+from .task import Task
+
+
+def mark_for_audit(
+    args: Namespace, task: Task, found: Induction, document: Document
+) -> dict[str, Array]:
+    codes, svm = task.examples.classes.codes, _baseline(task, found)
+    plan = plan_audit(found.labels, svm, args.audit, seed=args.seed)
+    labels, baseline, confidence = codes.copy(), codes.copy(), np.zeros(len(codes))
+    labels[task.U], baseline[task.U], confidence[task.U] = found.labels, svm, found.confidence
+    result = MarkedResult(
+        method=task.method,
+        source=METHODS[task.method].sources[-1],
+        label_column=str(task.examples.label_column),
+        unlabeled=args.unlabeled,
+        ignored=ignored_columns(document),
+        names=task.examples.classes.names,
+        given=codes >= 0,
+        marked=np.isin(np.arange(len(codes)), task.U[plan.rows]),
+        labels=labels,
+        baseline=baseline,
+        confidence=confidence,
+    )
+    return audit_columns(result)
+
+
+def _baseline(task: Task, found: Induction) -> Ints:
+    """The SVM's label for every unlabeled row, and not only for those of a sample."""
+    if not found.extended.any():
+        return found.transduction.svm_labels
+    options = {**task.options, "width": found.model.kernel.width}
+    X = stack(task.X_labeled, task.X_unlabeled)
+    return svm_labels(X, found.classes, task.y, settings_for("svm", **options))
+
+
+def instructions(args: Namespace, task: Task) -> list[str]:
+    suffix = ".xlsx" if args.out and args.out.suffix.lower() == ".xlsx" else ".csv"
+    file = shlex.quote(str(args.out)) if args.out else "FILE"
+    return [
+        f"Marked {min(args.audit, len(task.U)):,} rows with 'check' in the audit column. "
+        f"Put the true label of each in {task.examples.label_column!r}, and skip none.",
+        "Hide 'predicted' and 'source' meanwhile, since seeing them sways an answer. You may sort.",
+        f"Then run: s3vm-ref audit {file} -o final{suffix}",
+    ]

@@ -1,0 +1,62 @@
+"""What a command tells the user, kept for `--report`. The screen gets no more than fits on it."""
+
+import json
+import warnings
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from importlib import metadata
+from typing import Any
+
+from ..base.writing import write_whole
+from .file_flags import output_file
+from .terminal import say
+
+REPORT_VERSION = 1
+WARNING = "warning: "
+MOST_LINES = 12  # of one step of a command
+
+
+def add_report_flag(parser: ArgumentParser) -> None:
+    purpose = "keep the settings, warnings and figures as JSON"
+    parser.add_argument("--report", type=output_file, metavar="FILE", help=purpose)
+
+
+class Record:
+    def __init__(self) -> None:
+        self.lines: list[str] = []
+        self.facts: dict[str, Any] = {}
+
+    def say(self, lines: Iterable[str], most: int = MOST_LINES) -> None:
+        """If the lines are too many, warnings are the last to be left out."""
+        lines = list(lines)
+        self.lines += lines
+        by_weight = sorted(range(len(lines)), key=lambda i: not lines[i].startswith(WARNING))
+        shown = by_weight if len(lines) <= most else by_weight[: most - 1]
+        for i in sorted(shown):
+            say(lines[i])
+        if len(shown) < len(lines):
+            say(f"{len(lines) - len(shown):,} more line(s) like these are kept by --report FILE.")
+
+    @contextmanager
+    def saying_warnings(self, most: int) -> Iterator[None]:
+        """The library's warnings, which may be one for each class."""
+        with warnings.catch_warnings(record=True) as caught:
+            yield
+        self.say(dict.fromkeys(f"{WARNING}{warning.message}" for warning in caught), most)
+
+    def write_report(self, args: Namespace) -> None:
+        if args.report is None:
+            return
+        report = {
+            "format": "s3vm-ref report",
+            "version": REPORT_VERSION,
+            "written_by": f"s3vm-ref {metadata.version('s3vm-ref')}",
+            "command": args.name,
+            "settings": {name: value for name, value in vars(args).items() if name != "name"},
+            **self.facts,
+            "warnings": [s.removeprefix(WARNING) for s in self.lines if s.startswith(WARNING)],
+            "notes": [s for s in self.lines if not s.startswith(WARNING)],
+        }
+        text = json.dumps(report, indent=2, allow_nan=False, default=str)
+        write_whole(args.report, f"{text}\n".encode())

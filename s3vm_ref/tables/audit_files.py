@@ -1,0 +1,150 @@
+"""Mark a table's rows for an audit, and read the marked file after the user has checked them."""
+
+import shlex
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from ..base.arrays import Array, Ints, Mask
+from .audit_keys import START_AGAIN, MarkedResult, is_key, read_keys, write_keys
+from .cells import fold, listed, quoted
+from .classes import class_codes
+from .document import Document
+from .output import is_workbook_name
+from .spelling import resembled
+from .table import Table
+from .table_document import TableDocument
+
+MARK = "check"
+
+
+@dataclass(frozen=True)
+class CheckedFile:
+    result: MarkedResult
+    names: list[str]  # the result's classes, and then those that first appear in the answers
+    answers: Ints  # for each row, the class that the label column holds now, or -1
+
+
+def check_can_mark(document: Document, out: Path | None) -> None:
+    if not isinstance(document, TableDocument):
+        raise ValueError("--audit needs a table: an SVMlight file has no column to mark rows in")
+    if is_workbook_name(out) and not document.table.has_header:
+        raise ValueError("--audit needs named columns in a workbook: add a header, or write a .csv")
+
+
+def ignored_columns(document: Document) -> list[str]:
+    if not isinstance(document, TableDocument):
+        return []
+    return [document.table.names[j] for j in sorted(document.ignored)]
+
+
+def audit_columns(result: MarkedResult) -> dict[str, Array]:
+    marks = np.where(result.marked, MARK, "").astype(object)
+    return {"audit": marks, "audit_key": np.array(write_keys(result), dtype=object)}
+
+
+def read_checked(document: TableDocument, new_classes: Sequence[str]) -> CheckedFile:
+    """Read the answers, and prepare the document to be written without its marks.
+
+    `new_classes` are meant as they are spelled, though they resemble a class of the result.
+    """
+    table = document.table
+    keys = document.added_column("audit_key")
+    if keys is None or not any(map(is_key, table.cells(keys))):
+        raise ValueError(
+            "the file has no column audit_key: give the file that s3vm-ref label --audit N wrote, "
+            "with that column, after you have filled in the marked rows"
+        )
+    result, marks = read_keys(table.cells(keys), table.place), document.added_column("audit")
+    if marks is not None:
+        _check_marks(table, marks, result)
+
+    label = _label_column(document, result.label_column)
+    document.check_cells([label])
+    markers = [*result.unlabeled, *document.options.unlabeled]
+    names, answers = class_codes(table.cells(label), result.names, markers)
+    _check_given_labels(table, result, answers)
+    _check_spelling(table, names, len(result.names), answers, new_classes)
+
+    predicted = document.added_column("predicted")
+    if predicted is not None and predicted in document.replaced:
+        _check_predictions(table, predicted, result)
+    document.replaced |= {keys} if marks is None else {keys, marks}
+    document.pass_through(
+        {label, *(j for j, name in enumerate(table.names) if name in result.ignored)}
+    )
+    return CheckedFile(result, names, answers)
+
+
+def _label_column(document: TableDocument, written: str) -> int:
+    table, named = document.table, document.options.label_column
+    if named is not None:
+        return table.find(named)[0]
+    if written not in table.names:
+        raise ValueError(f"the label column, {written!r}, is gone: name it with --label-column")
+    return table.names.index(written)
+
+
+def _check_marks(table: Table, column: int, result: MarkedResult) -> None:
+    cells = table.cells(column)
+    changed = np.array([fold(cell) for cell in cells]) != np.where(result.marked, MARK, "")
+    if changed.any():
+        row = int(changed.argmax())
+        was = repr(MARK) if result.marked[row] else "nothing"
+        raise ValueError(
+            f"the marks in column {table.names[column]!r} were changed on {_places(table, changed)}"
+            f": the first held {was}, and now holds {quoted(cells[row])}. Only the rows that were "
+            f"drawn give a guarantee, so put the marks back. Answers go in {result.label_column!r}"
+        )
+
+
+def _check_given_labels(table: Table, result: MarkedResult, answers: Ints) -> None:
+    """A few may have been corrected. If most differ, the rows no longer match their keys."""
+    changed = result.given & (answers != result.labels)
+    if 2 * changed.sum() > result.given.sum():
+        raise ValueError(
+            f"most of the given labels have changed, as on {_places(table, changed)}. "
+            f"If only some of the columns were sorted, {START_AGAIN}"
+        )
+
+
+def _check_spelling(
+    table: Table, names: Sequence[str], known: int, answers: Ints, new_classes: Sequence[str]
+) -> None:
+    meant_so = set(map(fold, new_classes))
+    slips = {
+        code: meant
+        for code, name in enumerate(names[known:], known)
+        if fold(name) not in meant_so and (meant := _intended(name, names[:known]))
+    }
+    if slips:
+        causes = (
+            f"{table.place(int(np.argmax(answers == code)))} has {quoted(names[code])}, "
+            f"which resembles the class {meant!r}"
+            for code, meant in slips.items()
+        )
+        flag = f"--new-class={shlex.quote(names[next(iter(slips))])}"
+        raise ValueError(f"{listed(causes)}: correct it, or add {flag} if it is a class of its own")
+
+
+def _intended(answer: str, classes: Sequence[str]) -> str | None:
+    """The class that an answer misspells, or shortens as "y" does "yes"."""
+    shortened = (name for name in classes if fold(name).startswith(fold(answer)))
+    return resembled(answer, classes) or (next(shortened, None) if answer.isalpha() else None)
+
+
+def _check_predictions(table: Table, column: int, result: MarkedResult) -> None:
+    """An answer that was typed over a prediction would be lost without a word."""
+    predicted = class_codes(table.cells(column), result.names, ())[1]
+    changed = (predicted >= 0) & (predicted != result.labels)
+    if changed.any():
+        raise ValueError(
+            f"column {table.names[column]!r} was changed on {_places(table, changed)}: put it back "
+            f"or empty those cells, and give your answers in {result.label_column!r}"
+        )
+
+
+def _places(table: Table, rows: Mask) -> str:
+    return listed(map(table.place, np.flatnonzero(rows).tolist()), most=3)
