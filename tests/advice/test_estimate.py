@@ -63,3 +63,11 @@ def test_a_sample_brings_a_table_under_the_limit():
     with pytest.raises(ValueError, match="max_rows"):
         estimate_accuracy(X[:10], y, X[10:], max_rows=50)
     assert estimate_accuracy(X[:10], y, X[10:], max_rows=50, sample=40).held_out == 10
+
+
+def test_a_wrong_label_is_contradicted_and_lowers_its_class_s_recall():
+    X, y = column(*range(9), *range(50, 54), 99), [*"aaaabaaaa", *"bbbb", "c"]
+    estimate = estimate_accuracy(X, y, X, "svm")
+    assert estimate.contradicted == ((4, "a"),)
+    assert estimate.recalls == (("a", 8, 8), ("b", 4, 5))
+    assert estimate.commonest == 8 / 13
