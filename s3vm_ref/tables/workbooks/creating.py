@@ -81,7 +81,7 @@ def create_workbook(
             if value.startswith(FORMULA_STARTS):
                 typed.quotePrefix = True  # It stays text when someone edits the cell.
             return typed
-        if isinstance(value, float):
+        if isinstance(value, float) and float(f"{value:.16g}") != value:
             typed = WriteOnlyCell(sheet, as_cell(value, "."))
             typed.data_type = "n"
             return typed
