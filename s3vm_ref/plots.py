@@ -11,7 +11,6 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
-from scipy.sparse.linalg import aslinearoperator, svds
 
 from .base.arrays import Floats, Rows, dense, stack
 from .base.validation import any_error_state, as_rows
@@ -179,6 +178,8 @@ def _plane(X: Rows) -> Floats:
     if min(m, d) <= MOST_FOR_FULL_SVD:
         left, sizes, _ = np.linalg.svd(dense(X) - mean, full_matrices=False)
     else:  # As an operator, wide sparse data are centred without being filled in.
+        from scipy.sparse.linalg import aslinearoperator, svds  # The course has no SciPy.
+
         centred = aslinearoperator(X) - aslinearoperator(np.ones((m, 1))) @ aslinearoperator(mean)
         left, sizes, _ = svds(centred, k=2, random_state=0)
     top = np.argsort(-sizes)[:2]

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser
 from importlib import metadata
 
-from . import apply, audit, check, course, demo, exercise, grade, label, reproduce
+from . import apply, audit, check, course, demo, exercise, grade, label, problems, reproduce
 
 COMMANDS = {
     "demo": demo,
@@ -15,6 +15,7 @@ COMMANDS = {
     "course": course,
     "exercise": exercise,
     "grade": grade,
+    "problems": problems,
 }
 
 

@@ -27,7 +27,8 @@ def write_into(folder: Path, files: Mapping[str, bytes]) -> None:
     """A file that is there already may hold a student's work, so it is kept."""
     if folder.exists() and not folder.is_dir():
         raise ValueError(f"{folder} is a file: name a folder")
-    folder.mkdir(parents=True, exist_ok=True)
+    for name in files:
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
     kept = [name for name, content in files.items() if not write_new(folder / name, content)]
     print(f"Wrote {len(files) - len(kept)} of {len(files)} files in {folder}.")
     if kept:

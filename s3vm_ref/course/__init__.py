@@ -6,5 +6,5 @@ sources      a starter's text, and the textbook's answer as one file
 grading/     run a hand-in, say what is wrong with it, and list a class in a sheet
 problems/    problems to work by hand, different for each student
 notebooks    the chapters as Jupyter notebooks; `magic` grades a cell in one
-playground/  sliders and pictures
+playground/  sliders and pictures; `marks` has what those share with the chapters' pictures
 """

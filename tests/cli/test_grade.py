@@ -1,4 +1,4 @@
-"""`grade` and `course`, as a teacher and a student use them."""
+"""`grade`, `course` and `problems`, as a teacher and a student use them."""
 
 import csv
 import json
@@ -113,3 +113,14 @@ def test_course_keeps_a_students_work_and_restores_what_is_missing(cli):
     assert "Wrote 1 of" in done.out
     assert "distances is not written" in cli("grade", "kernels", "new/course").out
     assert cli("course", worked).status == 2
+
+
+def test_problems_keeps_the_keys_apart_and_never_mixes_two_seeds(cli):
+    assert cli("problems", "a/b", "007", "--seed", 5, "--chapters", 4, "-o", "week").status == 0
+    sheet, key = (Path("week", folder, "a_b.md").read_text() for folder in ("sheets", "keys"))
+    assert "**" not in sheet
+    assert cli("problems", "a/b", "--seed", 5, "--chapters", 4, "--key").out == key + "\n"
+    assert cli("problems", "a/b", "late", "--seed", 5, "--chapters", 4, "-o", "week").status == 0
+    assert cli("problems", "007", "later", "--seed", 6, "--chapters", 4, "-o", "week").status == 2
+    assert {path.stem for path in Path("week/keys").iterdir()} == {"a_b", "007", "late"}
+    assert "share a sheet" in cli("problems", "Lee", "lee", "-o", "other").err

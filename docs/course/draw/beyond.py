@@ -1,8 +1,8 @@
 """The pictures of blend and the audit."""
 
 import numpy as np
-from marks import BLUE, ORANGE, crosses, labeled, note, rows
 
+from s3vm_ref.course.marks import BLUE, ORANGE, crosses, labeled, note, rows
 from s3vm_ref.textbook.beyond.audit import chance_of_lead
 from s3vm_ref.textbook.beyond.blend import BIASES, NOISES, regress, six_kernels
 

@@ -1,8 +1,19 @@
 """The pictures of the SVM and TSVM."""
 
 import numpy as np
-from marks import BLUE, ORANGE, SCORES, band, crosses, labeled, note, rings, rows, scores_on_grid
 
+from s3vm_ref.course.marks import (
+    BLUE,
+    ORANGE,
+    SCORES,
+    band,
+    crosses,
+    labeled,
+    note,
+    rings,
+    rows,
+    scores_on_grid,
+)
 from s3vm_ref.testing import exact_s3vm
 from s3vm_ref.textbook import tsvm as transductive
 from s3vm_ref.textbook.kernels import distances, gaussian_kernel, mean_distance

@@ -1,8 +1,8 @@
 """The pictures of the three rules."""
 
 import numpy as np
-from marks import crosses, labeled, rings, rows
 
+from s3vm_ref.course.marks import crosses, labeled, rings, rows
 from s3vm_ref.textbook import predict
 from s3vm_ref.textbook.rules import s3vm_c, s3vm_p, s3vm_us
 

@@ -3,9 +3,9 @@
 from itertools import combinations
 
 import numpy as np
-from marks import BLUE, ORANGE, labeled, note
 from scipy.sparse.csgraph import minimum_spanning_tree
 
+from s3vm_ref.course.marks import BLUE, ORANGE, labeled, note
 from s3vm_ref.plots import COLOURS, SHAPES
 from s3vm_ref.textbook.kernels import distances
 from s3vm_ref.textbook.propagation import iterate

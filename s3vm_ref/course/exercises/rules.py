@@ -85,7 +85,7 @@ S3VM_C = _rule(
 )
 
 
-def _leaning(*tenths: int) -> Floats:
+def leaning(*tenths: int) -> Floats:
     """A graph in which each unlabeled row has edges only to the two labeled rows.
 
     Its weight to the positive is the given number of tenths, so that is its positive score.
@@ -112,20 +112,20 @@ S3VM_P = _rule(
     [
         Example(
             "Three unlabeled rows, whose positive scores are 0.7, 0.1 and 0.",
-            _disputed(1, -1, 1) | {"W": _leaning(7, 1, 0), "eta": 0.5},
+            _disputed(1, -1, 1) | {"W": leaning(7, 1, 0), "eta": 0.5},
             "A row's support is the S3VM's label times its positive less its negative score: "
             "0.4, 0.8 and -1. eta u = 1.5 is rounded down, and u counts only unlabeled rows. So "
             "the S3VM labels just the row of greatest support, row 1 of U.",
         ),
         Example(
             "Three unlabeled rows, whose positive scores are 0.8, 0.5 and 0.3.",
-            _disputed(1, 1, 1) | {"W": _leaning(8, 5, 3), "eta": 1.0},
+            _disputed(1, 1, 1) | {"W": leaning(8, 5, 3), "eta": 1.0},
             "The supports are 0.6, 0 and -0.4. There is room for three rows, but c = 2: a "
             "support of 0 counts, and a negative one does not.",
         ),
         Example(
             "Two unlabeled rows, whose positive scores are 0.9 and 0.7.",
-            _labels([1, -1], [1, 1]) | {"W": _leaning(9, 7), "eta": 0.5},
+            _labels([1, -1], [1, 1]) | {"W": leaning(9, 7), "eta": 0.5},
             "There is room for one row. Row 0 of U has the greater support and takes that place, "
             "though the machines agree on it. So no label changes.",
         ),

@@ -1,0 +1,56 @@
+"""s3vm-ref problems"""
+
+import re
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from ..course.problems import MAKERS, problem_sheet
+from .course import write_into
+from .terminal import DEFAULT
+
+PURPOSE = "set each student problems to work by hand, with a key for the teacher"
+
+
+def add_flags(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("students", nargs="+", metavar="STUDENT", help="a name or a number, in quotes if need be")
+    add("--seed", type=int, default=0, help="keep it secret, since it gives the key" + DEFAULT)
+    add("--chapters", nargs="+", type=int, choices=MAKERS, metavar="N", help="default: all")
+    where = parser.add_mutually_exclusive_group().add_argument
+    where("--key", action="store_true", help="print the problems with their answers")
+    where("-o", "--out", type=Path, metavar="DIR", help="write DIR/sheets and DIR/keys instead")
+
+
+def run(args: Namespace) -> int:
+    chapters = args.chapters or list(MAKERS)
+    students = [student.strip() for student in args.students]
+    if not all(students):
+        raise ValueError("a student's name is empty")
+    if args.out is None:
+        print("\n".join(problem_sheet(name, chapters, args.seed, args.key) for name in students))
+        return 0
+
+    files = _file_names(students)
+    pages = {
+        f"{folder}/{file}": problem_sheet(student, chapters, args.seed, key).encode()
+        for folder, key in (("sheets", False), ("keys", True))
+        for student, file in files.items()
+    }
+    # With an old sheet kept beside a new key, the key could be for other numbers.
+    for name, page in pages.items():
+        if (args.out / name).exists() and (args.out / name).read_bytes() != page:
+            raise ValueError(f"{args.out / name} exists and differs: choose another folder")
+    write_into(args.out, pages)
+    return 0
+
+
+def _file_names(students: list[str]) -> dict[str, str]:
+    """Names that every system allows, and that stay apart where case makes no difference."""
+    files, owners = {}, dict[str, str]()
+    for student in students:
+        files[student] = re.sub(r'[<>:"/\\|?*\x00-\x1f]', "_", student) + ".md"
+        if files[student].casefold() in owners:
+            other = owners[files[student].casefold()]
+            raise ValueError(f"{other} and {student} would share a sheet: add a number to one")
+        owners[files[student].casefold()] = student
+    return files

@@ -1,0 +1,57 @@
+"""Problems on blend and the audit."""
+
+from random import Random
+
+import numpy as np
+
+from ...textbook.beyond.audit import chance_of_lead, least_lead
+from ...textbook.beyond.blend import regress
+from ..exercises.contract import floats
+from .wording import HandProblem
+
+RISK = 0.05
+
+
+def evidence(random: Random) -> HandProblem | None:
+    noise = random.choice([0.5, 1, 2])
+    entries = [[random.randint(-4, 4) / 5 for _ in range(3)] for _ in range(2)]
+    kernels = [floats([1, p, q], [p, 1, r], [q, r, 1]) for p, q, r in entries]
+    # A matrix with a negative eigenvalue is no kernel, and an equal K_01 gives equal evidence.
+    if np.linalg.eigvalsh(kernels).min() < 0.01 or entries[0][0] == entries[1][0]:
+        return None
+    models = [regress(K, np.eye(2) - 1 / 2, noise) for K in kernels]
+    scores, weights = [F[0, 0] for F, _ in models], np.exp([log for _, log in models])
+    K_01, K_20, K_21 = zip(*entries)
+    return HandProblem(
+        "Row 0 is of class 0, row 1 is of class 1, and row 2 is unlabeled. Both kernels below "
+        f"have 1 on their diagonal. Take the noise {noise}, and add no constant.",
+        {
+            "What is row 2's score for class 0 under each kernel?": scores,
+            "What is each kernel's evidence?": weights,
+            "What is the mean of the two scores, weighted by the evidence?": np.average(
+                scores, weights=weights
+            ),
+        },
+        {"Kernel": ["first", "second"], "K_01": K_01, "K_20": K_20, "K_21": K_21},
+    )
+
+
+def audit(random: Random) -> HandProblem | None:
+    D, d = random.randint(12, 40), random.randint(4, 8)
+    losses = random.choice([0, 0, 1])
+    wins = d - losses
+    W = wins + (D - d) // 2  # Half of the unchecked rows are wins, rounded down.
+    chance = chance_of_lead(wins - losses, D, d, W, D - W)
+    keep = least_lead(D, d, wins, losses, RISK) > wins - losses
+    # Now and then a truth with ties decides, and trying those is too much work by hand.
+    if keep != (chance < RISK) or abs(chance - RISK) < 0.002:
+        return None
+    return HandProblem(
+        f"A method and the SVM differ on {D} rows, of two classes. You draw {d} of those at "
+        f"random, and find that the method is right on {wins}. The risk is {RISK}.",
+        {
+            "What is the greatest W for which the method is no better on the other rows?": W,
+            "Under that truth, what is the chance of the lead you drew, or more?": chance,
+            "Whose labels do you keep?": "the method's" if keep else "the SVM's",
+        },
+    )

@@ -1,0 +1,99 @@
+"""Problems on the three rules."""
+
+from random import Random
+
+import numpy as np
+
+from ...base.arrays import Ints
+from ...textbook.kernels import distances
+from ...textbook.rules import s3vm_c, s3vm_p, s3vm_us
+from ..exercises.rules import leaning
+from ..exercises.whole_answer import whole_s3vm_us
+from .machines import C
+from .structures import POSITIVE_THEN_NEGATIVE, opinions, random_line
+from .wording import HandProblem, in_words, signs
+
+U, M = 6, 8  # the numbers of unlabeled rows and of all rows
+y = POSITIVE_THEN_NEGATIVE
+
+
+def _random_labels(random: Random) -> Ints:
+    return np.array([random.choice([-1, 1]) for _ in range(U)])
+
+
+def three_rules(random: Random) -> HandProblem | None:
+    X, y_svm, y_s3vm = random_line(random, M), _random_labels(random), _random_labels(random)
+    t, epsilon, eta = opinions(X, y), random.choice([0.2, 0.3]), random.choice([0.4, 0.5, 0.7])
+    split = random.randint(2, 4)
+    clusters = np.array([0, 1] + [0] * split + [1] * (U - split))
+    tenths = np.array(sorted(random.sample(range(11), U), reverse=True))
+    supports = y_s3vm * (2 * tenths - 10)
+    B = (y_svm != y_s3vm) & (abs(t) >= epsilon * M)
+    # A tie in the supports would allow two answers, and so would rounding at a support of 0.
+    if np.sum(B) < 2 or len({0, *supports}) <= U:
+        return None
+    W = leaning(*tenths)
+    return HandProblem(
+        "Row 0 is a labeled positive, in cluster 0. Row 1 is a labeled negative, in cluster 1. "
+        "The table has the unlabeled rows. A row's two harmonic scores add up to 1.",
+        {
+            "What are S3VM-c's labels?": signs(s3vm_c(y_svm, y_s3vm, y, clusters)),
+            f"What are S3VM-p's, with eta = {eta}?": signs(s3vm_p(y_svm, y_s3vm, y, W, eta)),
+            f"With epsilon = {epsilon}, which rows are in B?": 2 + np.flatnonzero(B),
+            "What are S3VM-us's labels?": signs(
+                s3vm_us(y_svm, y_s3vm, y, distances(X, X), epsilon)
+            ),
+        },
+        {
+            "Row": range(2, M),
+            "SVM": signs(y_svm),
+            "S3VM": signs(y_s3vm),
+            "Cluster": clusters[2:],
+            "Positive score": tenths / 10,
+            "t": t,
+        },
+    )
+
+
+def safety(random: Random) -> HandProblem | None:
+    X, epsilon = random_line(random, M), random.choice([0.1, 0.2, 0.3])
+    y_svm, y_s3vm, hidden = (_random_labels(random) for _ in range(3))
+    t = opinions(X, y)
+    B = (y_svm != y_s3vm) & (abs(t) >= epsilon * M)
+    if np.sum(B) < 3:
+        return None
+    labels = s3vm_us(y_svm, y_s3vm, y, distances(X, X), epsilon)
+    return HandProblem(
+        f"There are two labeled rows, and the unlabeled ones below. Take epsilon = {epsilon}.",
+        {
+            "What is the S3VM's vote?": y_s3vm[B] @ t[B],
+            "What would the gain be, if the S3VM got B?": y_s3vm[B] @ hidden[B],
+            "How many errors does the SVM make?": np.sum(y_svm != hidden),
+            "How many does S3VM-us make?": np.sum(labels != hidden),
+        },
+        {
+            "Row": range(2, M),
+            "SVM": signs(y_svm),
+            "S3VM": signs(y_s3vm),
+            "t": t,
+            "Hidden label": signs(hidden),
+        },
+    )
+
+
+def whole(random: Random) -> HandProblem | None:
+    X = random_line(random, M)
+    midway = X[1, 0] / 2
+    if np.sum(X[2:] < midway) == U / 2 or midway in X:  # No row is disputed, or one is a tie.
+        return None
+    steps = whole_s3vm_us(X[:2], y, X[2:], "linear", 1.0, C)
+    return HandProblem(
+        f"On a line there is a positive at 0, a negative at {X[1, 0]:g}, and unlabeled rows at "
+        f"{in_words(X[2:, 0])}. Use the linear kernel, C = {C:g} and epsilon = 0.1.",
+        {
+            "What are the SVM's labels?": signs(steps["y_svm"]),
+            "What are TSVM's?": signs(steps["y_s3vm"]),
+            "What is t for each unlabeled row?": opinions(X, y),
+            "What are S3VM-us's labels?": signs(steps["labels"]),
+        },
+    )
