@@ -36,6 +36,9 @@ class Encoder(Protocol):
     def encode(self, table: Any, /) -> Rows:
         """The features of each row of the table."""
 
+    def limits(self) -> Floats:
+        """2 x width: for each feature, the values at which it holds a stray cell, or infinities."""
+
     def column_of(self, feature: int, /) -> str:
         """The name of the table's column from which this feature comes."""
 
@@ -93,7 +96,8 @@ class Model:
 
     @cached_property
     def _bounds(self) -> Bounds:
-        return Bounds.of(self.X)
+        bounds = Bounds.of(self.X)
+        return bounds.inside(*self.columns.limits()) if self.columns else bounds
 
     @cached_property
     def _support(self) -> Ints:

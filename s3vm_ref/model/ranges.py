@@ -32,6 +32,11 @@ class Bounds:
         slack = RANGES * np.maximum(ranges, usual)
         return cls(least - slack, most + slack)
 
+    def inside(self, floor: Floats, ceiling: Floats) -> "Bounds":
+        """Bounds by which a cell that was moved to a floor or a ceiling is still far outside."""
+        above_floor, below_ceiling = np.nextafter(floor, np.inf), np.nextafter(ceiling, -np.inf)
+        return Bounds(np.maximum(self.low, above_floor), np.minimum(self.high, below_ceiling))
+
     def far_cells(self, X: Rows) -> tuple[Ints, Ints]:
         """The row and the feature of each cell that is far outside."""
         if is_sparse(X) and np.all((self.low <= 0) & (self.high >= 0)):  # No zero is far, then.

@@ -50,6 +50,14 @@ class Columns:
         """The number of features."""
         return sum(len(column.fill) for column in self.columns)
 
+    def limits(self) -> Floats:
+        """2 x width: the least and the greatest value of each feature, at which strays are held."""
+        ends = np.array([-np.inf, np.inf])
+        limits: list[Floats] = []
+        for column in self.columns:
+            limits += [ends] * len(column.fill) if column.categories else column.features(ends)
+        return np.column_stack(limits)
+
     def column_of(self, feature: int) -> str:
         """The name of the column from which this feature comes."""
         return [column.name for column in self.columns for _ in column.fill][feature]

@@ -16,7 +16,7 @@ from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO, Any
 
-from bs4.dammit import EncodingDetector, UnicodeDammit
+from bs4.dammit import UnicodeDammit
 
 from ..base.progress import Progress
 
@@ -68,7 +68,7 @@ def starts_with(file: IO[bytes], signature: bytes) -> bool:
 
 
 def read_text(file: IO[bytes], encoding: str | None, progress: Progress) -> DecodedText:
-    name = _known(encoding) if encoding else _shown_encoding(file)
+    name = _known(encoding or _shown_encoding(file))
     blocks = _blocks(file, name, progress)
     first = next(blocks, [""])
     marked = first[0].startswith("\ufeff")
@@ -94,10 +94,10 @@ def _known(encoding: str) -> str:
 def _shown_encoding(file: IO[bytes]) -> str:
     """The first line beyond ASCII decides, so damage further on is refused and changes nothing."""
     line = next((line for line in file if not line.isascii()), b" ")
-    if by_byte_order_mark := EncodingDetector(line).sniffed_encoding:
-        return _known(by_byte_order_mark)
-    found = UnicodeDammit(line, ["utf-8", "windows-1252"]).original_encoding
-    return "cp1252" if found == "windows-1252" else "utf-8"
+    dammit = UnicodeDammit(line, user_encodings=["utf-8", "windows-1252"])
+    # A byte-order mark is final. Any encoding but these two would be only a guess.
+    unmarked = "cp1252" if dammit.original_encoding == "windows-1252" else "utf-8"
+    return dammit.detector.sniffed_encoding or unmarked
 
 
 def _blocks(file: IO[bytes], encoding: str, progress: Progress) -> Iterator[list[str]]:

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ..base.arrays import Rows, is_sparse
+from ..base.arrays import Floats, Rows, is_sparse
 from ..base.scaling import origin_and_spread
 from ..base.validation import DoubtWarning, any_error_state, as_rows, warn
 from .cells import listed
@@ -35,6 +35,9 @@ class SparseColumns:
     @property
     def width(self) -> int:
         return len(self.indices)
+
+    def limits(self) -> Floats:
+        return np.tile([[-np.inf], [np.inf]], self.width)
 
     def column_of(self, feature: int) -> str:
         return str(self.indices[feature])

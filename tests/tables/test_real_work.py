@@ -126,3 +126,14 @@ def test_the_notes_on_a_wide_table_fit_on_a_screen(examples):
     frame = pd.DataFrame({f"c{j}": ["u", "v", "u", None] for j in range(300)})
     notes = examples(frame.assign(label=["p", "q", "", ""]).to_csv(index=False)).notes
     assert len(notes) < 20 and max(map(len, notes)) < 200
+
+
+@pytest.mark.parametrize("stray", [6, 9999])
+def test_a_far_row_is_not_confident_even_if_the_model_met_a_stray(cli, label, stray):
+    frame = two_classes()
+    frame.loc[51, "a"] = stray
+    label(frame.to_csv(index=False), "--save", "model.npz")
+    Path("new.csv").write_text("a,b\n6,0\n5000,0\n-5000,0\n")
+    done = cli("apply", "model.npz", "new.csv", "--confidence")
+    assert (result(done)["confidence"] > 0.5).tolist() == [True, False, False]
+    assert "column 'a' in 2" in done.err
