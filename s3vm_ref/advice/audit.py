@@ -136,11 +136,11 @@ def plan_audit(
 
     disputed, agreed = np.flatnonzero(labels != baseline), np.flatnonzero(labels == baseline)
     n = min(int(n), len(labels))
-    d, rng = disputed_to_draw(n, len(disputed), len(agreed)), np.random.default_rng([STREAM, seed])
-    rows = np.append(
-        rng.choice(disputed, d, replace=False), rng.choice(agreed, n - d, replace=False)
-    )
-    return AuditPlan(np.sort(rows), labels, baseline, sure.copy())
+    d = disputed_to_draw(n, len(disputed), len(agreed))
+    # With the size in the seed, a second audit, of the rows that the first left, is a fresh draw.
+    rng = np.random.default_rng([STREAM, len(labels), seed])
+    rows = [rng.choice(disputed, d, replace=False), rng.choice(agreed, n - d, replace=False)]
+    return AuditPlan(np.sort(np.concatenate(rows)), labels, baseline, sure.copy())
 
 
 def disputed_to_draw(n: int, disputed: int, agreed: int) -> int:

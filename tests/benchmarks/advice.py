@@ -1,4 +1,4 @@
-"""What suggestions gain, and how often the estimate's interval holds: docs/confidence.md."""
+"""What suggestions gain, and how often the estimate's interval holds: docs/labeling.md."""
 
 import argparse
 from collections import defaultdict

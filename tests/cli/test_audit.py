@@ -215,3 +215,30 @@ def test_numbers_stay_numbers_on_the_way_to_a_workbook(label, cli):
 
 def test_a_file_without_columns_is_refused_at_once(label):
     assert "--audit needs a table" in label("1 1:1\n-1 2:1\n0 2:2\n", "--audit", 1).err
+
+
+@pytest.mark.parametrize("name", ["checked.csv", "checked.xlsx"])
+def test_marks_of_format_1_still_give_their_labels(cli, name):
+    done = cli("audit", STORED / "audit-1" / name, "--target", "90%")
+    columns = ["label", "predicted", "source", "review"]
+    assert read(io.StringIO(done.out))[columns].equals(read(STORED / "audit-1/final.csv")[columns])
+
+
+def test_a_report_still_has_all_that_one_of_format_1_has(cli):
+    def fields(value, path=()):
+        """Where each value stands, with its type. The first entry stands for a list."""
+        if isinstance(value, dict):
+            return {field for key in value for field in fields(value[key], (*path, key))}
+        inner = fields(value[0], (*path, 0)) if value and isinstance(value, list) else set()
+        return {(path, type(value)), *inner}
+
+    runs = {
+        "label": [ROOT / "docs/examples/parts.csv", "--audit", 100, "--estimate"],
+        "audit": [STORED / "audit-1/checked.csv", "--target", "90%"],
+    }
+    for command, flags in runs.items():
+        cli(command, *flags, "-o", "out.csv", "--report", "report.json")
+        stored = json.loads((STORED / "report-1" / f"{command}.json").read_text())
+        report = json.loads(Path("report.json").read_text())
+        assert fields(stored) <= fields(report)
+        assert report["version"] == stored["version"]
