@@ -5,9 +5,9 @@ import warnings
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from importlib import metadata
 from typing import Any
 
+from ..base.version import VERSION
 from ..base.writing import write_whole
 from .file_flags import output_file
 from .terminal import say
@@ -51,7 +51,7 @@ class Record:
         report = {
             "format": "s3vm-ref report",
             "version": REPORT_VERSION,
-            "written_by": f"s3vm-ref {metadata.version('s3vm-ref')}",
+            "written_by": f"s3vm-ref {VERSION}",
             "command": args.name,
             "settings": {name: value for name, value in vars(args).items() if name != "name"},
             **self.facts,

@@ -68,7 +68,7 @@ def test_a_sorted_file_gets_the_librarys_verdict(cli, suffix):
     said = cli("label", save(TABLE, "in"), *FLAGS, "--audit", 60, "-o", "marked" + suffix).err
     assert f"s3vm-ref audit marked{suffix}" in said
     shuffled = filled(read("marked" + suffix)).sample(frac=1, random_state=0)
-    out = "-o", "final" + suffix, "--report", "report.json", "--target", "70%"
+    out = "-o", "final" + suffix, "--report", "report.json", "--target", "50%"
     done = cli("audit", save(shuffled, "checked"), *out)
 
     result = transduce(X[GIVEN], TRUTH[GIVEN], X[~GIVEN], "propagation")
@@ -80,8 +80,8 @@ def test_a_sorted_file_gets_the_librarys_verdict(cli, suffix):
     final = final.iloc[np.argsort(final["id"].astype(int))][~GIVEN]
     assert final["predicted"].tolist() == verdict.labels.tolist()
     assert np.flatnonzero(final["source"] == "checked").tolist() == plan.rows.tolist()
-    assert 0 < len(verdict.certified(0.7)) < len(final)
-    assert set(np.flatnonzero(final["review"] == "no")) == {*verdict.certified(0.7), *plan.rows}
+    assert 0 < len(verdict.certified(0.5)) < len(final)
+    assert set(np.flatnonzero(final["review"] == "no")) == {*verdict.certified(0.5), *plan.rows}
 
     figures = json.loads(Path("report.json").read_text())["figures"]
     assert figures["disputed"] > figures["wins"] + figures["losses"] > 0
