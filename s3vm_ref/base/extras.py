@@ -8,7 +8,6 @@ MODULES = {
     "sklearn": ("sklearn",),
     "sparse": ("scipy",),
     "excel": ("openpyxl", "python_calamine"),
-    "course": ("hypothesis", "matplotlib", "nbformat", "ipywidgets"),
 }
 
 

@@ -4,8 +4,8 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Mapping
 from pathlib import Path
 
-from ..base.extras import require
 from ..base.writing import write_new
+from ..course.notebooks import notebooks
 
 PURPOSE = "write the course as Jupyter notebooks"
 
@@ -15,11 +15,8 @@ def add_flags(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    require("course", "course")
-    from ..course.notebooks import notebooks  # It imports nbformat.
-
     write_into(args.folder, notebooks())
-    print("Run `jupyter notebook` in that folder, and open 0-start.ipynb.")
+    print("With the [course] extra, run `jupyter notebook` there, and open 0-start.ipynb.")
     return 0
 
 

@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 
 from ..base.writing import write_new
 from ..course.exercises import EXERCISES
-from ..course.exercises.contract import Exercise
+from ..course.exercises.definition import Exercise
 from ..course.sources import solution, starter
 
 PURPOSE = "write the starter file of one of the course's exercises"

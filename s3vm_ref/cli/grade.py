@@ -9,9 +9,9 @@ from ..base.extras import require
 from ..base.validation import check_count, check_positive
 from ..base.writing import check_outputs, write_whole
 from ..course.exercises import EXERCISES
-from ..course.exercises.contract import CASES
-from ..course.grading.process import SECONDS
+from ..course.exercises.definition import CASES
 from ..course.grading.sheet import sheet
+from ..course.grading.student_process import SECONDS
 from .file_flags import output_file
 from .terminal import DEFAULT
 

@@ -6,14 +6,12 @@ write and grade a starter become one cell with that starter. Pictures go inside 
 
 import base64
 import doctest
+import json
 import posixpath
 import re
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
-
-import nbformat
-from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
+from typing import Any, TypeAlias
 
 from .exercises import EXERCISES
 from .grading.handins import MAGIC
@@ -24,6 +22,9 @@ SHIPPED = Path(__file__).parent / "chapters"
 FOLDER = SHIPPED if SHIPPED.is_dir() else Path(__file__).parents[2] / "docs" / "course"
 NOT_FOR_STUDENTS = ["teaching.md"]
 KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
+FORMAT = {"nbformat": 4, "nbformat_minor": 4}  # Later ones need an id for each cell.
+
+Cell: TypeAlias = dict[str, Any]
 
 # The blocks that become code cells. The others, such as the textbook's code, are there to be read.
 RUNNABLE = re.compile(r"^```(?:pycon\n(.*?)|sh\n(s3vm-ref exercise \S+\n.*?))^```$", re.M | re.S)
@@ -42,25 +43,34 @@ def notebook_name(page: str) -> str:
 
 
 def _notebook(page: Path) -> bytes:
-    text, cells, done = page.read_text("utf-8"), list[Any](), 0
+    text, cells, done = page.read_text("utf-8"), list[Cell](), 0
     for block in RUNNABLE.finditer(text):
         cells += _text_cells(text[done : block.start()], page)
         session, commands = block.groups()
         cells += _session_cells(session) if session else _exercise_cells(commands)
         done = block.end()
     cells += _text_cells(text[done:], page)
-    notebook = new_notebook(cells=cells, metadata={"kernelspec": KERNEL})
-    return str(nbformat.writes(notebook)).encode()
+    notebook = {"cells": cells, "metadata": {"kernelspec": KERNEL}} | FORMAT
+    return json.dumps(notebook, indent=1, ensure_ascii=False).encode()
 
 
-def _text_cells(text: str, page: Path) -> Iterator[Any]:
+def _cell(kind: str, source: str, **more: Any) -> Cell:
+    return {"cell_type": kind, "metadata": {}, "source": source.strip().splitlines(True)} | more
+
+
+def _code_cell(source: str, printed: str = "") -> Cell:
+    outputs = [{"output_type": "stream", "name": "stdout", "text": printed}] if printed else []
+    return _cell("code", source, execution_count=None, outputs=outputs)
+
+
+def _text_cells(text: str, page: Path) -> Iterator[Cell]:
     """A cell for each section."""
     text = re.sub(r"^```math\n(.*?)^```$", r"$$\n\1$$", text, flags=re.M | re.S)
     text = re.sub(r"^<!--.*-->\n```py$", "```python", text, flags=re.M)
     text = LINK.sub(lambda link: _link(page, *link.groups()), text)
     for section in re.split(r"^(?=## )", text, flags=re.M):
         if section.strip():
-            cell = new_markdown_cell(PICTURE.sub(r"attachment:\1", section).strip())
+            cell = _cell("markdown", PICTURE.sub(r"attachment:\1", section))
             if pictures := PICTURE.findall(section):
                 cell["attachments"] = {name: _attachment(name) for name in pictures}
             yield cell
@@ -88,20 +98,20 @@ def _anchor(page: Path, section: str) -> str:
     return str(next(name for name in anchors if re.sub(r"[^\w-]", "", name.lower()) == section))
 
 
-def _session_cells(session: str) -> Iterator[Any]:
+def _session_cells(session: str) -> Iterator[Cell]:
     """A cell ends wherever the page shows an output, since Jupyter shows only a last value."""
     source = ""
     for example in doctest.DocTestParser().get_examples(session):
         source += example.source
         if example.want:
-            printed = new_output("stream", name="stdout", text=example.want)
-            yield new_code_cell(source.strip(), outputs=[printed])
+            # An output that the page cuts short with ... is left for the student's own run.
+            yield _code_cell(source, "" if "..." in example.want else example.want)
             source = ""
     if source:
-        yield new_code_cell(source.strip())
+        yield _code_cell(source)
 
 
-def _exercise_cells(commands: str) -> Iterator[Any]:
-    yield new_code_cell("%reload_ext s3vm_ref.course.magic")
+def _exercise_cells(commands: str) -> Iterator[Cell]:
+    yield _code_cell("%reload_ext s3vm_ref.course.magic")
     for name in re.findall(r"s3vm-ref exercise (\S+)", commands):
-        yield new_code_cell(f"{MAGIC} {name}\n{starter(EXERCISES[name]).strip()}")
+        yield _code_cell(f"{MAGIC} {name}\n{starter(EXERCISES[name])}")

@@ -3,7 +3,7 @@
 import ast
 from importlib.resources import files
 
-from .exercises.contract import Exercise
+from .exercises.definition import Exercise
 
 # Small tools that any hand-in may import, unless its task is to write them.
 TOOLS = {

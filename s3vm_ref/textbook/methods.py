@@ -8,7 +8,7 @@ from .rules import s3vm_c, s3vm_p, s3vm_us
 from .svm import score, sign, svm
 from .tsvm import balance, tsvm
 
-C = 10.0  # The cost of a slack: our choice. Section 5.1 sets C and the width for each data set.
+C = 10.0  # The cost of a slack: our choice. The paper sets C and the width for each data set.
 CLUSTERS = 50  # the paper's k, for S3VM-c
 ETA = 0.1  # the paper's: S3VM-p takes the S3VM's label for at most this share of U
 EPSILON = 0.1  # the paper's: S3VM-us calls the tree confident if |t| is at least this share of m

@@ -20,7 +20,7 @@ def s3vm_c(
     # The paper does not single out labeled rows. Here they count with their true label.
     all_svm, all_s3vm = np.append(y, y_svm), np.append(y, y_s3vm)
     labels = all_svm.copy()
-    # Step 1: k-means has given each of the m rows a cluster. `rows` is the paper's C_i.
+    # Step 1: k-means has given each of the m rows a cluster.
     for i in np.unique(clusters):
         rows = np.flatnonzero(clusters == i)
         # Step 2: a machine's label bias lb is its majority label, and its confidence cf is the

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from s3vm_ref.course.exercises import EXERCISES
-from s3vm_ref.course.grading.results import Grade
+from s3vm_ref.course.grading.grades import Grade
 from s3vm_ref.course.grading.sheet import sheet
 from s3vm_ref.course.sources import solution
 

@@ -49,6 +49,8 @@ def test_a_notebook_runs_and_gives_the_chapters_outputs(ran, name):
         if before.source.startswith("%%grade"):
             assert shown(after).startswith("FAILED: this cell")
             assert "not written yet" in shown(after) or "%%grade repair" in before.source
+        elif "Playground()" in before.source:
+            assert "application/vnd.jupyter.widget-view+json" in after.outputs[0].data
         else:
             assert doctest.OutputChecker().check_output(shown(before), shown(after), FLAGS)
 

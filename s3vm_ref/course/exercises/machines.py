@@ -8,7 +8,16 @@ from ...base.arrays import Floats, Ints
 from ...textbook.kernels import linear_kernel
 from ...textbook.quadratic import minimise_quadratic
 from ...textbook.svm import best_bias, score, solve_dual
-from .contract import Example, Exercise, Part, Values, floats, on_a_line, one_value, worked_example
+from .definition import (
+    Example,
+    Exercise,
+    Part,
+    Values,
+    floats,
+    on_a_line,
+    one_value,
+    worked_example,
+)
 
 
 def _read_svm(returned: Any, **_: Any) -> Values:

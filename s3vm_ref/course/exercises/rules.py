@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from ...base.arrays import Floats, Ints
-from .contract import Example, Exercise, Part, Values, worked_example
+from .definition import Example, Exercise, Part, Values, worked_example
 from .structures import LINE, distances_on_a_line, graph
 
 

@@ -7,7 +7,16 @@ import numpy as np
 from ...base.arrays import Floats
 from ...textbook.kernels import distances
 from ...textbook.linkage import single_linkage
-from .contract import Example, Exercise, Part, Values, floats, on_a_line, one_value, worked_example
+from .definition import (
+    Example,
+    Exercise,
+    Part,
+    Values,
+    floats,
+    on_a_line,
+    one_value,
+    worked_example,
+)
 
 
 def _read_clusters(clusters: Any, **_: Any) -> Values:

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from .contract import Example, Exercise, Part, Values, on_a_line, worked_example
+from .definition import Example, Exercise, Part, Values, on_a_line, worked_example
 
 STEPS = "y_svm", "assigned", "y_s3vm", "labels"
 

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from ...base.arrays import Floats
-from ..exercises.contract import Part
+from ..exercises.definition import Part
 
 # Of the largest number in a value. The examples are chosen so that a mistake makes far more
 # difference, and a solver that stops at its usual accuracy makes less.

@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from ..exercises.contract import Example, Part
+from ..exercises.definition import Example, Part
 from .comparison import Comparison, close
-from .results import WIDTH, Fault
+from .grades import WIDTH, Fault
 from .worker import Reply
 
 MOST_PRINTED_LINES = 12

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from importlib.util import decode_source
 from pathlib import Path
 
-from ..exercises.contract import Exercise
+from ..exercises.definition import Exercise
 
 MAGIC = "%%grade"  # In a notebook, this and the exercise's name begin the cell with the answer.
 

@@ -8,13 +8,13 @@ from typing import Any
 import numpy as np
 
 from ... import testing
-from ..exercises.contract import CASES, WORKED_EXAMPLE, Example, Exercise, Part
+from ..exercises.definition import CASES, WORKED_EXAMPLE, Example, Exercise, Part
 from ..sources import solution
 from .comparison import Comparison, compare
 from .feedback import explain_error, explain_odd_input, explain_values
+from .grades import Fault, Grade
 from .handins import HandIn, read_hand_in
-from .process import SECONDS, StudentProcess
-from .results import Fault, Grade
+from .student_process import SECONDS, StudentProcess
 from .worker import Reply
 
 LOADING, ODD_INPUTS = "loading the code", "odd inputs"

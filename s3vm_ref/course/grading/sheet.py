@@ -5,7 +5,7 @@ import io
 import re
 from collections.abc import Mapping
 
-from .results import Grade
+from .grades import Grade
 
 
 def sheet(grades: Mapping[str, Grade]) -> bytes:

@@ -11,7 +11,7 @@ from ...textbook.kmeans import kmeans
 from ...textbook.linkage import single_linkage
 from ...textbook.paths import path_lengths
 from ...textbook.propagation import harmonic
-from ..exercises.contract import on_a_line
+from ..exercises.definition import on_a_line
 from ..exercises.structures import graph
 from .wording import HandProblem, in_words
 

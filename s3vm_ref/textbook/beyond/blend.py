@@ -40,7 +40,8 @@ def blend(X: np.ndarray, y: np.ndarray, f_svm: np.ndarray) -> np.ndarray:
         leads = scores[:, i, proposal] - scores[:, i, svm]
         lead = np.average(leads, weights=weights)
         spread = np.sqrt(np.average((leads - lead) ** 2, weights=weights))
-        # Step 4: the lead must outweigh that doubt and the SVM's lead, which is 2 at its margin.
+        # Step 4: the lead must exceed half of that spread, plus a tenth of the SVM's own lead.
+        # That counts up to 2, its value at the edge of the band, where the scores are 1 and -1.
         needed = 0.5 * spread + 0.1 * min(f_svm[i, svm] - f_svm[i, proposal], 2)
         # Step 5: never cross a gap, to a class that is reached only by a hop over twice as long.
         to_labels = hops[l + i, :l]

@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 from threading import Thread
 from typing import IO, Any
 
-from ..exercises.contract import Exercise
+from ..exercises.definition import Exercise
 from .handins import HandIn
 from .worker import Reply, serve
 
