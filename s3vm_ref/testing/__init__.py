@@ -8,13 +8,14 @@ has the options, and each candidate's arguments.
 from collections.abc import Callable
 from typing import Any
 
-from . import strategies
+from . import properties, strategies
 from .components import COMPONENTS as COMPONENTS
 from .engine.invariants import Invariant
 from .engine.outcomes import CheckFailure, Report
 from .engine.precision import FLOAT32
 from .engine.search import Check as Check
 from .exact import exact_s3vm
+from .seeded import seeded_cases, seeded_problems
 
 __all__ = [
     "FLOAT32",
@@ -32,6 +33,9 @@ __all__ = [
     "check_s3vm_us",
     "check_tsvm",
     "exact_s3vm",
+    "properties",
+    "seeded_cases",
+    "seeded_problems",
     "strategies",
 ]
 

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from ..base.arrays import Floats, Ints
 from ..base.distances import distances, mean_distance
 from ..base.kernels import gaussian_kernel, linear_kernel
+from ..base.validation import check_count
 from .engine.matrices import near_origin
 
 SHAPES = ("grid", "chain", "blobs", "scatter")
@@ -15,10 +16,19 @@ SHAPES = ("grid", "chain", "blobs", "scatter")
 
 @dataclass(frozen=True)
 class DrawnProblem:
-    """m rows, of which the first l = len(y) are labeled, with both classes among them."""
+    """m rows, of which the first l = len(y) are labeled, with every class among them."""
 
     X: Floats
-    y: Ints
+    y: Ints  # -1 and +1; with more than two classes, 0 to c - 1
+    truth: Ints | None = None  # the classes of the unlabeled rows, if they were asked for
+
+    @property
+    def X_labeled(self) -> Floats:
+        return self.X[: self.l]
+
+    @property
+    def X_unlabeled(self) -> Floats:
+        return self.X[self.l :]
 
     @property
     def l(self) -> int:  # noqa: E743
@@ -39,30 +49,93 @@ def signs(count: int) -> st.SearchStrategy[Ints]:
 
 @st.composite
 def problems(
-    draw: st.DrawFn, *, max_labeled: int = 6, max_unlabeled: int = 14, extreme_scales: bool = False
+    draw: st.DrawFn,
+    *,
+    max_labeled: int = 6,
+    max_unlabeled: int = 14,
+    extreme_scales: bool = False,
+    min_labeled: int = 2,
+    min_unlabeled: int = 1,
+    dimensions: int | None = None,
+    classes: int = 2,
+    ties: bool = True,
+    real: bool = False,
+    truth: bool = False,
 ) -> DrawnProblem:
-    """Whole-number coordinates in 1 to 3 dimensions, in one of four shapes.
+    """Rows with whole-number coordinates, in one of four shapes.
 
     A small "grid" is full of ties and duplicates, a "chain" lies on a line, "blobs" have wide gaps
-    between them, and a "scatter" has few ties. `extreme_scales` multiplies by 2^-40 to 2^40.
-    """
-    shape, dimensions = draw(st.sampled_from(SHAPES)), draw(st.integers(1, 3))
-    reach = {"grid": 3, "chain": 24, "blobs": 2, "scatter": 40}[shape]
-    coordinates = [st.integers(0, reach)] * (1 if shape == "chain" else dimensions)
-    blob = st.sampled_from([0, 10, 25]) if shape == "blobs" else st.just(0)
-    row = st.builds(np.add, st.tuples(*coordinates), blob)
+    between them, and a "scatter" has few ties.
 
+    - `extreme_scales`: multiply the rows by 2^-40 to 2^40.
+    - `dimensions`: the number of columns; by default 1 to 3.
+    - `classes`: each has at least one labeled row.
+    - `ties=False`: no two pairs of rows are equally far apart, to six digits.
+    - `real`: the coordinates are not whole numbers.
+    - `truth`: the unlabeled rows have hidden classes, which follow the nearest label or are random.
+    """
+    check_count("classes", classes, least=2)
+    check_count("max_labeled", max_labeled, least=max(classes, min_labeled))
+    check_count("min_unlabeled", min_unlabeled)
+    check_count("max_unlabeled", max_unlabeled, least=min_unlabeled)
+    row = _rows(draw, dimensions)
+
+    names = [1, -1] if classes == 2 else list(range(classes))
     # Extra labels that all have one class make the labeled rows imbalanced.
-    label = st.sampled_from(draw(st.sampled_from([[1, -1], [1], [-1]])))
-    first = draw(st.sampled_from([1, -1]))
-    labeled = [(draw(row), first), (draw(row), -first)]
-    labeled += draw(st.lists(st.tuples(row, label), max_size=max_labeled - 2))
-    fewest = draw(st.sampled_from([1, max(1, max_unlabeled // 2)]))
+    label = st.sampled_from(draw(st.sampled_from([names, *([name] for name in names)])))
+    first = draw(st.sampled_from(names))
+    labeled = [(draw(row), name) for name in sorted(names, key=lambda name: name != first)]
+    least, most = max(0, min_labeled - classes), max_labeled - classes
+    labeled += draw(st.lists(st.tuples(row, label), min_size=least, max_size=most))
+    # Hypothesis favours short lists, so half of the time we ask for a long one.
+    fewest = draw(st.sampled_from([min_unlabeled, max(min_unlabeled, max_unlabeled // 2)]))
     unlabeled = draw(st.lists(row, min_size=fewest, max_size=max_unlabeled))
 
+    X = np.array([x for x, _ in labeled] + unlabeled, dtype=np.float64)
+    y = np.array([label for _, label in labeled])
+    if real or not ties:
+        X = _jittered(draw, X, real, ties)
+    hidden = _hidden_classes(draw, X, y) if truth else None
     scale = 2.0 ** draw(st.sampled_from([0, -40, -20, 20, 40])) if extreme_scales else 1.0
-    X = np.array([x for x, _ in labeled] + unlabeled) * scale
-    return DrawnProblem(X, np.array([label for _, label in labeled]))
+    return DrawnProblem(X * scale, y, hidden)
+
+
+def _rows(draw: st.DrawFn, dimensions: int | None) -> st.SearchStrategy[Ints]:
+    """Draw a shape, and give the strategy for its rows."""
+    shape = draw(st.sampled_from(SHAPES))
+    if dimensions is None:
+        dimensions = draw(st.integers(1, 3))
+        if shape == "chain":
+            dimensions = 1
+    check_count("dimensions", dimensions)
+    reach = {"grid": 3, "chain": 24, "blobs": 2, "scatter": 40}[shape]
+    coordinates = [st.integers(0, reach)] * dimensions
+    if shape == "chain":
+        coordinates[1:] = [st.just(0)] * (dimensions - 1)
+    blob = st.sampled_from([0, 10, 25]) if shape == "blobs" else st.just(0)
+    return st.builds(np.add, st.tuples(*coordinates), blob)
+
+
+def _jittered(draw: st.DrawFn, X: Floats, real: bool, ties: bool) -> Floats:
+    """Each value with a fraction added. To keep whole numbers, that is counted in millionths."""
+    rng = np.random.default_rng(draw(st.integers(0, 99)))
+    if ties:  # Equal rows stay equal, and equal steps between rows stay equal on paper.
+        return X * rng.uniform(0.1, 1) + rng.random(X.shape[1])
+    for _ in range(100):
+        moved = X + rng.random(X.shape)
+        if not real:
+            moved = (1e6 * moved).round()
+        apart = np.sort(distances(moved)[np.triu_indices(len(X), k=1)])
+        if apart[0] > 0 and np.all(np.diff(apart) > 1e-6 * apart[1:]):
+            return moved
+    raise ValueError(f"{len(X)} rows have too many distances for all to differ: use ties=True")
+
+
+def _hidden_classes(draw: st.DrawFn, X: Floats, y: Ints) -> Ints:
+    l, u = len(y), len(X) - len(y)
+    if draw(st.booleans()):
+        return np.asarray(y[distances(X)[l:, :l].argmin(axis=1)])
+    return np.array(draw(st.lists(st.sampled_from(sorted(set(y))), min_size=u, max_size=u)))
 
 
 @st.composite

@@ -10,45 +10,59 @@ import time
 import warnings
 from collections import Counter
 from functools import partial
-from importlib import import_module
 from multiprocessing import get_context
 
-from s3vm_ref.testing import COMPONENTS, Check, CheckFailure
+from s3vm_ref.testing import COMPONENTS, Check, CheckFailure, check_method
 from s3vm_ref.testing.engine import search, trial
 
-from ..testing.peers import PEERS
+from ..testing.peers import PEERS, WHOLE_PEERS
+from . import planted
 
-BATCHES = ("first", "second", "third")
 STUCK_SECONDS = 60  # for one input
 
 
 def programs(group):
-    """Each one's name, component, function and options, and whether it has a bug."""
+    """Each one's name, its check, its function, and whether it has a bug."""
     if group == "peers":
-        yield from ((name, *peer, False) for name, peer in PEERS.items())
-        return
-    batch = import_module(f".planted.{group}", __package__)
-    for component, inputs, function, bugs in batch.PROGRAMS:
-        for bug in (None, *bugs):
-            name = f"{function.__name__}: {bug or 'right'}"
-            yield name, component, partial(function, bug=bug), {"inputs": inputs}, bool(bug)
+        for name, (component, function, options) in PEERS.items():
+            yield (
+                f"{component}, {name}",
+                partial(Check(COMPONENTS[component]), **options),
+                function,
+                False,
+            )
+        for name, (method, function, options) in WHOLE_PEERS.items():
+            yield (
+                f"method, {name}",
+                partial(check_method, method=method, **options),
+                function,
+                False,
+            )
+    for component, module, form, function, bugs in planted.programs():
+        if component == group:
+            check = partial(Check(COMPONENTS[component]), inputs=form)
+            if component == "method":
+                check = partial(check_method, method=form)
+            for bug in (None, *bugs):
+                name = f"{component}, {module}, {form}: {bug or 'right'}"
+                yield name, check, partial(function, bug=bug), bool(bug)
 
 
-def check(component, function, options):
+def attempt(check, function):
     """Exits with 1 on a failure."""
 
     def stuck(*_):
         raise TimeoutError
 
-    def limited(*arguments):
+    def limited(*arguments, **named):
         signal.setitimer(signal.ITIMER_VIRTUAL, STUCK_SECONDS)
-        return function(*arguments)
+        return function(*arguments, **named)
 
     signal.signal(signal.SIGVTALRM, stuck)
     warnings.simplefilter("ignore")
     trial.clock, search.SHRINK_SECONDS = time.process_time, 0
     try:
-        report = Check(COMPONENTS[component])(limited, **options)
+        report = check(limited)
     except CheckFailure as failure:
         print(f"{time.process_time():5.1f} s  {failure.invariant.name}", *failure.remarks)
         sys.exit(1)
@@ -58,18 +72,18 @@ def check(component, function, options):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--groups", nargs="+", default=["peers", *BATCHES])
+    parser.add_argument("--groups", nargs="+", default=["peers", *COMPONENTS])
     parser.add_argument("--only", nargs="+", default=[""], help="parts of the names to run")
     parser.add_argument("--budget", default="default")
     parser.add_argument("--seed", type=int, default=0)
     args = parser.parse_args()
     for group in args.groups:
         counts = Counter()
-        for name, component, function, options, has_bug in programs(group):
-            if any(part in f"{component}, {name}" for part in args.only):
-                print(f"{component + ', ' + name:75}", end="", flush=True)
-                options = options | {"budget": args.budget, "seed": args.seed}
-                run = get_context("fork").Process(target=check, args=(component, function, options))
+        for name, check, function, has_bug in programs(group):
+            if any(part in name for part in args.only):
+                print(f"{name:75}", end="", flush=True)
+                chosen = partial(check, budget=args.budget, seed=args.seed)
+                run = get_context("fork").Process(target=attempt, args=(chosen, function))
                 run.start()
                 run.join()
                 counts[has_bug, run.exitcode != 0] += 1

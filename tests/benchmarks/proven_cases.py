@@ -8,6 +8,7 @@ import argparse
 import json
 import math
 from collections import Counter
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -26,6 +27,9 @@ FILE = Path(component.__file__).with_name("proven.jsonl")
 TOLERANCE = 1.5e-3  # Half as much again as the check's, so that no proof is a near thing.
 MOST_LABELINGS = 220  # A failure lists them all.
 MOST_ROWS = 50  # Beyond these, S3VM-c's clusters are not known.
+# Not a bug, but a case whose first labeling is no optimum. Those that show a fault in the switching
+# are few among these, and are found from them.
+MUST_SWITCH = "must switch"
 SHOWN_BY = 5  # Each bug is to be shown by so many cases, so that its relatives are caught too.
 
 
@@ -67,10 +71,17 @@ def is_proven(machines, y_s3vm):
 
 def shows(case, right, method, bug):
     """Whether the bug changes the labels of the case by more than a tie can."""
-    pair = right if bug in RULE_BUGS.get(method, ()) else Pair(**case, bug=bug)
-    if pair is not right and np.array_equal(pair.y_svm, right.y_svm):
-        if method == "svm" or np.array_equal(pair.tsvm[1], right.tsvm[1]):
+    if bug == MUST_SWITCH:
+        start = Pair(**case, bug="never switches").tsvm[0]
+        if method == "svm" or np.array_equal(start, right.tsvm[0]):
             return False
+        return bool(
+            Machines(**case, tolerance=TOLERANCE).with_assigned(start).pair_to_switch(start)
+        )
+    pair = right if bug in RULE_BUGS.get(method, ()) else Pair(**case, bug=bug)
+    same_svm = pair is not right and np.array_equal(pair.y_svm, right.y_svm)
+    if same_svm and (method == "svm" or np.array_equal(pair.tsvm[1], right.tsvm[1])):
+        return False
     labels = run(method, pair, bug)["labels"]
     differs = not np.array_equal(labels, run(method, right, None)["labels"])
     if not differs or method not in RULES:
@@ -96,7 +107,7 @@ def bugs_shown(case, method, wanted):
         return []
     if not is_proven(machines, right.tsvm[1]):
         return []
-    return [bug for bug in BUGS[method] if shows(case, right, method, bug)]
+    return [bug for bug in (*BUGS[method], MUST_SWITCH) if shows(case, right, method, bug)]
 
 
 def choose(found, method):
@@ -134,6 +145,17 @@ def outpost(rng):
     return {"X": X, "y": y, "kernel": kernel, "width": 20.0, "C": C * rng.choice([0.3, 0.5, 1, 2])}
 
 
+def lone_label(rng):
+    """One label of its class among so many that TSVM assigns that class to no row."""
+    u, rare = rng.integers(4, 14), rng.choice([1, -1])
+    l = 2 * u + rng.integers(1, 6)
+    X = (rng.normal(size=(l + u, 2)) * 3).round()
+    X[0, 0] += 16
+    X[l:, 0] += rng.integers(rng.integers(6, 16), 18, u)
+    y = np.where(np.arange(l) == 0, rare, -rare)
+    return {"X": X, "y": y, "kernel": "gaussian", "width": 12.0, "C": float(rng.choice([2, 5, 9]))}
+
+
 def changed(case, rng):
     """The case with a row moved, added or dropped, or with another cost or width."""
     X, y, l = case["X"].copy(), case["y"], len(case["y"])
@@ -162,13 +184,22 @@ def search(found, method, tries, rng):
         if not wanted:
             return
         worth = np.array([sum(shown[b] ** -1.5 for b in bugs.get(method, ())) for _, bugs in found])
+        wanted = rng.permutation(wanted)[:5].tolist()
+        if "never switches" in wanted and rng.random() < 0.7:
+            wanted = ["never switches", MUST_SWITCH] if rng.random() < 0.1 else ["never switches"]
+            worth *= 1e-3
+            worth += [MUST_SWITCH in chain(*bugs.values()) for _, bugs in found]
+            if shown[MUST_SWITCH] < SHOWN_BY:
+                wanted = [MUST_SWITCH]
         if rng.random() < 0.2 or not worth.any():
-            case = outpost(rng) if method == "s3vm-p" else drawn(rng)
+            case = rng.choice([outpost if method == "s3vm-p" else drawn, lone_label], p=[0.8, 0.2])(
+                rng
+            )
         else:
             case = found[rng.choice(len(found), p=worth / worth.sum())][0]
             for _ in range(rng.integers(2, 7)):
                 case = changed(case, rng)
-        if bugs := bugs_shown(case, method, rng.permutation(wanted)[:5].tolist()):
+        if bugs := bugs_shown(case, method, wanted):
             found.append((case, {method: bugs}))
 
 

@@ -48,7 +48,7 @@ def test_a_python_candidate_in_the_current_folder_passes_though_it_prints(cli):
     assert done.status == 0
     for said in ("PASSED: tsvm on 10 cases", "non-trivial", "tiny: 10 cases", "Not covered"):
         assert said in done.out
-    assert set(os.listdir()) <= {"mine.py", "__pycache__"}
+    assert os.listdir() == ["mine.py"]
 
 
 @pytest.mark.parametrize(
@@ -219,3 +219,54 @@ def test_own_data_from_a_table_or_arrays_and_the_times(cli, monkeypatch):
     assert json.loads(Path("one").read_text())["expected"]["F"] == [[0.5, 0.5]] * 2
     Path("text.npz").write_text("x")
     assert "no .npz file" in cli(*flags, "text.npz").err
+
+
+@pytest.mark.parametrize(
+    "flags",
+    [
+        "--data rows.csv --export rows.csv",
+        "--data rows.csv --python mine:fit --save rows.csv",
+        "--python mine:fit --save mine.py",
+        "--command ./mine.py --export mine.py",
+        "--python mine:fit --save one --export one",
+        "--python mine:fit --save absent/failure.jsonl",
+    ],
+)
+def test_no_file_of_the_users_is_lost(cli, flags):
+    files = {"rows.csv": "x,label\n0,a\n9,b\n1,a\n", "mine.py": "def fit(*_): pass\n"}
+    for name, text in files.items():
+        Path(name).write_text(text)
+    assert cli("check", "dual", *flags.split()).status == 2
+    assert {path.name: path.read_text() for path in Path().iterdir()} == files
+
+
+def test_a_whole_method_fails_is_saved_and_is_replayed(cli, monkeypatch):
+    monkeypatch.setattr(search, "SHRINK_SECONDS", 0)
+    Path("mine.py").write_text(
+        "from s3vm_ref import transduce\n"
+        "def label(L, y, U, *, C, kernel, width, method='s3vm-us'):\n"
+        "    return transduce(L, y, U, method, kernel=kernel, width=width, C=C).labels\n"
+    )
+    flags = ["check", "method", "--python", "mine:label", "--sparse", "--method"]
+    done = cli(*flags, "svm", "--cases", 1)
+    assert done.status == 1
+    assert "FAILED: method svm breaks SVM_STAGE" in done.out
+    record = json.loads(Path("method-failure.jsonl").read_text())
+    assert (record["method"], record["claims"]) == ("svm", ["sparse"])
+    assert set(record["input"]["X_labeled"]) == {"shape", "indptr", "indices", "data"}
+    assert cli(*flags, "svm", "--replay", "method-failure.jsonl").status == 1
+    assert "it is for --method svm" in cli(*flags, "tsvm", "--replay", "method-failure.jsonl").err
+    assert "name the method" in cli(*flags[:-1]).err
+
+
+def test_a_function_of_rows_is_pointed_to_the_check_of_a_method(cli):
+    Path("mine.py").write_text("def label(X_labeled, y, X_unlabeled): pass\n")
+    done = cli("check", "s3vm-us", "--python", "mine:label")
+    assert "a function of (y_svm, y_s3vm, y, D, epsilon)" in done.out
+    assert "s3vm-ref check method --method NAME" in done.out
+
+
+def test_a_folder_is_no_file_to_export_to(cli):
+    with pytest.raises(SystemExit, match="2"):
+        cli("check", "dual", "--export", "new/")
+    assert not os.listdir()

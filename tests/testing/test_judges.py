@@ -80,7 +80,8 @@ def move_labels(case, answer, rng):
 def test_an_answer_moved_by_well_over_the_tolerance_is_refused(name, data, seed):
     component = COMPONENTS[name]
     seeded = [rung for rung in rungs(component, BUDGETS["quick"], seed, False) if rung.m <= 65]
-    case = data.draw(component.cases(False) | st.sampled_from(seeded).map(lambda r: r.case()))
+    case = data.draw(component.cases(False) | st.sampled_from(seeded).map(lambda r: r.build()))
+    case = component.arguments(case)
     answer = component.answer(case, component.reference(**case))
     component.verify(case, answer)
     globals().get(f"move_{name}", move_labels)(case, answer, np.random.default_rng(seed))

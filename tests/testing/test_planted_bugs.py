@@ -6,7 +6,7 @@ from s3vm_ref import testing
 from s3vm_ref.testing import CheckFailure, Invariant
 from s3vm_ref.testing.engine import budget, search, trial
 
-from ..benchmarks.planted.third import PROGRAMS
+from ..benchmarks import planted
 from . import candidates
 
 MOST_ROWS = {"dual": 300, "paths": 1100, "s3vm-c": 400}
@@ -102,7 +102,11 @@ def test_the_tiny_cases_catch(name, bug, broken, monkeypatch):
 def test_the_larger_tiers_catch_bugs_of_fast_programs(name, bug, monkeypatch, unshrunk):
     monkeypatch.setattr(trial, "clock", lambda: 0.0)  # A slow machine skips no size.
     monkeypatch.setitem(budget.BUDGETS, "quick", budget.Budget(60, MOST_ROWS.get(name, 200)))
-    inputs, function = next((inputs, f) for one, inputs, f, _ in PROGRAMS if one == name)
+    inputs, function = next(
+        (inputs, function)
+        for one, _, inputs, function, bugs in planted.programs()
+        if one == name and bug in bugs
+    )
     check = testing.Check(testing.COMPONENTS[name])
     with pytest.raises(CheckFailure) as caught:
         check(partial(function, bug=bug), inputs=inputs, cases=1, budget="quick")

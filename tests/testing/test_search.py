@@ -1,5 +1,7 @@
 """The budget, the report, and what a failure tells."""
 
+import subprocess
+import sys
 from functools import partial
 
 import numpy as np
@@ -27,6 +29,7 @@ def test_a_slow_candidate_climbs_as_far_as_the_time_allows(monkeypatch):
     report = testing.check_linkage(cubic, cases=5)
     assert now[0] <= budget.BUDGETS["default"].seconds
     assert 64 < max(report.covered[-1].sizes) < 256
+    assert str(report).startswith(f"Passed on only {report.cases} of ")
     assert "Not covered, for lack of time: " in str(report)
     assert "clouds from " in report.not_covered[0]
 
@@ -45,9 +48,9 @@ def test_the_report_counts_every_tier_and_names_what_is_left_out(small):
 def test_seeded_cases_follow_the_seed_and_stay_valid_without_some_rows(name):
     component, rng = COMPONENTS[name], np.random.default_rng(0)
     a, b, c = (budget.rungs(component, budget.Budget(1, 40), seed, False) for seed in (0, 0, 1))
-    assert repr(a[0].case()) == repr(b[0].case()) != repr(c[0].case())
+    assert repr(a[0].build()) == repr(b[0].build()) != repr(c[0].build())
     for rung in a:
-        case = rung.case()
+        case = component.arguments(rung.build())
         assert component.size(case) == rung.m
         if part := component.rows.keeping(case, rng.random(rung.m) < 0.8):
             component.verify(part, component.reference(**part))
@@ -158,3 +161,34 @@ def test_own_arguments_reach_the_candidate_as_they_are(unshrunk):
 def test_bad_options_are_not_the_candidates_fault(options, cause):
     with pytest.raises(ValueError, match=cause):
         testing.check_dual(partial(pytest.fail, "it was called"), **options)
+
+
+def test_a_traceback_starts_at_the_candidates_line(unshrunk):
+    def mine(D):
+        return np.linalg.inv(0 * D)
+
+    with pytest.raises(CheckFailure) as caught:
+        testing.check_linkage(mine)
+    assert caught.value.__cause__.__traceback__.tb_frame.f_code.co_name == "mine"
+    assert caught.value.violation.actual.splitlines()[0].endswith("return np.linalg.inv(0 * D)")
+    assert [entry.name for entry in caught.traceback][1:] == ["__call__"]
+
+
+def test_a_check_leaves_no_file_behind(tmp_path):
+    code = (
+        "from s3vm_ref import testing\n"
+        "testing.check_linkage(testing.COMPONENTS['linkage'].reference, cases=20, budget='tiny')"
+    )
+    subprocess.run([sys.executable, "-c", code], cwd=tmp_path, check=True)
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("tier", ["real", "hard", "large"])
+def test_the_seeded_inputs_are_public(tier):
+    problems = dict(testing.seeded_problems(tier, most_rows=40, labeled=6))
+    assert len(problems) >= 4
+    for name, problem in problems.items():
+        assert name.endswith(f", {len(problem.X)} rows")
+        assert (problem.l, set(problem.y), len(problem.truth)) == (6, {-1, 1}, problem.u)
+    _, case = next(testing.seeded_cases("dual", tier, inputs="rows"))
+    assert testing.check_dual(svc, inputs="rows", data=case).cases == 1

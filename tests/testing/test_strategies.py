@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
-from hypothesis import Phase, find, settings
+from hypothesis import Phase, find, given, settings
 from scipy.sparse.csgraph import connected_components
+from scipy.spatial.distance import pdist
 
 from s3vm_ref.kernels import distances
 from s3vm_ref.structure import single_linkage
@@ -51,3 +52,22 @@ def test_the_reference_passes_its_own_check_at_every_scale(name):
         COMPONENTS[name].reference, cases=60, extreme_scales=True, budget="tiny"
     )
     assert report.non_trivial > 5
+
+
+@given(problems(ties=False, real=False) | problems(ties=False, real=True))
+def test_without_ties_no_two_distances_are_equal(problem):
+    apart = np.sort(pdist(problem.X))
+    assert np.all(np.diff(apart, prepend=0) > 9e-7 * apart)
+
+
+@given(problems(real=True), problems(ties=False))
+def test_coordinates_are_whole_unless_real_ones_are_asked_for(real, whole):
+    assert np.all(real.X % 1 != 0)
+    assert np.all(whole.X % 1 == 0)
+
+
+@given(problems(classes=4, min_labeled=5, min_unlabeled=9, dimensions=5, truth=True))
+def test_sizes_classes_and_the_hidden_truth(problem):
+    assert problem.X_labeled.shape in ((5, 5), (6, 5))
+    assert 9 <= len(problem.X_unlabeled) == len(problem.truth) <= 14
+    assert set(problem.truth) <= set(problem.y) == {0, 1, 2, 3}

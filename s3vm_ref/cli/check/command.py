@@ -3,7 +3,6 @@
 import os
 import shlex
 import sys
-import tempfile
 import zipfile
 from argparse import Namespace
 from contextlib import ExitStack
@@ -11,7 +10,6 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from hypothesis.configuration import set_hypothesis_home_dir
 
 from ...base.validation import check_count, check_positive, check_range
 from ...base.writing import check_outputs, write_whole
@@ -48,9 +46,6 @@ def run(args: Namespace) -> int:
     data = _read_data(args) if args.data else None
 
     with ExitStack() as cleanup:
-        # Hypothesis would leave a cache in the user's folder.
-        set_hypothesis_home_dir(cleanup.enter_context(tempfile.TemporaryDirectory()))
-        cleanup.callback(set_hypothesis_home_dir, None)
         if args.export:
             _export(component, args, data)
         if not (args.python or args.command):
@@ -123,7 +118,7 @@ def _export(component: Component, args: Namespace, data: Any) -> None:
         cases += map(component.arguments, component.rare_cases)
         if args.budget not in (None, "tiny"):  # Larger matrices would take gigabytes as text.
             ladder = rungs(component, BUDGETS["quick"], args.seed, is_single(args.tolerance))
-            cases += (rung.case() for rung in ladder)
+            cases += (component.arguments(rung.build()) for rung in ladder)
     write_whole(args.export, b"".join(as_line(vector(component, case)) for case in cases))
     print(f"Wrote {len(cases)} test vectors to {args.export}.")
 
@@ -138,7 +133,8 @@ def split_command(command: str) -> list[str] | str:
 def _start(component: Component, args: Namespace, cleanup: ExitStack) -> Child:
     argv: list[str] | str
     if args.python:
-        argv = [sys.executable, "-m", "s3vm_ref.testing.serve", args.python]
+        # -B leaves no __pycache__ in the user's folder.
+        argv = [sys.executable, "-B", "-m", "s3vm_ref.testing.serve", args.python]
     elif os.path.isfile(args.command):  # Its path may contain spaces.
         argv = [os.path.abspath(args.command)]
     else:

@@ -2,6 +2,7 @@
 
 import zlib
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import accumulate
 
@@ -41,29 +42,32 @@ BUDGETS = {
 class Rung:
     """One seeded case. It is the same whichever others are run."""
 
-    component: Component
     kind: Kind
     m: int
     seed: tuple[int, ...]
 
-    def case(self) -> Case:
+    def build(self) -> Case:
         name = zlib.crc32(self.kind.name.encode())
-        rng = np.random.default_rng([name, *self.seed])
-        return self.component.arguments(self.kind.build(rng, self.m))
+        return self.kind.build(np.random.default_rng([name, *self.seed]), self.m)
+
+
+def ladder(kinds: Iterable[Kind], most_rows: float, seed: int, repeats: int = 1) -> list[Rung]:
+    """Each kind at each of its sizes: tier by tier, from the smallest."""
+    found = [
+        Rung(kind, m, (seed % 2**64, position, repeat))
+        for kind in kinds
+        for position, m in enumerate(kind.sizes)
+        if m <= most_rows
+        for repeat in range(repeats)
+    ]
+    return sorted(found, key=lambda rung: (list(TIERS).index(rung.kind.tier), rung.m))
 
 
 def rungs(component: Component, budget: Budget, seed: int, single: bool) -> list[Rung]:
-    """Tier by tier, from the smallest."""
+    """The ladder of one check."""
+    kinds = [kind for kind in component.fitting_kinds if not (single and kind.needs_double)]
     most_rows = min(budget.most_rows, budget.reach * component.most_rows)
-    found = [
-        Rung(component, kind, m, (seed % 2**64, position, repeat))
-        for kind in component.fitting_kinds
-        if not (single and kind.needs_double)
-        for position, m in enumerate(kind.sizes)
-        if m <= most_rows
-        for repeat in range(budget.repeats)
-    ]
-    return sorted(found, key=lambda rung: (list(TIERS).index(rung.kind.tier), rung.m))
+    return ladder(kinds, most_rows, seed, budget.repeats)
 
 
 class Forecast:

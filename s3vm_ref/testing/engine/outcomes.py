@@ -10,7 +10,7 @@ import numpy as np
 from ...base.arrays import Array
 from .cases import Case
 from .component import Answer, Component
-from .invariants import Violation
+from .invariants import Invariant, Violation
 
 WIDTH, MOST_LINES = 100, 8  # for one value of a failure
 
@@ -88,7 +88,7 @@ class CheckFailure(AssertionError):
     def __str__(self) -> str:
         statement, source = self.invariant.value
         lines = [f"{self._component} breaks {self.invariant.name} ({source}): {statement}."]
-        shown = dict(self.case)
+        shown = {} if self.invariant is Invariant.SIGNATURE else dict(self.case)
         if self.answer:
             shown |= {"yours": self.answer, "a right one": self.right_answer}
         if self.rows:

@@ -5,15 +5,13 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import Any
 
-import hypothesis
-from hypothesis import HealthCheck, Phase, Verbosity
-
 from ...base.validation import any_error_state, check_choice, check_count, check_range
 from . import trial as trials
 from .budget import BUDGETS, Budget, Forecast, Rung, rungs
 from .cases import Case
 from .component import Component
-from .invariants import Hang
+from .drawing import for_each_drawn
+from .invariants import Hang, Invariant
 from .outcomes import CheckFailure, Report
 from .precision import is_single
 from .shrink import earlier_calls, recurs_alone, shrink, size_of
@@ -123,22 +121,8 @@ def for_each_case(
     component: Component, visit: Callable[[Case], object], cases: int, seed: int, extreme: bool
 ) -> None:
     """Visit tiny cases. If a visit raises, visit simpler and simpler ones."""
-
-    @hypothesis.seed(seed)
-    @hypothesis.settings(
-        max_examples=cases,
-        database=None,
-        deadline=None,
-        phases=(Phase.generate, Phase.shrink),
-        report_multiple_bugs=False,
-        suppress_health_check=list(HealthCheck),
-        verbosity=Verbosity.quiet,
-    )
-    @hypothesis.given(component.cases(extreme))
-    def drawn(case: Case) -> None:
-        visit(component.arguments(case))
-
-    drawn()
+    strategy = component.cases(extreme_scales=extreme)
+    for_each_drawn(strategy, lambda case: visit(component.arguments(case)), cases, seed)
 
 
 def _tiny(trial: Trial, cases: int, seed: int, extreme: bool, seconds: float) -> None:
@@ -158,7 +142,7 @@ def _tiny(trial: Trial, cases: int, seed: int, extreme: bool, seconds: float) ->
                 times.append(trial.seconds)
         except CheckFailure as failure:
             failures.append(failure)
-            if isinstance(failure.violation, Hang):
+            if isinstance(failure.violation, Hang) or failure.invariant is Invariant.SIGNATURE:
                 raise _Stop from None
             if len(failures) == 1 and not _stands_alone(trial, failure):
                 raise _Stop from None
@@ -188,7 +172,7 @@ def _each(trial: Trial, tier: str, cases: Iterable[Case]) -> None:
             raise _explained(trial, failure, tier) from failure.__cause__
 
 
-def _climb(trial: Trial, ladder: Sequence[Rung], budget: Budget, spent: float) -> None:
+def _climb(trial: Trial, all_rungs: Sequence[Rung], budget: Budget, spent: float) -> None:
     start, forecast = trials.clock() - spent, Forecast()
 
     def attempt(rungs: Iterable[Rung], seconds: float, longest: float) -> list[Rung]:
@@ -205,7 +189,7 @@ def _climb(trial: Trial, ladder: Sequence[Rung], budget: Budget, spent: float) -
         return left
 
     left: list[Rung] = []
-    for tier, in_tier in groupby(ladder, lambda rung: rung.kind.tier):
+    for tier, in_tier in groupby(all_rungs, lambda rung: rung.kind.tier):
         seconds = budget.allowance(tier, trials.clock() - start)
         # One kind that is slow must leave time for the others, and for the largest sizes.
         left += attempt(in_tier, seconds, seconds if tier == "large" else seconds / 3)
@@ -221,7 +205,7 @@ def _climb(trial: Trial, ladder: Sequence[Rung], budget: Budget, spent: float) -
 def _answers(trial: Trial, rung: Rung, expected: float) -> bool:
     """False if it runs out of time, having been slow already. A fast candidate would be stuck."""
     try:
-        trial.count(rung.kind.tier, rung.kind.name, rung.case)
+        trial.count(rung.kind.tier, rung.kind.name, lambda: trial.component.arguments(rung.build()))
     except CheckFailure as failure:
         if isinstance(failure.violation, Hang) and expected > trial.timeout / 10:
             return False

@@ -1,7 +1,8 @@
 """The inputs of `method`.
 
 On most inputs a guarded method gives the SVM's labels, and so would a program that does nothing
-else. Three sorts are made to tell them apart: the proven cases, two strips, and a rare class.
+else. So we add inputs whose answer is known and is not the SVM's: the small proven cases, and three
+kinds of any size.
 """
 
 import json
@@ -16,7 +17,7 @@ from hypothesis import strategies as st
 from numpy.random import Generator
 
 from ....base.arrays import Floats, Ints, Mask
-from ...engine.cases import EVERY_SIZE, Case, Kind, pick
+from ...engine.cases import EVERY_SIZE, MEDIUM, Case, Kind, pick
 from ...engine.matrices import distance_matrix, squared_distances
 from ...engine.samples import Sample, turned, usual_kinds
 from ...strategies import costs, problems
@@ -152,10 +153,26 @@ def _rare_class(rng: Generator, m: int) -> Case:
     return parted({"X": turned(rng, X), "y": classes[:l], **settings})
 
 
+def _lone_label(method: str, rng: Generator, m: int) -> Case:
+    """A class has one label among so many that TSVM assigns it to no row. So it has one optimum.
+
+    The unlabeled rows lie between that label and the others, or all beside it.
+    """
+    u, rare = (m - 1) // 3, pick(rng, 1, -1)
+    X = rng.normal(size=(m, pick(rng, 2, 3, 6))) / 8
+    X[0, 0] += 1
+    X[m - u :, 0] += rng.uniform(pick(rng, 0.2, 0.4, 0.9), 1, u)
+    y = np.where(np.arange(m - u) == 0, rare, -rare)
+    X = _drawn_in(X, len(y)) if method == "s3vm-p" else X
+    kernel = pick(rng, "linear", "gaussian")
+    return parted({"X": X, "y": y, "kernel": kernel, "width": 1.0, "C": 10.0})
+
+
 def method_kinds(method: str) -> list[Kind]:
     return [
         Kind("hard", "two strips, linear", EVERY_SIZE[::2], partial(_strips, "linear")),
         Kind("large", "two strips, Gaussian", EVERY_SIZE[1::2], partial(_strips, "gaussian")),
         Kind("hard", "a rare class", EVERY_SIZE[4::2], _rare_class),
+        Kind("hard", "a lone label", sorted(2 * MEDIUM), partial(_lone_label, method)),
         *usual_kinds(partial(method_on, method), FAR),
     ]

@@ -4,7 +4,7 @@ The proven cases were chosen to show these bugs, so catching them measures nothi
 """
 
 import math
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 from scipy.cluster import hierarchy
@@ -264,3 +264,4 @@ def by_tree(machines, y_s3vm, bug):
 
 
 RULES = {"s3vm-c": by_clusters, "s3vm-p": by_graph, "s3vm-us": by_tree}
+PROGRAMS = [(method, partial(whole, method=method), bugs) for method, bugs in BUGS.items()]
