@@ -5,7 +5,7 @@ A cell is always text: `as_cell` spells a workbook's or a DataFrame's value as a
 
 import re
 from collections.abc import Iterable
-from datetime import datetime, time
+from datetime import UTC, datetime, time
 from decimal import Decimal
 from unicodedata import normalize
 
@@ -14,6 +14,7 @@ import numpy as np
 from .numerals import number_in
 
 MISSING = frozenset({"", "?", "na", "n/a", "#n/a", "<na>", "nan", "null", "\\n", "''"})
+TRUTHS = {"false": "0", "true": "1"}  # A model that learned from either pair takes the other.
 LARGEST_EXACT = 2**53  # Beyond this, different whole numbers round to the same float.
 
 _CLOCK = r"(?P<hours>[0-9]+):(?P<minutes>[0-5][0-9])(:(?P<seconds>[0-5][0-9](\.[0-9]+)?))?"
@@ -49,6 +50,11 @@ def fold(text: str) -> str:
     return " ".join(normalize("NFKC", text).split()).casefold()
 
 
+def plain_name(cell: str) -> str:
+    """A header's cell without the # that numpy.savetxt and others put before it."""
+    return re.sub(r"^#(\s+|(?=[^\W\d]))", "", cell.strip())
+
+
 def is_missing(cell: str) -> bool:
     return fold(cell) in MISSING
 
@@ -60,11 +66,20 @@ def meaning(cell: str, mark: str) -> str:
         return as_cell(number + 0.0, ".")  # -0.0 + 0.0 is 0.0
     text = fold(cell)
     if moment := _MOMENT.fullmatch(text):
-        zone = (moment["zone"] or "").replace("z", "+00:00")
-        return f"{moment['date']} {_clock(moment)}{zone}".removesuffix(" 00:00:00")
+        local = f"{moment['date']} {_clock(moment)}"
+        return _in_utc(local, moment["zone"]) if moment["zone"] else local.removesuffix(" 00:00:00")
     if duration := _DURATION.fullmatch(text):
         return _clock(duration, days=int(duration["days"] or 0))
     return text
+
+
+def _in_utc(local: str, zone: str) -> str:
+    whole_seconds, point, fraction = local.partition(".")
+    try:
+        moment = datetime.strptime(whole_seconds + zone.upper(), "%Y-%m-%d %H:%M:%S%z")
+        return f"{moment.astimezone(UTC):%Y-%m-%d %H:%M:%S}{point}{fraction}+00:00"
+    except (ValueError, OverflowError):  # It only looks like a date.
+        return local + zone
 
 
 def _clock(match: re.Match[str], days: int = 0) -> str:

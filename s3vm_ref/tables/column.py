@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 
 from ..base.arrays import Array, Floats
 from ..base.scaling import ordinary_range, origin_and_spread
+from .cells import TRUTHS, fold, is_missing
 from .numerals import OTHER_MARK, PERCENT_SIGNS
 from .values import ColumnValues, Decimals, numbers_or_cells, read_categories, read_numbers
 
@@ -78,6 +79,8 @@ class Column:
         cells = numbers_or_cells(self.name, column)
         if self.categories:
             return read_categories(cells, decimals, self.categories, self.rare)
+        if isinstance(cells, list) and _are_truths(cells):
+            cells = [TRUTHS.get(fold(cell), cell) for cell in cells]
         if self.decimal and not decimals.likely:
             # The learned mark settles 1,250, unless this file's separator speaks for the other.
             if decimals.usual == OTHER_MARK[self.decimal] and self.version > 1:
@@ -104,6 +107,10 @@ class Column:
         if self.floor is None and self.ceiling is None:
             return values
         return np.clip(values, self.floor, self.ceiling)
+
+
+def _are_truths(cells: list[str]) -> bool:
+    return all(fold(cell) in TRUTHS or is_missing(cell) for cell in cells)
 
 
 def _feature_count(categories: tuple[str, ...], rare: tuple[str, ...]) -> int:

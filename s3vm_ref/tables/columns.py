@@ -13,7 +13,7 @@ from ..base.arrays import Floats
 from ..base.progress import Progress, unreported
 from ..base.scaling import SCALINGS
 from ..base.validation import DoubtWarning, any_error_state, check_choice, warn
-from .cells import fold, listed
+from .cells import fold, listed, plain_name
 from .column import Column
 from .notes import cell_doubts, unseen_values
 from .values import ColumnValues, Decimals, read_column
@@ -82,10 +82,10 @@ class Columns:
         """Each column's name among these. Spaces and letter case count only to break a tie."""
         alike: dict[str, list[Any]] = {}
         for name in names:
-            alike.setdefault(fold(str(name)), []).append(name)
+            alike.setdefault(fold(plain_name(str(name))), []).append(name)
         found, missing, own = [], [], set(self.names)
         for wanted in self.names:
-            similar = alike.get(fold(wanted), [])
+            similar = alike.get(fold(plain_name(wanted)), [])
             exact = [name for name in similar if str(name) == wanted]
             matches = exact or [name for name in similar if str(name) not in own]
             if len(matches) > 1:

@@ -57,13 +57,17 @@ def find_earlier_columns(table: Table) -> EarlierColumns:
         earlier.found.add(source)
         if predicted is None:
             continue
-        classes = {meaning(cell, ".") for cell in set(table.cells(predicted))}
+        predictions = table.cells(predicted)
+        classes = {meaning(cell, ".") for cell in set(predictions)}
         if table.has_header:
             others = _named_results(table, names, after, sources, classes)
         else:
             others = list(_nameless_results(table, after, given, classes))
         earlier.found |= {predicted, *others}
-        if words <= _sources():  # Otherwise the user has written in it.
+        # A word that we do not write, or a class that no label has, was typed by the user.
+        labels = {cell for cell, word in zip(predictions, sources) if word in _NOT_PREDICTED}
+        typed = bool(given) and not classes <= {meaning(cell, ".") for cell in ("", *labels)}
+        if words <= _sources() and not typed:
             earlier.ours |= {source, predicted, *others}
     return earlier
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import reduce
 
 import numpy as np
@@ -85,7 +85,7 @@ def _features(
     marks = {name: column.decimal for name, column in zip(names, read) if not column.categories}
     unseen: dict[int, str] = {}
     for name, column in zip(names, read):
-        for row in column.unseen:
+        for row, _ in column.unseen:
             unseen[row] = f"{unseen[row]}, {name}" if row in unseen else name
     return Features(columns.features(c.values for c in read), columns, marks, unseen, notes)
 
@@ -94,11 +94,15 @@ def _read(
     table: Table, used: Sequence[int], decimals: Decimals, progress: Progress
 ) -> dict[str, ColumnValues]:
     read, free_texts = {}, []
+    # The system gets one large array back when it is freed, but may not get many small ones.
+    values = np.empty((len(used), len(table.lines)))
     for done, j in enumerate(used):
         progress(done / len(used))
         with _naming_lines(table, can_ignore=True):
             try:
-                read[table.names[j]] = read_column(table.names[j], table.cells(j), decimals)
+                column = read_column(table.names[j], table.cells(j), decimals)
+                values[done] = column.values
+                read[table.names[j]] = replace(column, values=values[done])
             except FreeText as error:
                 free_texts.append(error.with_traceback(None))  # which would keep the cells alive
     if free_texts:  # Name every such column at once, so that one more run is enough.

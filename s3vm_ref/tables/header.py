@@ -1,11 +1,10 @@
 """Step 3, header: find the row that names the columns, among titles and comments."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import mode
 
-from .cells import fold, is_missing
+from .cells import fold, is_missing, plain_name
 from .numerals import is_number
 from .options import Options
 from .rows import NumberedRow
@@ -43,11 +42,6 @@ class Header:
     first_row: int  # the position of the first row of data, among those that were looked at
     width: int  # of a usual row
     notes: list[str]
-
-
-def plain_name(cell: str) -> str:
-    """A header's cell without the # that numpy.savetxt and others put before it."""
-    return re.sub(r"^#(\s+|(?=[^\W\d]))", "", cell.strip())
 
 
 def is_comment(row: Sequence[str]) -> bool:

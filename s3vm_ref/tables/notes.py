@@ -60,7 +60,7 @@ def unseen_values(names: Sequence[str], read: Sequence[ColumnValues], place: Pla
     parts = []
     for name, column in zip(names, read):
         first_rows: dict[str, int] = {}
-        for row, value in column.unseen.items():
+        for row, value in column.unseen:
             first_rows.setdefault(value, row)
         if first_rows:
             values = (f"{quoted(value)} ({place(row)})" for value, row in first_rows.items())

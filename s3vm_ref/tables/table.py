@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import accumulate, chain, islice
 from tempfile import SpooledTemporaryFile
 
-from .cells import fold, listed
-from .header import MOST_TITLE_ROWS, find_header, is_comment, plain_name
+from .cells import fold, listed, plain_name
+from .header import MOST_TITLE_ROWS, find_header, is_comment
 from .numerals import number_in
 from .options import Options
 from .rows import NumberedRow

@@ -2,8 +2,8 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 
 from ..base.arrays import Array, Floats
 from ..base.validation import LARGEST_FEATURE
-from .cells import as_cell, fold, is_missing, meaning, quoted
+from .cells import TRUTHS, as_cell, fold, is_missing, meaning, quoted
 from .numerals import PERCENT_SIGNS, evident_mark, is_number, number_in, to_floats
 
 FEW_VALUES = 20  # So many different values can be classes, or categories of which none is rare.
@@ -59,7 +59,7 @@ class ColumnValues:
     percent_rows: Sequence[int] = ()  # those whose number has a percent sign
     categories: tuple[str, ...] = ()
     rare: tuple[str, ...] = ()  # These all have the position after the last category.
-    unseen: Mapping[int, str] = field(default_factory=dict)  # by row, a value that is neither
+    unseen: Sequence[tuple[int, str]] = ()  # the row and the value of each cell that is neither
 
 
 def read_column(name: str, column: ArrayLike, decimals: Decimals) -> ColumnValues:
@@ -76,8 +76,11 @@ def numbers_or_cells(name: str, column: ArrayLike) -> Array | list[str]:
     """An array if the column's type is one of numbers, and else the text of each value."""
     if isinstance(column, list) and set(map(type, column)) == {str}:
         return column
-    has_texts = isinstance(column, list | tuple) and any(isinstance(v, str) for v in column)
-    array = np.asarray(column, dtype=object if has_texts else None)
+    if isinstance(column, np.ma.MaskedArray):
+        column = column.tolist()  # with None for each masked value
+    # NumPy would turn a list's numbers into texts to match a text, and True into 1 to match NaN.
+    mixed = isinstance(column, list | tuple) and any(isinstance(v, str | bool) for v in column)
+    array = np.asarray(column, dtype=object if mixed else None)
     if array.ndim != 1:
         raise ValueError(f"column {name!r} must have 1 dimension, not shape {array.shape}")
     return array if array.dtype.kind in "fiu" else [as_cell(value, None) for value in array]
@@ -87,7 +90,7 @@ def read_numbers(name: str, cells: Array | list[str], decimals: Decimals) -> Col
     if isinstance(cells, list):
         text = "".join(cells)
         mark = _known_mark(cells, decimals) or _needed_mark(name, cells, text, decimals.doubtful)
-        percent_rows = []
+        percent_rows: Sequence[int] = ()
         if any(sign in text for sign in PERCENT_SIGNS):
             percent_rows = [row for row, cell in enumerate(cells) if PERCENT_SIGNS & set(cell)]
         column = ColumnValues(_numbers(name, cells, mark or "."), mark, percent_rows)
@@ -112,13 +115,15 @@ def read_categories(
     known = dict.fromkeys(rare, len(categories)) | {text: i for i, text in enumerate(categories)}
     # A model of format 1 has its categories as they were spelled, and not their meanings.
     known = {meaning(text, "."): i for text, i in known.items()} | known
+    if known.keys() <= TRUTHS.keys():
+        known |= {TRUTHS[word]: i for word, i in known.items()}
     meanings = _meanings(cells, decimals)
     positions = {
         cell: known.get(fold(cell), known.get(meant, np.nan)) for cell, meant in meanings.items()
     }
     values = np.array([positions.get(cell, np.nan) for cell in cells], dtype=np.float64)
     gaps = np.flatnonzero(np.isnan(values)).tolist()
-    unseen = {row: meanings[cells[row]] for row in gaps if cells[row] in meanings}
+    unseen = [(row, meanings[cells[row]]) for row in gaps if cells[row] in meanings]
     return ColumnValues(values, categories=categories, rare=rare, unseen=unseen)
 
 

@@ -99,6 +99,7 @@ def test_every_form_gives_the_same_features_and_labels(cli, label, document, dra
         ],
         [
             pd.DatetimeIndex(DAYS, tz="UTC"),
+            ["2024-01-31 09:00:00+09:00", "2024-02-01T04:30-0500"],
             ["2024-01-31T00:00:00Z", "2024-02-01 09:30:00.000+00:00"],
         ],
     ],
@@ -178,3 +179,22 @@ def test_a_model_from_an_svmlight_file_takes_any_matrix(label, zero_based):
         assert model.predict(rows).labels.tolist() == expected
     with pytest.warns(DoubtWarning, match="new to the model and were left out: 3"):
         model.predict([[0, 1, 0, 1, 0]])
+
+
+def test_truth_values_are_one_and_zero_to_a_model():
+    forms = [
+        [True, False, np.nan],
+        ["TRUE", "false", ""],
+        [1, 0, None],
+        np.ma.masked_equal([1, 0, 9], 9),
+    ]
+    for learned in forms:
+        columns = Columns.learn({"c": learned}, "none")
+        for form in forms:
+            assert columns.encode({"c": form})[:, -1].tolist() == [1, 0, 0.5]
+
+
+def test_a_name_that_starts_with_a_hash_is_found_in_either_form(document):
+    text, table = "#items,label\n0,a\n9,b\n", {"#items": [0, 9]}
+    assert document(text).examples("none").columns.encode(table).tolist() == [[0], [9]]
+    assert document(text).encode(Columns.learn(table, "none")).X.tolist() == [[0], [9]]

@@ -141,8 +141,9 @@ def test_a_later_column_with_one_of_our_names_is_kept(label, name, cells, flags)
     [
         "x,source,label\n0,model,a\n9,svm,b\n1,svm,\n2,model,\n",
         "x,label,predicted,source\n0,a,a,given\n9,b,b,given\n1,,b,by phone\n2,,a,svm\n",
+        "x,label,predicted,source\n0,a,a,given\n9,b,b,given\n1,,ask Finance,svm\n2,,a,svm\n",
     ],
 )
-def test_a_source_column_that_is_not_wholly_ours_is_kept(label, text):
+def test_a_result_that_is_not_wholly_ours_is_kept(label, text):
     lines = label(text).out.splitlines()
     assert [line.rsplit(",", 2)[0] for line in lines] == text.splitlines()

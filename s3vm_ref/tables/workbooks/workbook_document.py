@@ -22,7 +22,7 @@ from .creating import SHEET_COLUMNS, sheet_value
 from .sheet_editing import SheetEditor
 from .sheet_reading import UnusableWorkbook, find_sheet
 
-TRUTHS: dict[object, bool] = {"TRUE": True, "FALSE": False}
+_BOOLEANS: dict[object, bool] = {"TRUE": True, "FALSE": False}
 
 
 class WorkbookDocument(TableDocument):
@@ -110,7 +110,7 @@ class WorkbookDocument(TableDocument):
         """A label has the type that it has in the sheet: the text "1", the number 1, or TRUE."""
         if value and value in self.texts:
             return value
-        return TRUTHS.get(value, sheet_value(value, self.decimal))
+        return _BOOLEANS.get(value, sheet_value(value, self.decimal))
 
     def _in_table(self, rows_by_column: dict[int, list[int]], j: int) -> list[int]:
         rows = rows_by_column.get(self.sheet_columns[j], [])
