@@ -6,8 +6,8 @@ from pathlib import Path
 from ..base.writing import output_path
 from ..tables.document import Options
 
-SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "bar": "|", "space": " "}
-DECIMALS = {"point": ".", "comma": ","}
+SEPARATOR_NAMES = {"comma": ",", "semicolon": ";", "tab": "\t", "bar": "|", "space": " "}
+MARK_NAMES = {"point": ".", "comma": ","}
 RARELY = "needed only if the file leaves it open"
 
 
@@ -35,8 +35,8 @@ def add_reading_flags(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("--sheet", metavar="NAME", help="of a workbook (default: the first with a table)")
     add("--encoding", metavar="NAME", help="default: UTF-8, UTF-16 or Windows-1252, as it shows")
-    add("--separator", choices=SEPARATORS, help=RARELY)
-    add("--decimal", choices=DECIMALS, help=RARELY)
+    add("--separator", choices=SEPARATOR_NAMES, help=RARELY)
+    add("--decimal", choices=MARK_NAMES, help=RARELY)
     add(
         "--header",
         action=BooleanOptionalAction,
@@ -57,8 +57,8 @@ def reading_options(args: Namespace) -> Options:
     return Options(
         sheet=args.sheet,
         encoding=args.encoding,
-        separator=SEPARATORS.get(args.separator),
-        decimal=DECIMALS.get(args.decimal),
+        separator=SEPARATOR_NAMES.get(args.separator),
+        decimal=MARK_NAMES.get(args.decimal),
         header=args.header,
         label_column=getattr(args, "label_column", None),
         ignore=getattr(args, "ignore", ()),

@@ -25,8 +25,7 @@ class TableEncoder(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         self.allow_unseen = allow_unseen
 
     def fit(self, X: Any, y: Any = None) -> "TableEncoder":
-        vars(self).pop("feature_names_in_", None)
-        if hasattr(X, "keys") and not is_sparse(X):
+        if _has_names(X):
             self.feature_names_in_ = np.array([str(name) for name in X], dtype=object)
             self.n_features_in_ = len(self.feature_names_in_)
         self.columns_ = Columns.learn(self._table(X, fitting=True), self.scale)
@@ -53,7 +52,7 @@ class TableEncoder(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         return tags
 
     def _table(self, X: Any, *, fitting: bool) -> Any:
-        if hasattr(X, "keys") and not is_sparse(X):
+        if _has_names(X):
             return X
         rows = validate_data(self, X, reset=fitting, dtype=None, ensure_all_finite=False)
         return dict(zip(self._input_names(), rows.T))
@@ -62,3 +61,7 @@ class TableEncoder(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         return list(
             getattr(self, "feature_names_in_", (f"x{j}" for j in range(self.n_features_in_)))
         )
+
+
+def _has_names(X: Any) -> bool:
+    return hasattr(X, "keys") and not is_sparse(X)  # A sparse matrix may be a dict too.

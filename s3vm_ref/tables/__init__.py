@@ -19,4 +19,6 @@ values.py               one column's cells, as numbers or as categories
 column.py               one column's features: gaps, strays and scaling
 columns.py              `Columns`, which matches a new table to those that a model learned from
 notes.py, totals.py     what the user is told about them
+
+saved_models.py opens a model with its columns, and audit_files.py marks and reads an audit's rows.
 """

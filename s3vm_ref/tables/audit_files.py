@@ -69,7 +69,7 @@ def read_checked(document: TableDocument, new_classes: Sequence[str]) -> Checked
     _check_spelling(table, names, len(result.names), answers, new_classes)
 
     predicted = document.added_column("predicted")
-    if predicted is not None and predicted in document.replaced:
+    if predicted is not None and predicted in document.earlier:
         _check_predictions(table, predicted, result)
     document.replaced |= {keys} if marks is None else {keys, marks}
     document.pass_through(

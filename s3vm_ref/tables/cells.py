@@ -13,7 +13,7 @@ import numpy as np
 
 from .numerals import number_in
 
-MISSING = frozenset({"", "?", "na", "n/a", "#n/a", "<na>", "nan", "null", "\\n", "''"})
+MISSING_WORDS = frozenset({"", "?", "na", "n/a", "#n/a", "<na>", "nan", "null", "\\n", "''"})
 TRUTHS = {"false": "0", "true": "1"}  # A model that learned from either pair takes the other.
 LARGEST_EXACT = 2**53  # Beyond this, different whole numbers round to the same float.
 
@@ -56,7 +56,7 @@ def plain_name(cell: str) -> str:
 
 
 def is_missing(cell: str) -> bool:
-    return fold(cell) in MISSING
+    return fold(cell) in MISSING_WORDS
 
 
 def meaning(cell: str, mark: str) -> str:

@@ -10,7 +10,7 @@ from typing import TypeAlias
 import numpy as np
 
 from ..base.arrays import Ints
-from .cells import LARGEST_EXACT, MISSING, fold, listed, meaning
+from .cells import LARGEST_EXACT, MISSING_WORDS, fold, listed, meaning
 from .numerals import evident_mark, number_in
 from .spelling import likely_slips
 from .values import FEW_VALUES
@@ -51,7 +51,7 @@ def _by_class(cells: Sequence[str], markers: Sequence[str]) -> dict[ClassKey, Co
     spellings = defaultdict[ClassKey, Counter[str]](Counter)
     for cell, count in counts.items():
         spellings[class_key(cell)][cell] = count
-    unlabeled = {class_key(marker) for marker in (*MISSING, *markers)}
+    unlabeled = {class_key(marker) for marker in (*MISSING_WORDS, *markers)}
     return {found: spellings[found] for found in sorted(set(spellings) - unlabeled)}
 
 
@@ -128,7 +128,7 @@ def near_twins(names: Sequence[str], source: str) -> list[str]:
 
 def looks_like_no_label(text: str) -> bool:
     """Whether people write this text where they have no label, as they do "?" or "unknown"."""
-    return fold(text) in MISSING or _PLACEHOLDER.fullmatch(fold(text)) is not None
+    return fold(text) in MISSING_WORDS or _PLACEHOLDER.fullmatch(fold(text)) is not None
 
 
 def _likely_markers(names: dict[ClassKey, str]) -> list[str]:

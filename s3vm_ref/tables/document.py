@@ -9,7 +9,7 @@ from ..base.arrays import Array, Rows
 from ..base.progress import Progress, unreported
 from .classes import Classes
 from .columns import Columns
-from .options import Options
+from .file_options import Options
 from .sparse_columns import SparseColumns
 
 __all__ = ["Added", "Document", "Encoded", "Examples", "Options"]

@@ -6,10 +6,11 @@ In any doubt the column is kept, since it may be the user's.
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
-from itertools import chain
+from functools import cached_property
+from itertools import chain, takewhile
 
 from ..pipeline import METHODS
 from .cells import fold, meaning
@@ -28,7 +29,7 @@ OWN_COLUMNS = {
     "review": r"yes|no",
 }
 ALSO_IN_GIVEN_ROWS = ("audit_key",)  # The others are empty where the label was given.
-_NOT_QUITE_NUMBERS = ("", "inf", "true", "false")  # in the columns of a method
+_NOT_QUITE_NUMBERS = ("inf", "true", "false")  # in the columns of a method
 _NOT_PREDICTED = ("given", "checked", "")  # as the `source` of a row
 OWN_SOURCES = ("given", "checked", "extended", "model")
 
@@ -39,36 +40,58 @@ class EarlierColumns:
     ours: set[int] = field(default_factory=set)  # Of those, the ones that a new result replaces.
 
 
+@dataclass(frozen=True)
+class _Run:
+    """What a pair of columns `predicted` and `source` says of the run that wrote them."""
+
+    sources: list[str]
+    predictions: list[str]  # empty if that column is gone
+    after: range  # the columns that follow `source`, up to any label column
+
+    @cached_property
+    def given(self) -> list[int]:
+        return [row for row, word in enumerate(self.sources) if word == "given"]
+
+    @cached_property
+    def words(self) -> set[str]:
+        return set(self.sources) - {""}  # The user may have added rows.
+
+    @cached_property
+    def classes(self) -> set[str]:
+        return _meanings(self.predictions)
+
+    def is_plausible(self) -> bool:
+        """One sign alone may be chance: a user's table can have a `source` too."""
+        only_our_words = bool(self.words) and self.words <= _sources()
+        return sum([bool(self.predictions), bool(self.given), only_our_words]) >= 2
+
+    def was_typed_in(self) -> bool:
+        """Whether it has a source that we do not write, or a class that no label has."""
+        labels = [c for c, word in zip(self.predictions, self.sources) if word in _NOT_PREDICTED]
+        shows_all_classes = self.given and all(self.predictions[row] for row in self.given)
+        new_class = shows_all_classes and not self.classes <= _meanings(labels)
+        return bool(new_class) or not self.words <= _sources()
+
+
 def find_earlier_columns(table: Table) -> EarlierColumns:
     earlier, names = EarlierColumns(), _names_without_suffix(table)
     for source, predicted in _possible_pairs(table, names):
-        sources = [cell.strip() for cell in table.cells(source)]
-        words = set(sources) - {""}  # The user may have added rows.
-        signs = [predicted is not None, "given" in words, bool(words) and words <= _sources()]
-        if sum(signs) < 2:  # One alone may be chance: a user's table can have a `source` too.
-            continue
-        given = [row for row, word in enumerate(sources) if word == "given"]
         end = next((j for j in range(source, len(table)) if names[j] in LABEL_NAMES), len(table))
-        after = range(source + 1, end)
-
-        # Remarks on the predictions, like our own columns, would show which rows have labels.
-        moved = [j for j, name in enumerate(names) if _is_result_name(name)]
-        earlier.found |= {j for j in (*after, *moved) if given and _is_empty(table, j, given)}
-        earlier.found.add(source)
-        if predicted is None:
+        sources = [cell.strip() for cell in table.cells(source)]
+        predictions = [] if predicted is None else table.cells(predicted)
+        run = _Run(sources, predictions, range(source + 1, end))
+        if not run.is_plausible():
             continue
-        predictions = table.cells(predicted)
-        classes = {meaning(cell, ".") for cell in set(predictions)}
-        if table.has_header:
-            others = _named_results(table, names, after, sources, classes)
-        else:
-            others = list(_nameless_results(table, after, given, classes))
-        earlier.found |= {predicted, *others}
-        # A word that we do not write, or a class that no label has, was typed by the user.
-        labels = {cell for cell, word in zip(predictions, sources) if word in _NOT_PREDICTED}
-        typed = bool(given) and not classes <= {meaning(cell, ".") for cell in ("", *labels)}
-        if words <= _sources() and not typed:
-            earlier.ours |= {source, predicted, *others}
+        # Remarks on the predictions, like our own columns, would show which rows have labels.
+        suspects = {*run.after, *(j for j, name in enumerate(names) if _is_result_name(name))}
+        earlier.found |= {j for j in suspects if run.given and _is_empty(table, j, run.given)}
+        earlier.found.add(source)
+        if predicted is not None:
+            more = _named_results(table, names, run) if table.has_header else _nameless(table, run)
+            columns = {source, predicted, *more}
+            earlier.found |= columns
+            if not run.was_typed_in():
+                earlier.ours |= columns
     return earlier
 
 
@@ -103,26 +126,22 @@ def _is_result_name(name: str) -> bool:
     return name in OWN_COLUMNS or any(fnmatchcase(name, pattern) for pattern in patterns)
 
 
-def _named_results(
-    table: Table, names: Sequence[str], after: range, sources: Sequence[str], classes: set[str]
-) -> list[int]:
-    given = [row for row, word in enumerate(sources) if word == "given"]
+def _named_results(table: Table, names: Sequence[str], run: _Run) -> list[int]:
+    columns = {}
     # Of `lead` and `lead_new`, the second is ours: the first was there before it.
-    by_length = sorted(after, key=lambda j: len(table.names[j]))
-    column = {
-        names[j]: j
-        for j in by_length
-        if _is_result_name(names[j])
-        and (names[j] in ALSO_IN_GIVEN_ROWS or _is_empty(table, j, given))
-    }
+    for j in sorted(run.after, key=lambda j: len(table.names[j])):
+        if _is_result_name(names[j]) and (
+            names[j] in ALSO_IN_GIVEN_ROWS or _is_empty(table, j, run.given)
+        ):
+            columns[names[j]] = j
     ours = [
         name
-        for name in OWN_COLUMNS
-        if name in column and _has_our_cells(name, table.cells(column[name]), sources, classes)
+        for name, j in columns.items()
+        if name in OWN_COLUMNS and _has_our_cells(name, table.cells(j), run)
     ]
     if "svm" in ours:  # --explain adds it, and then the columns of one method.
-        ours += _columns_of_one_method(list(column))
-    return [column[name] for name in ours]
+        ours += _columns_of_one_method(list(columns))
+    return [columns[name] for name in ours]
 
 
 def _columns_of_one_method(names: Sequence[str]) -> list[str]:
@@ -136,28 +155,27 @@ def _columns_of_one_method(names: Sequence[str]) -> list[str]:
     return found if share > 0.5 else []
 
 
-def _nameless_results(
-    table: Table, after: range, given: Sequence[int], classes: set[str]
-) -> Iterator[int]:
-    """The unbroken run of columns that hold only numbers and classes, and only for predictions."""
-    for j in after:
-        words = {meaning(cell, ".") for cell in set(table.cells(j)) if not is_number(cell)}
-        if not (given and _is_empty(table, j, given) and words <= {*classes, *_NOT_QUITE_NUMBERS}):
-            return
-        yield j
+def _nameless(table: Table, run: _Run) -> list[int]:
+    """The adjoining columns that hold only numbers and classes, and only for predictions."""
+
+    def is_ours(j: int) -> bool:
+        words = _meanings(cell for cell in set(table.cells(j)) if not is_number(cell))
+        return _is_empty(table, j, run.given) and words <= {*run.classes, *_NOT_QUITE_NUMBERS}
+
+    return list(takewhile(is_ours, run.after)) if run.given else []
 
 
-def _has_our_cells(
-    name: str, cells: Sequence[str], sources: Sequence[str], classes: set[str]
-) -> bool:
-    filled = set(cells) - {""}
-    if name == "svm" and not {meaning(cell, ".") for cell in filled} <= classes:
+def _has_our_cells(name: str, cells: Sequence[str], run: _Run) -> bool:
+    if name == "svm" and not _meanings(cells) <= run.classes:
         return False
-    if name == "confidence":  # Every prediction has one.
-        predictions = (cell for cell, word in zip(cells, sources) if word not in _NOT_PREDICTED)
-        if not all(predictions):
-            return False
-    return all(re.fullmatch(OWN_COLUMNS[name], fold(cell)) for cell in filled)
+    of_predictions = (cell for cell, word in zip(cells, run.sources) if word not in _NOT_PREDICTED)
+    if name == "confidence" and not all(of_predictions):
+        return False
+    return all(re.fullmatch(OWN_COLUMNS[name], fold(cell)) for cell in set(cells) - {""})
+
+
+def _meanings(cells: Iterable[str]) -> set[str]:
+    return {meaning(cell, ".") for cell in set(cells) - {""}}
 
 
 def _is_empty(table: Table, j: int, rows: Sequence[int]) -> bool:

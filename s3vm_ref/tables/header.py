@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from statistics import mode
 
 from .cells import fold, is_missing, plain_name
+from .file_options import Options
 from .numerals import is_number
-from .options import Options
 from .rows import NumberedRow
 
 LABEL_NAMES = ("label", "class", "target")

@@ -129,7 +129,7 @@ def _percent_signs(column: Column, read: ColumnValues, place: Place, learning: b
         return None
     where = f"{place(read.percent_rows[0])}, column {column.name!r}"
     # A number that is ten times as large is nearer to the percentage than to the share.
-    typical = abs(np.median(read.values[read.percent_rows]))
+    typical = abs(float(np.median(read.values[read.percent_rows])))
     if column.version == 1:
         misread = typical > max(1, 10 * abs(column.fill[0]))
         doubt = "a model of format 1 reads 12% as 12, but this one may have learned from 0.12"

@@ -4,10 +4,10 @@ import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
-from .cells import MISSING, fold
+from .cells import MISSING_WORDS, fold
 from .classes import unlabeled_rows
+from .file_options import Options
 from .header import LABEL_NAMES
-from .options import Options
 from .table import Table
 from .values import FEW_VALUES
 
@@ -83,5 +83,5 @@ def _could_hold_labels(cells: Sequence[str], options: Options) -> bool:
     if len(spellings) > 10 * FEW_VALUES:  # Even ten spellings of each could not explain these.
         return False
     gaps = unlabeled_rows(spellings, options.unlabeled)
-    values = set(map(fold, spellings)) - MISSING - set(map(fold, options.unlabeled))
+    values = set(map(fold, spellings)) - MISSING_WORDS - set(map(fold, options.unlabeled))
     return gaps > 0 and 2 <= len(values) <= FEW_VALUES

@@ -8,9 +8,9 @@ from itertools import accumulate, chain, islice
 from tempfile import SpooledTemporaryFile
 
 from .cells import fold, listed, plain_name
+from .file_options import Options
 from .header import MOST_TITLE_ROWS, find_header, is_comment
 from .numerals import number_in
-from .options import Options
 from .rows import NumberedRow
 from .values import TELLING_CELLS
 
