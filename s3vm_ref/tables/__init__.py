@@ -11,6 +11,7 @@ A table is read in five steps, and no step looks at a later one:
 
 table_document.py takes those steps in order, and output.py writes the result. A workbook
 (workbooks/) supplies its own rows to step 3. An SVMlight file (svmlight.py) has only step 1.
+audit_files.py marks rows for an audit and reads the answers; audit_keys.py is its stored format.
 
 A DataFrame shares all that decides what its cells mean:
 

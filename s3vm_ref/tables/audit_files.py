@@ -69,8 +69,8 @@ def read_checked(document: TableDocument, new_classes: Sequence[str]) -> Checked
     _check_spelling(table, names, len(result.names), answers, new_classes)
 
     predicted = document.added_column("predicted")
-    if predicted is not None and predicted in document.earlier:
-        _check_predictions(table, predicted, result)
+    if predicted is not None and _holds_the_predictions(document, predicted, result):
+        document.replaced.add(predicted)
     document.replaced |= {keys} if marks is None else {keys, marks}
     document.pass_through(
         {label, *(j for j, name in enumerate(table.names) if name in result.ignored)}
@@ -82,9 +82,10 @@ def _label_column(document: TableDocument, written: str) -> int:
     table, named = document.table, document.options.label_column
     if named is not None:
         return table.find(named)[0]
-    if written not in table.names:
+    found = [table.names.index(written)] if written in table.names else table.matching(written)
+    if not found:
         raise ValueError(f"the label column, {written!r}, is gone: name it with --label-column")
-    return table.names.index(written)
+    return found[0]
 
 
 def _check_marks(table: Table, column: int, result: MarkedResult) -> None:
@@ -108,6 +109,12 @@ def _check_given_labels(table: Table, result: MarkedResult, answers: Ints) -> No
             f"most of the given labels have changed, as on {_places(table, changed)}. "
             f"If only some of the columns were sorted, {START_AGAIN}"
         )
+    for code in np.unique(result.labels[changed]):
+        if np.all(answers[result.given & (result.labels == code)] >= len(result.names)):
+            raise ValueError(
+                f"the class {result.names[code]!r} was renamed, so all its predictions would count "
+                "as wrong: put the name back until the audit is done"
+            )
 
 
 def _check_spelling(
@@ -135,15 +142,19 @@ def _intended(answer: str, classes: Sequence[str]) -> str | None:
     return resembled(answer, classes) or (next(shortened, None) if answer.isalpha() else None)
 
 
-def _check_predictions(table: Table, column: int, result: MarkedResult) -> None:
-    """An answer that was typed over a prediction would be lost without a word."""
+def _holds_the_predictions(document: TableDocument, column: int, result: MarkedResult) -> bool:
+    """Refuse it if it is ours but was changed: an answer typed over a prediction would be lost."""
+    table = document.table
     predicted = class_codes(table.cells(column), result.names, ())[1]
     changed = (predicted >= 0) & (predicted != result.labels)
+    if column not in document.earlier:  # Without `source` beside it, it may be the user's own.
+        return np.array_equal(predicted, result.labels)
     if changed.any():
         raise ValueError(
             f"column {table.names[column]!r} was changed on {_places(table, changed)}: put it back "
             f"or empty those cells, and give your answers in {result.label_column!r}"
         )
+    return True
 
 
 def _places(table: Table, rows: Mask) -> str:

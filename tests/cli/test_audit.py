@@ -110,7 +110,8 @@ def test_the_marks_do_not_depend_on_the_columns_that_show_the_prediction(marked,
     assert set(table["audit"]) == {"", "check"}
     blind = table[[*TABLE, "audit", "audit_key"]]
     assert audit(blind).out == audit(table).out
-    assert audit(blind[blind.columns[::-1]]).status == 0
+    assert audit(table[[*blind, "predicted"]]).out == audit(table).out
+    assert audit(blind[blind.columns[::-1]].rename(columns=str.upper)).status == 0
 
 
 def test_a_users_own_audit_column_and_marker_for_no_label_stay_apart(marked, audit):
@@ -181,6 +182,7 @@ def put(column, value):
         (lambda t: pd.concat([t, t[5:6]]), "line 7 and line 302"),
         (lambda t: pd.concat([t, TABLE[-1:]]), "line 302 has no audit_key"),
         (lambda t: t.assign(kind=t["kind"].values[::-1]), "only some of the columns were sorted"),
+        (lambda t: t.replace({"kind": {"Gentoo": "papua"}}), "'Gentoo' was renamed"),
         (lambda t: t.drop(columns="audit_key"), "no column audit_key"),
         (lambda t: t.rename(columns={"kind": "sort"}), "--label-column"),
     ],

@@ -24,8 +24,8 @@ def add_flags(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("--risk", type=share, default=0.05, help="the chance that a claim is wrong" + DEFAULT)
     add("--target", type=share, metavar="95%", help="find the rows that are at least so accurate")
-    add("--new-class", action="append", default=[], metavar="NAME", help="is no misspelling")
-    add("--label-column", metavar="NAME", help="if it was renamed")
+    add("--new-class", action="append", default=[], metavar="NAME", help="a class, not a slip")
+    add("--label-column", metavar="NAME", help="needed only if it was renamed")
     add("--unlabeled", action="append", default=[], metavar="VALUE", help="marks a skipped row")
     add_report_flag(parser)
 
