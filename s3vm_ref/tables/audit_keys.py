@@ -25,7 +25,7 @@ import numpy as np
 
 from ..base.arrays import Floats, Ints, Mask
 
-VERSION = 1
+KEY_FORMAT = 1
 STEPS = 10_000  # of the confidence, which has four digits in its own column too
 _KEY = re.compile(r"a1-([0-9]{1,12})-([gmu])-([0-9]+)-([0-9]+)-([0-9]+)(?:\?(\S+))?")
 START_AGAIN = "go back to the file that label --audit wrote, and copy your answers into it"
@@ -63,7 +63,9 @@ def write_keys(result: MarkedResult) -> list[str]:
     roles = np.select([result.given, result.marked], ["g", "m"], "u")
     steps = np.rint(STEPS * result.confidence).astype(int)
     fields = (rows, roles, result.labels, result.baseline + rows, steps)
-    keys = [f"a{VERSION}-" + "-".join(map(str, row)) for row in zip(*(f.tolist() for f in fields))]
+    keys = [
+        f"a{KEY_FORMAT}-" + "-".join(map(str, row)) for row in zip(*(f.tolist() for f in fields))
+    ]
     for row, pairs in facts.items():
         keys[row] += "?" + urlencode(pairs)
     keys[0] += f"&seal={_seal(keys)}"
@@ -110,7 +112,7 @@ def read_keys(cells: Sequence[str], place: Callable[[int], str]) -> MarkedResult
 def _what_is_wrong(key: str) -> str:
     if not key:
         return "has no audit_key: delete a row that was added, since the audit cannot cover it"
-    if is_key(key) and not key.startswith(f"a{VERSION}-"):
+    if is_key(key) and not key.startswith(f"a{KEY_FORMAT}-"):
         return "has an audit_key of a later format: upgrade s3vm-ref"
     return f"has an audit_key that was changed: {START_AGAIN}"
 

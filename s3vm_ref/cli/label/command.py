@@ -16,7 +16,7 @@ from ..file_flags import reading_options
 from ..record import Record
 from ..terminal import progress_bar
 from . import picture, summary
-from .columns import added_columns
+from .added import added_columns
 from .estimating import report_estimate
 from .forecast import forecast, naming_sample_if_memory_runs_out
 from .marking import instructions, mark_for_audit
