@@ -100,7 +100,7 @@ def class_codes(
     cells: Sequence[str], known: Sequence[str], markers: Sequence[str]
 ) -> tuple[list[str], Ints]:
     """The `known` classes and then any others, and each cell's position among them, or -1."""
-    names, position = list(known), {}
+    names, position = list(known), dict[str, int]()
     known_codes = {name: code for code, name in enumerate(known)}
     for spellings in _by_class([*known, *cells], markers).values():
         code = next((known_codes[cell] for cell in spellings if cell in known_codes), len(names))

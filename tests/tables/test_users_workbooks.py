@@ -143,6 +143,11 @@ def with_sheet(change):
     return zipped(found | {SHEET: change(found[SHEET])})
 
 
+def with_merge(area):
+    merges = b'<mergeCells><mergeCell ref="%b"/></mergeCells>' % area
+    return with_sheet(lambda xml: xml.replace(b"</sheetData>", b"</sheetData>" + merges))
+
+
 def without_drawing():
     found = parts(by_xlsxwriter(ROWS, lambda book, sheet: sheet.insert_textbox("H2", "gone")))
     del found["xl/drawings/drawing1.xml"]
@@ -162,16 +167,9 @@ ODD = {
     "a style that openpyxl refuses": lambda: with_results(
         by_xlsxwriter(ROWS), (b'<patternFill patternType="none"/>', b"")
     ),
-    "a merge across a row below": lambda: with_sheet(
-        lambda xml: xml.replace(
-            b"</sheetData>", b'</sheetData><mergeCells><mergeCell ref="A7:XFD7"/></mergeCells>'
-        )
-    ),
-    "a merge to the end of a row": lambda: with_sheet(
-        lambda xml: xml.replace(
-            b"</sheetData>", b'</sheetData><mergeCells><mergeCell ref="B4:XFD4"/></mergeCells>'
-        )
-    ),
+    "a merge across a row below": lambda: with_merge(b"A7:XFD7"),
+    "a merge as LibreOffice writes it": lambda: with_merge(b"7:7"),
+    "a merge to the end of a row": lambda: with_merge(b"B4:XFD4"),
 }
 
 
@@ -206,6 +204,8 @@ def test_xlsxwriters_zeros_are_no_results(label):
     assert "formula in cell C2 has no stored result" in label(with_formulas(0, 0, 0, 0)).err
     assert "0.125,a,=A2*2," in label(with_formulas(0, 0, 0, 0), "--ignore", "y").out
     assert label(with_formulas(0, 20, 2, 18)).status == 0
+    saved_again = with_results(with_formulas(0, 0, 0, 0), (b' fullCalcOnLoad="1"', b""))
+    assert "every formula in column 'y' has the result 0" in label(saved_again).err
     assert "line 3, column 'y': '#DIV/0!'" in label(with_formulas(0, "#DIV/0!", 2, 18)).err
 
 

@@ -98,6 +98,8 @@ class SheetEditor:
         """State the sheet's new extent, and have formulas that read the new cells computed anew."""
         for dimension in descend(self.sheet, "dimension"):
             dimension.set("ref", f"A1:{get_column_letter(last_column)}{max(self.rows)}")
+        for merge in descend(self.sheet, "mergeCells", "mergeCell"):
+            merge.set("ref", _area(merge.attrib["ref"]).coord)  # Some readers cannot take "9:9".
         for settings in descend(self.archive.edit(self.archive.main_part), "calcPr"):
             settings.set("calcId", "0")  # Excel does so for a file from an older version of itself.
 

@@ -1,8 +1,10 @@
 """Find the sheet that has the table, and read its values."""
 
 import io
+import re
 from collections import defaultdict
 from dataclasses import dataclass, field
+from typing import IO
 
 from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
@@ -27,12 +29,14 @@ class Sheet:
     last_column: int = 0  # with a value or a formula, even one that shows nothing
     formula_rows: dict[int, list[int]] = field(default_factory=dict)  # by column
     uncomputed_rows: dict[int, list[int]] = field(default_factory=dict)  # of those, no result
+    zero_columns: set[int] = field(default_factory=set)  # whose formulas all have the result 0
     notes: list[str] = field(default_factory=list)
 
 
 def find_sheet(data: bytes, title: str | None, progress: Progress) -> Sheet:
     """The sheet of this title, or else the first visible one that has a table."""
-    archive, book = Archive(data), CalamineWorkbook.from_filelike(io.BytesIO(data))
+    Archive(data)  # It refuses the other formats that python-calamine would open.
+    book = CalamineWorkbook.from_filelike(io.BytesIO(data))
     sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
     titles = listed((repr(sheet.name) for sheet in sheets), most=30)
     if title is None:
@@ -44,7 +48,7 @@ def find_sheet(data: bytes, title: str | None, progress: Progress) -> Sheet:
         raise UnusableWorkbook(f"there is no {missing}; the workbook has {titles or 'only charts'}")
     small = []
     for name in wanted:
-        sheet = _read_sheet(archive, book, name, progress)
+        sheet = _read_sheet(data, name, progress)
         if title is None and len(sheets) > 1:
             sheet.notes.append(f"Sheet {name!r} was read; --sheet chooses among {titles}.")
         # A table to learn from has a header and two classes. Less is more likely a cover sheet.
@@ -56,10 +60,12 @@ def find_sheet(data: bytes, title: str | None, progress: Progress) -> Sheet:
     return small[0]
 
 
-def _read_sheet(archive: Archive, book: CalamineWorkbook, title: str, progress: Progress) -> Sheet:
+def _read_sheet(data: bytes, title: str, progress: Progress) -> Sheet:
     sheet = Sheet(title)
-    overrides = _survey(archive, sheet, progress)
-    values = book.get_sheet_by_name(title)
+    overrides = _survey(Archive(data), sheet, progress)
+    values = CalamineWorkbook.from_filelike(_without_long_merges(data, title)).get_sheet_by_name(
+        title
+    )
     rows: dict[int, list[object]] = {}
     if values.start:  # Its rows start at the sheet's first, but its columns at the first in use.
         margin: list[object] = [""] * values.start[1]
@@ -75,6 +81,19 @@ def _read_sheet(archive: Archive, book: CalamineWorkbook, title: str, progress: 
         if any(str(value).strip() for value in row):
             sheet.rows[number] = row
     return sheet
+
+
+def _without_long_merges(data: bytes, title: str) -> IO[bytes]:
+    """LibreOffice writes a merge across row 9 as "9:9", which python-calamine cannot read."""
+    archive, copy = Archive(data), io.BytesIO()
+    part = archive.sheet_part(title)
+    if not re.search(rb'mergeCell ref="([0-9]+|[A-Z]+):', archive.read(part)):
+        return io.BytesIO(data)
+    for merges in descend(archive.edit(part), "mergeCells"):
+        merges.clear()
+    archive.save(copy)
+    copy.seek(0)
+    return copy
 
 
 def _survey(archive: Archive, sheet: Sheet, progress: Progress) -> dict[tuple[int, int], str]:
@@ -113,7 +132,9 @@ def _survey(archive: Archive, sheet: Sheet, progress: Progress) -> dict[tuple[in
         s.get("fullCalcOnLoad") in ("1", "true") or s.get("calcMode") == "manual" for s in settings
     )
     for column, cells in formulas.items():
-        placeholders = left_for_later and all(result in ("0", None) for _, _, result in cells)
+        if all(result in ("0", None) for _, _, result in cells):
+            sheet.zero_columns.add(column)
+        placeholders = left_for_later and column in sheet.zero_columns
         sheet.formula_rows[column] = [number for number, _, _ in cells]
         for number, formula, result in cells:
             if placeholders or result is None:

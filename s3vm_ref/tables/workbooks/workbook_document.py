@@ -62,6 +62,13 @@ class WorkbookDocument(TableDocument):
                     "no stored result: open the workbook in a spreadsheet program, have it "
                     "recalculate, and save it"
                 )
+            # LibreOffice saves XlsxWriter's zeros as results, unless it is told to recalculate.
+            formulas = self._in_table(self.sheet.formula_rows, j)
+            if self.sheet_columns[j] in self.sheet.zero_columns and len(formulas) > 1:
+                self.table.notes.append(
+                    f"warning: every formula in column {self.table.names[j]!r} has the result 0; "
+                    "if that is wrong, have the workbook recalculated, and save it"
+                )
 
     def check_output(self, out: Path | None) -> None:
         check_format(out)  # Its cells are in a sheet already, so they fit in one.
