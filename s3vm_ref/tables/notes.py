@@ -136,7 +136,7 @@ def _percent_signs(column: Column, read: ColumnValues, place: Place, learning: b
     else:
         others = np.delete(read.values, read.percent_rows)
         others = others if learning else np.append(others, column.fill)
-        misread = np.any(abs(others) > max(1, 10 * typical))
+        misread = bool(np.any(abs(others) > max(1, 10 * typical)))
         doubt = (
             "12% is read as 0.12, but this column also has, or was learned from, what look like "
             "percentages without the sign; write them all in one way"

@@ -41,8 +41,7 @@ def sheet_value(value: object, mark: str, *, is_feature: bool = False) -> object
     if not isinstance(value, str):
         return None if value != value else value
     if _PLAIN_NUMBER.fullmatch(value) and (number := number_in(value, mark)) is not None:
-        same = as_cell(number, mark) == value and len(value) <= SPREADSHEET_DIGITS + 1
-        if is_feature or same:
+        if is_feature or (as_cell(number, mark) == value and len(value) <= SPREADSHEET_DIGITS + 1):
             return number
     return value or None
 
