@@ -11,7 +11,7 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from ..base.arrays import Array, Floats, Ints, Rows, blocks
+from ..base.arrays import Array, Floats, Ints, Mask, Rows, blocks
 from ..base.distances import euclidean
 from ..base.progress import Progress, unreported
 from ..base.validation import DoubtWarning, any_error_state, as_rows, in_order, warn
@@ -148,6 +148,11 @@ def _predict_block(model: Model, X: Rows) -> tuple[Floats, Floats]:
     seen = twins != NO_TWIN
     scores[seen], confidence[seen] = model.F[twins[seen]], model.confidence[twins[seen]]
     return scores, confidence
+
+
+def has_seen(model: Model, X: Rows) -> Mask:
+    """True for a row that equals one of the transduction's, and so keeps that one's scores."""
+    return np.asarray(model._twins.of(X) != NO_TWIN)
 
 
 def _svm_scores(model: Model, X: Rows) -> Floats:

@@ -17,12 +17,12 @@ from sklearn.metrics import roc_auc_score
 from sklearn.semi_supervised import LabelSpreading, SelfTrainingClassifier
 
 from s3vm_ref import transduce
+from s3vm_ref.base.progress import Meter
 from s3vm_ref.kernels import distances
 from s3vm_ref.pipeline import METHODS, Settings, compare
+from s3vm_ref.pipeline.geometry import Geometry
+from s3vm_ref.pipeline.methods.blend import shapes_and_gaps
 from s3vm_ref.selection.by_evidence import by_evidence
-from s3vm_ref.structure import single_linkage
-from s3vm_ref.structure.gaps import gaps
-from s3vm_ref.structure.shapes import plain_shapes, whitened_shapes
 
 try:
     import graphlearning
@@ -33,17 +33,27 @@ except ImportError:
 DROPPED, CAUTIONS, VOTES = (None, "whitened", "cluster", "graph"), (0, 0.5, 1), (0, 0.05, 0.1, 0.2)
 
 
+class Without:
+    """Blend's kernels, but for those with this word in their names."""
+
+    def __init__(self, word, shapes):
+        self.kept = [(name, K) for name, K in shapes.among_labeled() if word not in name]
+        self.error, self.to_labeled = shapes.error, shapes.to_labeled
+
+    def among_labeled(self):
+        return self.kept
+
+
 def blend_and_variants(X, y):
-    l, D = len(y), distances(X)
+    l = len(y)
     f = compare(X[:l], y, X[l:], ["svm"], Settings())["svm"].scores
-    kernels, hops = plain_shapes(D, l) | whitened_shapes(X, l), gaps(single_linkage(D), y)
+    kernels, hops = shapes_and_gaps(Geometry(X, Settings(), Meter(None)), y)
     svm, shipped = f.argmax(axis=1), by_evidence(f, y, kernels, hops)
     yield "svm", svm
     yield "blend", shipped.scores.argmax(axis=1)
     yield "blend without its guard", shipped.F.argmax(axis=1)
     for dropped in DROPPED:
-        kept = {name: K for name, K in kernels.items() if not dropped or dropped not in name}
-        found = by_evidence(f, y, kept, hops) if dropped else shipped
+        found = by_evidence(f, y, Without(dropped, kernels), hops) if dropped else shipped
         proposal = found.F.argmax(axis=1)
         svm_lead = np.minimum(f.max(axis=1) - f[np.arange(len(f)), proposal], 2)
         for caution, vote in product(CAUTIONS, VOTES):

@@ -32,12 +32,16 @@ def test_the_labels_are_the_textbooks(seed):
 
 
 def test_they_agree_on_rows_that_each_step_of_the_guard_decides():
-    changed = too_slight = barred = 0
+    changed = too_slight = across_gap = kept_rare = 0
     for seed in range(150):
-        result, plain = both_forms(*groups(seed))
+        X, y = groups(seed)
+        result, plain = both_forms(X, y)
         assert np.array_equal(result.labels, plain)
         found, disputed = result.weighing, result.s3vm_labels != result.svm_labels
         changed += np.sum(plain != result.svm_labels)
         too_slight += np.sum(disputed & (found.lead < found.needed))
-        barred += np.sum(found.barred & (found.lead > found.needed))
-    assert min(changed, too_slight, barred) >= 10
+        barred, counts = found.barred & (found.lead > found.needed), np.bincount(y)
+        is_rare = counts[result.svm_labels] < counts.mean() / 2
+        across_gap += np.sum(barred & ~is_rare)
+        kept_rare += np.sum(barred & is_rare)
+    assert min(changed, too_slight, across_gap, kept_rare) >= 10

@@ -2,11 +2,28 @@ import numpy as np
 from scipy.stats import multivariate_normal
 from sklearn.kernel_ridge import KernelRidge
 
-from s3vm_ref.selection.by_evidence import by_evidence, regress
+from s3vm_ref.selection.by_evidence import by_evidence
+from s3vm_ref.selection.regressions import regress
 
 Y = np.array([0, 0, 0, 1, 1, 1])
 SVM = np.array([[-0.5, 0.5], [0.5, -0.5]])  # It says class 1, then class 0.
-NO_GAPS = np.ones((2, 2))
+
+
+class Kernels(dict):
+    """Stands in for `Shapes`, with whole columns that a test chooses."""
+
+    error = 1e-9
+
+    def among_labeled(self):
+        return [(name, K[: K.shape[1]]) for name, K in self.items()]
+
+    def to_labeled(self, names, width, progress):
+        return [(slice(None), {name: self[name][self[name].shape[1] :] for name in names})]
+
+
+def weigh(f_svm, kernels, gaps=None, y=Y, **options):
+    gaps = np.ones(f_svm.shape) if gaps is None else gaps
+    return by_evidence(f_svm, y, Kernels(kernels), gaps, **options)
 
 
 def kernel(*positions):
@@ -27,7 +44,7 @@ def test_a_regression_is_kernel_ridge_and_its_evidence_a_gaussian_likelihood():
     for noise, bias in [(0.1, 1.0), (1.0, 0.1), (0.01, 0.0)]:
         model = regress("linear", K[:8], targets, noise, bias)
         ridge = KernelRidge(alpha=noise, kernel="precomputed").fit(K[:8] + bias, targets)
-        assert np.allclose(model.predict({"linear": K}), ridge.predict(K[8:] + bias))
+        assert np.allclose(model.predict({"linear": K[8:]}), ridge.predict(K[8:] + bias))
         A, t = K[:8] + bias + noise * np.eye(8), targets[:, 0]
         best = multivariate_normal(cov=A * (t @ np.linalg.solve(A, t)) / 8).logpdf(t)
         gaps.append(model.log_evidence - best)
@@ -35,7 +52,7 @@ def test_a_regression_is_kernel_ridge_and_its_evidence_a_gaussian_likelihood():
 
 
 def test_the_kernel_that_fits_the_labels_overrules_the_svm():
-    found = by_evidence(SVM, Y, {"fits": FITS, "misfits": MISFITS}, NO_GAPS)
+    found = weigh(SVM, {"fits": FITS, "misfits": MISFITS})
     assert found.weights["fits"] > 0.99
     assert np.isclose(sum(found.weights.values()), 1)
     assert found.scores.argmax(axis=1).tolist() == [0, 1]
@@ -43,32 +60,69 @@ def test_the_kernel_that_fits_the_labels_overrules_the_svm():
 
 
 def test_where_equally_good_kernels_differ_the_svm_stands():
-    found = by_evidence(SVM / 100, Y, {"one": FITS, "other": FITS_TOO * 0.9}, NO_GAPS)
+    found = weigh(SVM / 100, {"one": FITS, "other": FITS_TOO * 0.9})
     assert found.lead[0] > 0.01  # The mean alone would change the first row.
     assert found.selected.tolist() == [False, True]
 
 
 def test_a_slight_lead_beats_only_an_unsure_svm():
     slight = {"fits": kernel(-1, -1, -1, 1, 1, 1, -0.05, 0.05)}
-    assert not by_evidence(SVM, Y, slight, NO_GAPS).selected.any()
-    assert by_evidence(SVM / 100, Y, slight, NO_GAPS).selected.all()
+    assert not weigh(SVM, slight).selected.any()
+    assert weigh(SVM / 100, slight).selected.all()
 
 
 def test_the_svms_vote_stops_growing_at_its_margin():
-    assert by_evidence(SVM * 1e6, Y, {"fits": FITS}, NO_GAPS).selected.all()
+    assert weigh(SVM * 1e6, {"fits": FITS}).selected.all()
 
 
 def test_without_evidence_the_svm_stands_however_unsure_it_is():
-    found = by_evidence(SVM * 1e-300, Y, {"blank": np.zeros((8, 6))}, NO_GAPS)
+    found = weigh(SVM * 1e-300, {"blank": np.zeros((8, 6))})
     assert found.scores.argmax(axis=1).tolist() == [1, 0]
 
 
 def test_known_shares_are_the_mean_score_of_all_rows():
-    found = by_evidence(SVM, Y, {"blank": np.zeros((8, 6))}, NO_GAPS, shares=np.array([1.0, 0.0]))
+    found = weigh(SVM, {"blank": np.zeros((8, 6))}, shares=np.array([1.0, 0.0]))
     assert np.allclose(found.F, [5 / 8, 3 / 8])
 
 
 def test_no_lead_takes_a_row_across_a_gap():
-    found = by_evidence(SVM, Y, {"fits": FITS}, gaps=np.array([[2.1, 1], [1, 2]]))
+    found = weigh(SVM, {"fits": FITS}, gaps=np.array([[2.1, 1], [1, 2]]))
     assert found.barred.tolist() == [True, False]
     assert found.scores.argmax(axis=1).tolist() == [1, 1]
+
+
+def test_a_left_out_error_is_that_of_a_model_without_the_row():
+    X = np.random.default_rng(0).normal(size=(8, 3))
+    K, targets = X @ X.T, np.eye(3)[np.arange(8) % 3] - 1 / 3
+    errors = regress("linear", K, targets, 0.1, 1.0).left_out_errors(K)
+    for row in range(8):
+        others = np.delete(np.arange(8), row)
+        model = regress("linear", K[np.ix_(others, others)], targets[others], 0.1, 1.0)
+        assert np.allclose(
+            errors[row], targets[row] - model.predict({"linear": K[[row]][:, others]})
+        )
+
+
+# One label in ten is of class 1, at x = 9. A row's score for that class is near (x + 1) / 10.
+ONE_IN_TEN = np.array([0] * 9 + [1])
+LINE = {"line": np.outer([*[-1] * 9, 9, 2, -0.5, -1, -1], [*[-1] * 9, 9]) / 9}
+
+
+def test_a_rare_class_keeps_the_svms_row_only_if_its_score_is_above_the_share():
+    found = weigh(np.array([[-0.1, 0.1]] * 4), LINE, y=ONE_IN_TEN)
+    assert found.F.argmax(axis=1).tolist() == [0, 0, 0, 0]
+    assert found.scores.argmax(axis=1).tolist() == [1, 0, 0, 0]
+
+
+def test_class_weights_give_a_rare_class_such_a_row_against_the_svm_and_across_a_gap():
+    f_svm, gaps = np.array([[2.0, -2.0]] * 4), np.array([[1.0, 9.0]] * 4)
+    for weights, first in [(None, 0), ("balanced", 1), (np.array([1, 9]), 1), (np.ones(2), 0)]:
+        found = weigh(f_svm, LINE, gaps, y=ONE_IN_TEN, class_weights=weights)
+        assert found.scores.argmax(axis=1).tolist() == [first, 0, 0, 0]
+
+
+def test_probabilities_are_sharper_where_the_left_out_labels_come_out_right():
+    sure, unsure = weigh(SVM, {"fits": FITS}), weigh(SVM, {"misfits": MISFITS})
+    assert sure.sharpness > 2 * np.sqrt(2) > unsure.sharpness
+    assert np.allclose(sure.probabilities.sum(axis=1), 1)
+    assert sure.probabilities[0, 0] > 0.95

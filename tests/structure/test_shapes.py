@@ -1,76 +1,101 @@
+"""Blend's kernels: by what they must do, against the textbook, and large against small."""
+
 import numpy as np
 import pytest
-from scipy.spatial.distance import cdist
+from scipy.sparse import csr_matrix
+from scipy.spatial.distance import cdist, pdist
+from sklearn.datasets import make_moons
+from sklearn.gaussian_process.kernels import RBF
+from sklearn.preprocessing import KernelCenterer
 
-from s3vm_ref.kernels import distances, gaussian_kernel, mean_distance
-from s3vm_ref.structure import single_linkage
-from s3vm_ref.structure.cholesky import BLOCK, factor
-from s3vm_ref.structure.gaps import gaps
-from s3vm_ref.structure.shapes import neighbour_weights, plain_shapes, whitened_shapes
+from s3vm_ref.structure import graph_kernel, laplacian
+from s3vm_ref.structure.gaussian_powers import GaussianPowers
+from s3vm_ref.structure.graph_kernel import GraphKernel
+from s3vm_ref.structure.shapes import PLAIN, WHITENED, Family, can_whiten, whitened
+from s3vm_ref.structure.space import SMALL, space_of_rows
+from s3vm_ref.textbook.beyond import blend as textbook
 
-from ..helpers import column
-
-
-@pytest.mark.parametrize("m", [1, BLOCK, 2 * BLOCK + 7])
-def test_cholesky_agrees_with_numpy(m):
-    B = np.random.default_rng(m).normal(size=(m, 5))
-    A = B @ B.T + np.eye(m)
-    found = factor(A.copy())
-    assert np.allclose(found.solve(B), np.linalg.solve(A, B))
-    assert np.allclose(found.forward(B), np.linalg.solve(np.linalg.cholesky(A), B))
-    assert np.isclose(found.log_det, np.linalg.slogdet(A)[1])
+LARGE = SMALL + 1000
 
 
-def whole_kernels(D, l):
-    """The Gaussian, cluster and graph kernels as docs/blend.md writes them."""
-    eye = np.eye(len(D))
-    H, r = eye - 1 / len(D), np.sort(D, axis=1)[:, [10]]
-    K = H @ gaussian_kernel(D, mean_distance(D)) @ H
-    W = np.exp(-4 * (D / r) ** 2) * (r >= D) * (1 - eye)
-    W = (W + W.T) / 2
-    S = np.diag(W.sum(axis=1) ** -0.5)
-    graph = H @ S @ np.linalg.matrix_power(eye - S @ W @ S + 0.002 * eye, -2) @ S @ H
-    return [M[:, :l] / M.diagonal()[:l].mean() for M in (K, K @ K @ K @ K, graph)]
+def space(X, n=None):
+    return space_of_rows(X, n or X.shape[0], np.random.default_rng(0))
 
 
-def test_the_columns_are_those_of_the_whole_kernels():
-    rng, l = np.random.default_rng(0), 7
-    X = rng.normal(size=(150, 4)) @ rng.normal(size=(4, 4))
-    D, covariance = distances(X), np.cov(X.T, bias=True)
-    metric = np.linalg.inv(covariance + 0.1 * np.diag(covariance.diagonal()))
-    smooth, cluster, graph = whole_kernels(D, l)
-    white, _, white_graph = whole_kernels(cdist(X, X, "mahalanobis", VI=metric), l)
-    expected = {
-        "gaussian": smooth,
-        "gaussian+graph": (smooth + graph) / 2,
-        "cluster": cluster,
-        "cluster+graph": (cluster + graph) / 2,
-        "whitened": white,
-        "whitened+graph": (white + white_graph) / 2,
-    }
-    found = plain_shapes(D, l) | whitened_shapes(X, l)
-    assert found.keys() == expected.keys()
-    assert all(np.allclose(found[name], expected[name]) for name in expected)
-    assert np.array_equal(D, distances(X))
+def graph(X, l, n=None):
+    return GraphKernel(space(X, n), l, np.random.default_rng(0))
 
 
-def test_every_row_that_ties_with_the_tenth_neighbour_is_a_neighbour():
-    X = np.vstack([np.zeros(14), np.eye(14)]) * 0.1 + np.arange(14) / 3
-    W = neighbour_weights(distances(X))
-    assert np.allclose(W[0, 1:], (np.exp(-4) + np.exp(-2)) / 2)
+def stretched(m, d=4):
+    rng = np.random.default_rng(0)
+    return rng.normal(size=(m, d)) @ rng.normal(size=(d, d))
 
 
-def test_copies_of_a_row_are_joined_to_each_other_alone():
-    W = neighbour_weights(distances(column(*[0] * 12, *[1] * 12)))
-    assert np.array_equal(W, np.kron(np.eye(2), np.ones((12, 12))) - np.eye(24))
+def off_by(found, expected):
+    return np.linalg.norm(found - expected) / np.linalg.norm(expected)
 
 
-def test_whitening_needs_more_rows_than_columns():
-    assert whitened_shapes(np.eye(5), 2) == {}
+def test_a_small_tables_kernels_are_the_textbooks():
+    X, l, rng, found = stretched(150), 7, np.random.default_rng(0), []
+    for rows, powers in [(X, PLAIN), (whitened(X), WHITENED)]:
+        family = Family.of(space(rows), powers, l, rng)
+        among_labeled = dict(family.among_labeled())
+        columns = family.columns(among_labeled, np.arange(150))
+        assert all(np.allclose(columns[name][:l], K) for name, K in among_labeled.items())
+        found += [columns[name] for name in among_labeled]
+    assert np.allclose(found, np.array(textbook.six_kernels(X, l))[:, :, :l])
 
 
-def test_a_gap_is_the_least_cophenetic_distance_to_a_class():
-    rng, y = np.random.default_rng(0), np.array([0, 1, 2, 1, 0, 0])
-    tree = single_linkage(distances(rng.integers(9, size=(50, 2))))
-    expected = [tree.cophenetic()[6:, :6][:, y == k].min(axis=1) for k in range(3)]
-    assert np.array_equal(gaps(tree, y).T, expected)
+def test_landmarks_give_nearly_the_powers_of_the_whole_gaussian_matrix():
+    X = stretched(LARGE)
+    K = KernelCenterer().fit_transform(RBF(pdist(X).mean() / np.sqrt(2))(X))
+    found = GaussianPowers(space(X), 20, PLAIN).columns(np.arange(LARGE))
+    for name, whole in [("gaussian", K[:, :20]), ("cluster", K @ (K @ (K @ K[:, :20])))]:
+        assert 0 < off_by(found[name], whole / whole.diagonal().mean()) < 0.15
+
+
+@pytest.mark.parametrize("m", [400, LARGE])
+def test_the_graph_ties_a_row_to_its_own_moon_however_far_along_it(m):
+    X, moon = make_moons(m, noise=0.04, random_state=0)
+    K = graph(X, 6).columns(np.arange(m))
+    assert np.allclose(K.mean(axis=0), 0, atol=1e-5)
+    assert np.isclose(K.diagonal().mean(), 1, atol=0.05)
+    most_alike, nearest = K.argmax(axis=1), cdist(X, X[:6]).argmin(axis=1)
+    assert np.sum(moon[most_alike] != moon) < np.sum(moon[nearest] != moon) / 4
+
+
+def test_both_solves_of_a_large_graph_agree_on_the_labeled_rows(monkeypatch):
+    monkeypatch.setattr(laplacian, "TOLERANCE", 1e-4)
+    monkeypatch.setattr(graph_kernel, "COLUMNS_AT_ONCE", 4)
+    kernel = graph(stretched(LARGE), 10)
+    assert np.allclose(kernel.columns(np.arange(10)), kernel.K_ll, atol=1e-3)
+
+
+def test_a_detached_group_does_not_drown_the_rest_of_a_large_graph():
+    X = stretched(LARGE)
+    X[[0, *range(-12, 0)]] += 1000  # Row 0 and twelve others are now an island.
+    variances = graph(X, 10).K_ll.diagonal()
+    assert variances[0] < 3 * np.median(variances)
+
+
+def test_a_guest_gets_nearly_what_it_would_get_in_the_graph():
+    X = make_moons(2 * LARGE, noise=0.1, random_state=0)[0]
+    X[LARGE:] = X[:LARGE] + 1e-4
+    K = graph(X, 6, n=LARGE).columns(np.arange(2 * LARGE))
+    assert 0 < off_by(K[LARGE:], K[:LARGE]) < 0.15
+
+
+def test_whitening_forgets_units_and_counts_a_repeated_column_little():
+    X = np.random.default_rng(0).normal(size=(500, 3))
+    distances = pdist(whitened(X))
+    assert np.allclose(pdist(whitened(X * [1e-9, 1, 1e9] + [0, 5, 0])), distances)
+    assert np.allclose(pdist(whitened(csr_matrix(X))), distances)
+    repeated = X[:, [0, 1, *[2] * 20]]
+    assert (
+        off_by(pdist(whitened(repeated)), distances) < 0.05 < 1 < off_by(pdist(repeated), distances)
+    )
+
+
+def test_whitening_needs_more_rows_than_columns_and_not_too_many_of_both():
+    assert [can_whiten(*size) for size in [(5, 5), (6, 5), (2000, 1999)]] == [False, True, True]
+    assert [can_whiten(10**5, columns) for columns in (1000, 1001)] == [True, False]

@@ -1,26 +1,65 @@
 """Blend: regressions on kernels that the unlabeled rows shape, guarded by their agreement."""
 
+from collections.abc import Mapping
+
 import numpy as np
 
-from ...base.arrays import Array
+from ...base.arrays import Array, Floats, Ints
 from ...selection.by_evidence import Weighing, by_evidence
 from ...structure.gaps import gaps
-from ...structure.shapes import plain_shapes, whitened_shapes
+from ...structure.graph_kernel import COLUMNS_AT_ONCE
+from ...structure.neighbours import CANDIDATES
+from ...structure.shapes import PLAIN, WHITENED, Family, Shapes, can_whiten, whitened
+from ...structure.space import SMALL, landmark_count, space_of_distances, space_of_rows
 from ..contract import Explanation, Method
-from ..cost import growing_time
+from ..cost import PRODUCTS_A_SECOND, Size, matrix_bytes
+from ..geometry import FEW_ROWS, Geometry
 from ..kernel import Given
 from ..problem import Problem
 from ..result import Transduction
 
+MOST_GRAPH_ROWS = 200_000  # Any further rows read the graph, but do not help to make it.
+MOST_GRAPH_ENTRIES = 200_000_000  # rows times labels: a graph's kernel then takes 800 MB
+
 
 def run(problem: Problem) -> Transduction[Weighing]:
-    geometry, y, phase = problem.geometry, problem.y, problem.geometry.meter.phase
-    hops = gaps(geometry.tree, y)
-    kernels = plain_shapes(geometry.D, len(y), phase(0.45))
-    if not isinstance(geometry.kernel, Given):
-        kernels |= whitened_shapes(geometry.X, len(y), phase(0.8))
-    found = by_evidence(problem.svm_scores, y, kernels, hops, problem.known_shares, phase(1))
+    settings, y, svm_scores = problem.settings, problem.y, problem.svm_scores
+    weights: Floats | str | None
+    if isinstance(settings.class_weight, Mapping):
+        weights = settings.class_weights(problem.classes, y)
+    else:
+        weights = settings.class_weight
+    shapes, hops = shapes_and_gaps(problem.geometry, y)
+    last_phase = problem.geometry.meter.phase(1)
+    found = by_evidence(svm_scores, y, shapes, hops, problem.known_shares, weights, last_phase)
     return problem.answer(found.scores, found.selected, found.F, evidence=found.F, details=found)
+
+
+def shapes_and_gaps(geometry: Geometry, y: Ints) -> tuple[Shapes, Floats]:
+    """The kernels, and the gap between each unlabeled row and each class."""
+    X, l, phase = geometry.X, len(y), geometry.meter.phase
+    m, rng = X.shape[0], np.random.default_rng(geometry.settings.seed)
+    is_given = isinstance(geometry.settings.kernel_kind, Given)
+    n, places = m if is_given else graph_rows(m, l), np.arange(l, m)
+    if n < m:  # The graph takes the first n rows, so shuffle the unlabeled ones.
+        places = rng.permutation(places)
+        X = X[np.append(np.arange(l), l + np.argsort(places))]
+
+    if is_given or m <= SMALL:
+        space = space_of_distances(geometry.take_distances(), rng)
+    else:
+        space = space_of_rows(X, n, rng, phase(0.2))
+    hops = gaps(space, y)[places]
+    families = [Family.of(space, PLAIN, l, rng, phase(0.25))]
+    if not is_given and can_whiten(*X.shape):
+        space = space_of_rows(whitened(X), n, rng, phase(0.3))
+        families.append(Family.of(space, WHITENED, l, rng, phase(0.4)))
+    return Shapes(families, places), hops
+
+
+def graph_rows(m: int, l: int) -> int:
+    """How many of m rows make the graph, if l of them are labeled."""
+    return min(m, MOST_GRAPH_ROWS, max(MOST_GRAPH_ENTRIES // l, l + SMALL))
 
 
 def explain(result: Transduction[Weighing], names: Array) -> Explanation:
@@ -43,12 +82,33 @@ def explain(result: Transduction[Weighing], names: Array) -> Explanation:
     )
 
 
+def memory(size: Size) -> float:
+    """In bytes. `tests/benchmarks/blend_at_scale.py memory` compares this with the real peak."""
+    m, l, n = size.rows, size.labeled, graph_rows(size.rows, size.labeled)
+    distances = matrix_bytes(min(m, FEW_ROWS))  # Past FEW_ROWS, they are only held for a moment.
+    matrices = 4 * matrix_bytes(landmark_count(n)) + 11 * matrix_bytes(l)
+    # For a row of the graph: two kernels, the arrays of a solve, and its edges.
+    graphs = n * (2 * 4 * l + 6 * 4 * min(l, COLUMNS_AT_ONCE) + 1000)
+    # For any row: copies of its features, its scores and gaps, and its neighbours.
+    rows = m * (4 * 8 * size.features + 8 * 8 * size.classes + 400)
+    own = matrices + graphs + rows
+    return own + distances if m <= FEW_ROWS else max(own, distances)
+
+
+def seconds(size: Size) -> float:
+    m, l, n = size.rows, size.labeled, graph_rows(size.rows, size.labeled)
+    searches = m * (4e-5 + 2 * CANDIDATES * size.features / PRODUCTS_A_SECOND)
+    solves, regressions = n * (l + 20) * 6e-7, 20 * l**3 / PRODUCTS_A_SECOND
+    return searches + solves + regressions
+
+
 METHOD = Method(
     run,
     explain,
-    matrices=2,
+    matrices=0,
     columns=("proposal", "lead", "needed"),
     sources=("svm", "blend"),
     takes_class_weight=True,
-    seconds=growing_time(squared=2, cubed=4),
+    memory=memory,
+    seconds=seconds,
 )

@@ -27,12 +27,19 @@ def blend(X: np.ndarray, y: np.ndarray, f_svm: np.ndarray) -> np.ndarray:
         for noise in NOISES
         for bias in BIASES
     ]
-    scores = np.array([F for F, _ in models])  # models x u x c
+    scores = np.array([values for values, _ in models])  # models x u x c
     log_evidence = np.array([value for _, value in models])
 
     # Step 2: average the models, each in proportion to its evidence. The best class is proposed.
     weights = np.exp(log_evidence - log_evidence.max())
-    proposals = np.average(scores, axis=0, weights=weights).argmax(axis=1)
+    F = 1 / c + np.average(scores, axis=0, weights=weights)
+    proposals = F.argmax(axis=1)
+
+    # A class is rare with under half of an even share of the labels. They may understate it, so its
+    # share is taken to be its mean score if that is greater, but never more than an even share.
+    label_shares = np.bincount(y) / l
+    is_rare = label_shares < 0.5 / c
+    shares = np.minimum(np.maximum(label_shares, F.mean(axis=0)), 1 / c)
 
     labels, hops = f_svm.argmax(axis=1), longest_hops(distances(X, X))
     for i, (svm, proposal) in enumerate(zip(labels.copy(), proposals)):
@@ -46,7 +53,9 @@ def blend(X: np.ndarray, y: np.ndarray, f_svm: np.ndarray) -> np.ndarray:
         # Step 5: never cross a gap, to a class that is reached only by a hop over twice as long.
         to_labels = hops[l + i, :l]
         crosses_gap = to_labels[y == proposal].min() > 2 * to_labels[y == svm].min()
-        if lead > needed and not crosses_gap:
+        # Step 6: never take from a rare class a row whose score for it is above that share.
+        robs_rare_class = is_rare[svm] and not is_rare[proposal] and F[i, svm] > shares[svm]
+        if lead > needed and not crosses_gap and not robs_rare_class:
             labels[i] = proposal
     return labels
 

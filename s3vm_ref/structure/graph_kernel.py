@@ -1,0 +1,128 @@
+"""The graph kernel: two rows are alike if a walk among neighbours often joins them.
+
+It is H S A^-2 S H, where A is the normalised Laplacian plus leak I, S holds degree^-1/2, and H
+centres. That is R' R for the root R = A^-1 S H, so one solve gives it among the labeled rows. This
+is enough to weigh it, and the second solve is made only if it has any weight.
+
+A large graph has faults that a small one lacks, and gets three corrections:
+1. A few rows are the neighbours of very many. So an edge counts less unless both ends choose it.
+2. Steps are shorter. So a walk lasts longer, to cover as much ground.
+3. Some small groups are nearly detached, and their variance would drown all else. So the kernel K
+   becomes H T K T H, where the diagonal matrix T gives every row the same variance.
+"""
+
+import numpy as np
+
+from ..base.arrays import Floats, Ints, Mask, blocks
+from ..base.progress import Progress, unreported
+from .laplacian import Laplacian
+from .neighbours import SAME, Edges
+from .space import SMALL, Space
+
+LEAK = 0.002  # A walk on the graph lasts about 1 / LEAK steps.
+COLUMNS_AT_ONCE = 64  # A solve holds six arrays of this many columns.
+# For a large graph.
+ONE_WAY = 0.2  # times the weight of an edge that only one end chooses
+WALKED_ROWS = 250  # A walk covers the ground that one with LEAK would in a graph of this many rows.
+LEAST_LEAK = 1e-5  # A hundred times the rounding of single precision.
+PROBES = 16  # They give each row's deviation to about a sixth. Twice as many move no accuracy.
+
+
+class GraphKernel:
+    """Its columns for the l labeled rows, scaled so that its diagonal is 1 on average there."""
+
+    def __init__(
+        self, space: Space, l: int, rng: np.random.Generator, progress: Progress = unreported
+    ) -> None:
+        n, edges = space.n, space.neighbours
+        self._space, self.is_exact = space, n <= SMALL
+        reach = np.zeros(n)
+        np.maximum.at(reach, edges.start, edges.length)
+        weights = self._weights(edges.length, reach[edges.start])
+        if self.is_exact:
+            self._A, self._T = Laplacian(edges, weights, LEAK, rng), np.ones((n, 1))
+        else:
+            weights[~_is_mutual(edges, n)] *= ONE_WAY
+            self._A = Laplacian(edges, weights, _leak(edges, reach), rng)
+            self._T = _inverse_deviations(self._A, rng)
+        self._S = self._A.S.astype(self._T.dtype)
+
+        # One n x l array holds the root's columns now, and the kernel's own later.
+        self._columns, self._holds_root = np.empty((n, l), dtype=self._T.dtype), True
+        for run in self._runs():
+            units = np.eye(n, run.stop - run.start, -run.start, dtype=self._T.dtype)
+            self._columns[:, run] = self._A.solve(self._S * self._equalised(units))
+            progress(run.stop / l)
+        self.K_ll = np.zeros((l, l))
+        for rows in blocks(n, l, entries=2**21):
+            root = self._columns[rows].astype(np.float64)
+            self.K_ll += root.T @ root
+        self._size = float(self.K_ll.diagonal().mean())
+        self.K_ll /= self._size
+
+    def finish(self, progress: Progress = unreported) -> None:
+        """Make the second solve, unless it has been made."""
+        if not self._holds_root:
+            return
+        for run in self._runs():
+            solved = self._S * self._A.solve(self._columns[:, run])
+            self._columns[:, run] = self._equalised(solved) / self._size
+            progress(run.stop / len(self.K_ll))
+        self._holds_root = False
+
+    def columns(self, rows: Ints) -> Floats:
+        """The kernel between these rows and the labeled ones. A guest gets its hosts' mean."""
+        self.finish()
+        space, is_guest = self._space, rows >= self._space.n
+        found = np.empty((len(rows), len(self.K_ll)))
+        found[~is_guest] = self._columns[rows[~is_guest]]
+        guests = rows[is_guest] - space.n
+        weights = self._weights(space.to_hosts[guests], space.to_hosts[guests, -1:])
+        weights /= weights.sum(axis=1, keepdims=True)
+        at_hosts = self._columns[space.hosts[guests]]
+        found[is_guest] = (weights[:, None].astype(at_hosts.dtype) @ at_hosts)[:, 0]
+        return found
+
+    def _runs(self) -> list[slice]:
+        """The labeled rows, in even runs whose columns are solved together."""
+        l = self._columns.shape[1]
+        count = 1 if self.is_exact else int(np.ceil(l / COLUMNS_AT_ONCE))
+        return [slice(l * run // count, l * (run + 1) // count) for run in range(count)]
+
+    def _equalised(self, V: Floats) -> Floats:
+        """H T H V, written over V."""
+        V -= V.mean(axis=0, dtype=np.float64).astype(V.dtype)
+        V *= self._T
+        V -= V.mean(axis=0, dtype=np.float64).astype(V.dtype)
+        return V
+
+    def _weights(self, lengths: Floats, reach: Floats) -> Floats:
+        """exp(-4 d^2 / r^2), where r is the distance to the row's furthest neighbour."""
+        reach = reach.clip(min=SAME * self._space.width)  # A row may have ten copies.
+        return np.exp(-4 * (lengths / reach) ** 2)
+
+
+def _is_mutual(edges: Edges, n: int) -> Mask:
+    """True for an edge whose reverse is an edge too."""
+    return np.isin(edges.end * n + edges.start, edges.start * n + edges.end, assume_unique=True)
+
+
+def _leak(edges: Edges, reach: Floats) -> float:
+    """Among n rows in d dimensions, t steps lead as far as sqrt(t) n^(-1/d).
+
+    There (length / reach)^d is uniform, so the mean of log(reach / length) is 1 / d.
+    """
+    inside = (edges.length > 0) & (edges.length < reach[edges.start])
+    if not inside.any():  # Copies and ties show no dimension.
+        return LEAK
+    inverse_dimension = np.mean(np.log(reach[edges.start[inside]] / edges.length[inside]))
+    shorter = (WALKED_ROWS / len(reach)) ** (2 * min(inverse_dimension, 1 / 2))
+    return float(max(LEAK * shorter, LEAST_LEAK))
+
+
+def _inverse_deviations(A: Laplacian, rng: np.random.Generator) -> Floats:
+    """T's diagonal. For random signs z, the mean square of a row of R' z is that row's variance."""
+    signs = np.where(rng.random((len(A.S), PROBES)) < 0.5, -1.0, 1.0)
+    draws = A.S * A.solve(signs)
+    variances = np.mean((draws - draws.mean(axis=0)) ** 2, axis=1, keepdims=True)
+    return np.asarray(variances**-0.5, dtype=np.float32)

@@ -1,0 +1,112 @@
+"""Solve A X = B for A = (1 + leak) I - S W S, where W holds a graph's weights and S = degree^-1/2.
+
+A small graph's A is factored. A large one's is solved by conjugate gradients. Alone they take some
+70 steps, since a step spreads a value only from a row to its neighbours. So each step also solves
+the same problem exactly on a small graph of groups of rows, and about 10 steps are enough.
+"""
+
+import numpy as np
+
+from ..base.arrays import Floats, Ints
+from .cholesky import factor
+from .neighbours import Edges
+from .space import SMALL
+from .sparse import SparseMatrix
+
+GROUP_SIZE = 100  # rows, on average. Keeping it fixed keeps the number of steps fixed.
+REGION_SIZE = 4000  # rows, which fit in the processor's cache with their neighbours
+TOLERANCE = 0.05  # of the error, relative to the solution. A third of it moves no accuracy.
+MOST_STEPS = 200  # Even without groups the error falls by a factor of 100,000 in this many.
+
+
+class Laplacian:
+    """An edge gives half of its weight to W_ij, and half to W_ji."""
+
+    def __init__(
+        self, edges: Edges, weights: Floats, leak: float, rng: np.random.Generator
+    ) -> None:
+        i, j, n = edges.start, edges.end, int(edges.start.max()) + 1
+        degrees = (np.bincount(i, weights, n) + np.bincount(j, weights, n)) / 2
+        self.S = degrees[:, None] ** -0.5
+        self.is_exact = n <= SMALL
+        group = np.arange(n) if self.is_exact else _groups(edges, weights, n, rng)
+
+        # P has a column for each group: the root of the degree at its rows, scaled to length 1.
+        # Such vectors are the ones that A shrinks most. P' A P is the A of the graph of groups.
+        volumes = np.bincount(group, degrees)
+        count, P = len(volumes), np.sqrt(degrees / volumes[group])
+        between = np.bincount(group[i] * count + group[j], weights, count**2).reshape(count, count)
+        A = between + between.T
+        del between
+        A /= -2 * np.sqrt(volumes)
+        A /= np.sqrt(volumes)[:, None]
+        A[np.diag_indices(count)] += 1 + leak
+        if self.is_exact:
+            self._factor = factor(A)
+            return
+
+        self._correction = (np.linalg.inv(A) - np.eye(count)).astype(np.float32)
+        self._group, self._P = group, P[:, None].astype(np.float32)
+        rows = np.arange(n)
+        self._P_transposed = SparseMatrix(group, rows, P, np.zeros(count, dtype=np.int64))
+        half = -weights / (2 * np.sqrt(degrees[i] * degrees[j]))
+        values = np.concatenate([half, half, np.full(n, 1 + leak)])
+        regions = group * (1 + n // REGION_SIZE) // count
+        self._A = SparseMatrix(np.r_[i, j, rows], np.r_[j, i, rows], values, regions)
+
+    def solve(self, B: Floats) -> Floats:
+        if self.is_exact:
+            return self._factor.solve(B)
+        # Preconditioned conjugate gradients, for every column at once.
+        residual = B.astype(np.float32)
+        X, direction = np.zeros_like(residual), self._guess(residual)
+        error = first_error = _dots(residual, direction)  # It estimates |X - solution|^2 under A.
+        for _ in range(MOST_STEPS):
+            if np.all(error <= TOLERANCE**2 * first_error):
+                break
+            change = self._A @ direction
+            step = _ratio(error, _dots(direction, change))
+            X += step * direction
+            residual -= step * change
+            guess = self._guess(residual)
+            last_error, error = error, _dots(residual, guess)
+            direction *= _ratio(error, last_error)
+            direction += guess
+        return X
+
+    def _guess(self, R: Floats) -> Floats:
+        """Roughly A^-1 R: exact among the groups, and as if A were I within each.
+
+        That is P (P' A P)^-1 P' R + (I - P P') R.
+        """
+        guess = (self._correction @ (self._P_transposed @ R)).take(self._group, axis=0)
+        guess *= self._P
+        guess += R
+        return np.asarray(guess)
+
+
+def _groups(edges: Edges, weights: Floats, n: int, rng: np.random.Generator) -> Ints:
+    """Groups grow from rows drawn at random. The rows that none reaches make one more."""
+    seeds, group = rng.permutation(n)[: n // GROUP_SIZE], np.full(n, -1)
+    group[seeds] = np.arange(len(seeds))
+    i, j = edges.start, edges.end
+    while True:
+        # Each row without a group joins that of its strongest edge to a row that has one.
+        joining = np.flatnonzero((group[i] < 0) & (group[j] >= 0))
+        if len(joining) == 0:
+            return np.unique(group, return_inverse=True)[1]
+        strongest = np.zeros(n)
+        np.maximum.at(strongest, i[joining], weights[joining])
+        chosen = joining[weights[joining] == strongest[i[joining]]]
+        group[i[chosen]] = group[j[chosen]]
+        waiting = group[i] < 0
+        i, j, weights = i[waiting], j[waiting], weights[waiting]
+
+
+def _dots(U: Floats, V: Floats) -> Floats:
+    return np.asarray(np.einsum("ij,ij->j", U, V))
+
+
+def _ratio(a: Floats, b: Floats) -> Floats:
+    """a / b, or 0 for a column that is solved exactly."""
+    return np.asarray(np.divide(a, b, out=np.zeros_like(a), where=b > 0))

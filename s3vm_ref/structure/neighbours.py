@@ -1,0 +1,135 @@
+"""Each row's nearest rows: exactly from all the distances, or nearly so in a large table.
+
+A large table is cut into cells by a few steps of k-means. The rows of a cell are then compared only
+with those of the cells around it, so the time grows about as the number of rows does.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..base.arrays import Floats, Ints, Rows, blocks, dense
+from ..base.distances import centred, euclidean, products, squared_norms
+from ..base.progress import Progress, unreported
+
+SAME = 1e-6  # Distances that differ by a smaller share are tied, whatever rounding says.
+CANDIDATES = 2000  # that a row is compared with. On images, 9 in 10 true neighbours are among them.
+ROWS_FOR_A_CENTRE = 20  # The first step of k-means only places the centres, and needs no more.
+MOST_COLUMNS = 128  # Wider rows are put into cells by this many principal components.
+
+
+@dataclass(frozen=True)
+class Edges:
+    """Edge number e leads from the row start[e] to the row end[e]."""
+
+    start: Ints
+    end: Ints
+    length: Floats
+
+    @classmethod
+    def of_rows(cls, ends: Ints, lengths: Floats) -> "Edges":
+        """From each row i to all of ends[i]."""
+        return cls(np.repeat(np.arange(len(ends)), ends.shape[1]), ends.ravel(), lengths.ravel())
+
+    @classmethod
+    def of_all(cls, parts: Sequence["Edges"]) -> "Edges":
+        return cls(
+            np.concatenate([part.start for part in parts]),
+            np.concatenate([part.end for part in parts]),
+            np.concatenate([part.length for part in parts]),
+        )
+
+
+def exact_neighbours(D: Floats, k: int, most_ties: int) -> Edges:
+    """From each row to every other that is as near as its k-th, so that no order breaks a tie."""
+    k, parts = min(k, len(D) - 1), []
+    for rows in blocks(*D.shape):
+        reach = np.partition(D[rows], k, axis=1)[:, [k]]  # Place 0 is the row itself.
+        near = D[rows] <= reach * (1 + SAME)
+        if most_ties < len(D):
+            tied = near & (D[rows] >= reach)
+            near &= ~tied | (tied.cumsum(axis=1) <= most_ties)
+        np.fill_diagonal(near[:, rows], False)
+        start, end = np.nonzero(near)
+        parts.append(Edges(rows.start + start, end, D[rows][near]))
+    return Edges.of_all(parts)
+
+
+def approximate_neighbours(
+    X: Rows, k: int, n: int, rng: np.random.Generator, progress: Progress = unreported
+) -> tuple[Ints, Floats]:
+    """m x k: each row's nearest others among the first n rows, and their distances, ascending."""
+    m, search = X.shape[0], Search(X)
+    cell, centres = _cells(_few_columns(search.X, rng), n, rng)
+    residents = np.split(np.argsort(cell, kind="stable"), np.cumsum(np.bincount(cell))[:-1])
+    offered = [rows[rows < n][:CANDIDATES] for rows in residents]  # Copies can crowd a cell.
+    sizes, among_centres = np.array([len(rows) for rows in offered]), euclidean(centres, centres)
+
+    ends, lengths, done = np.empty((m, k), dtype=np.int64), np.empty((m, k)), 0
+    for rows, to_centres in zip(residents, among_centres):
+        around = np.argsort(to_centres)
+        enough = np.searchsorted(np.cumsum(sizes[around]), CANDIDATES) + 1
+        candidates = np.concatenate([offered[other] for other in around[:enough]])
+        ends[rows], lengths[rows] = search.nearest_others(rows, candidates, k)
+        done += len(rows)
+        progress(done / m)
+    return ends, lengths
+
+
+class Search:
+    """Finds nearest rows by |z|^2 / 2 - x . z, which ranks the rows z as |x - z| does."""
+
+    def __init__(self, X: Rows) -> None:
+        self.X = centred(X, X)[0]
+        self._half_squares = squared_norms(self.X) / 2
+
+    def nearest_others(self, rows: Ints, candidates: Ints, k: int) -> tuple[Ints, Floats]:
+        """For each of the rows: the k nearest candidates but itself, and their distances."""
+        ends, lengths = np.empty((len(rows), k), dtype=np.int64), np.empty((len(rows), k))
+        Z, half_squares = self.X[candidates], self._half_squares[candidates]
+        for part in blocks(len(rows), len(candidates), entries=2**18):
+            own = rows[part]
+            ranks = products(self.X[own], Z)
+            np.subtract(half_squares, ranks, out=ranks)
+            best = np.argpartition(ranks, k, axis=1)[:, : k + 1]  # One of them may be the row.
+            # The ranking loses digits for close rows, so subtract the rows that it chose.
+            differences = Z[best.ravel()]
+            differences -= self.X[np.repeat(own, k + 1)]
+            nearest, D = candidates[best], np.sqrt(squared_norms(differences)).reshape(best.shape)
+            D[nearest == own[:, None]] = np.inf
+            kept = np.arange(len(own))[:, None], np.argsort(D, axis=1)[:, :k]
+            ends[part], lengths[part] = nearest[kept], D[kept]
+        return ends, lengths
+
+
+def _cells(X: Floats, n: int, rng: np.random.Generator) -> tuple[Ints, Floats]:
+    """The cell of each row, and each cell's centre, after two steps of Lloyd's algorithm."""
+    # With some sqrt(n) cells, finding a row's cell and searching there are about equal work.
+    count = int(3 * np.sqrt(n))
+    sample = X[rng.permutation(n)[: ROWS_FOR_A_CENTRE * count]]
+    _, centres = _lloyd_step(sample, sample[:count])
+    return _lloyd_step(X, centres)
+
+
+def _lloyd_step(X: Floats, centres: Floats) -> tuple[Ints, Floats]:
+    """Each row's nearest centre, and the mean of each centre's rows, if it has any."""
+    half_squares, nearest = squared_norms(centres) / 2, np.empty(len(X), dtype=np.int64)
+    for rows in blocks(len(X), len(centres)):
+        nearest[rows] = (half_squares - X[rows] @ centres.T).argmin(axis=1)
+    cell = np.unique(nearest, return_inverse=True)[1]
+    sums = np.column_stack([np.bincount(cell, weights=column) for column in X.T])
+    return cell, sums / np.bincount(cell)[:, None]
+
+
+def _few_columns(X: Rows, rng: np.random.Generator) -> Floats:
+    """Dense rows with nearly the distances of X."""
+    if X.shape[1] <= MOST_COLUMNS:
+        return dense(X)
+    # The principal directions of a sample S are S' v / sqrt(size), for the eigenvectors v of S S'.
+    sample = X[rng.permutation(X.shape[0])[: 8 * MOST_COLUMNS]]
+    sizes, vectors = np.linalg.eigh(products(*centred(sample, sample)))
+    kept = np.flatnonzero(sizes >= 1e-12 * sizes[-1])[-MOST_COLUMNS:]
+    mixtures = vectors[:, kept] / (np.sqrt(sizes[kept]) if sizes[-1] > 0 else 1)
+    parts = blocks(X.shape[0], sample.shape[0], entries=2**21)
+    return np.vstack([products(*centred(X[rows], sample)) @ mixtures for rows in parts])
