@@ -40,10 +40,12 @@ def sheet_value(value: object, mark: str, *, is_feature: bool = False) -> object
         return str(value)
     if not isinstance(value, str):
         return None if value != value else value
-    if _PLAIN_NUMBER.fullmatch(value) and (number := number_in(value, mark)) is not None:
-        if is_feature or (as_cell(number, mark) == value and len(value) <= SPREADSHEET_DIGITS + 1):
-            return number
-    return value or None
+    number = number_in(value, mark) if _PLAIN_NUMBER.fullmatch(value) else None
+    if number is None:
+        return value or None
+    if is_feature or (as_cell(number, mark) == value and len(value) <= SPREADSHEET_DIGITS + 1):
+        return number
+    return value
 
 
 def check_fits(table: Table) -> None:
