@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from s3vm_ref import testing
 from s3vm_ref.course.exercises import EXERCISES
 from s3vm_ref.course.grading.comparison import compare
 from s3vm_ref.course.grading.handins import HandIn
@@ -103,6 +104,38 @@ def test_an_answer_that_knows_only_the_examples_fails_on_odd_inputs():
     source = changed("audit", "    ties = d", "    if losses > 1: return 0\n    ties = d")
     result = graded("audit", source, cases=50)
     assert [fault.part for fault in result.faults] == ["odd inputs"]
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new", "words"),
+    [
+        ("tsvm", "np.argsort(-f,", "np.argsort(f,", "put the lowest first"),
+        (
+            "tsvm",
+            "C_u = s * np.where(assigned > 0, C_positive, C_negative)",
+            "if s == FIRST_SHARE or not pair:"
+            "    C_u = s * np.where(assigned > 0, C_positive, C_negative)",
+            "cost of its new label",
+        ),
+        ("dual", "kinks = y - unbiased", "kinks = 1 - y * unbiased", "needs the score -1"),
+        ("audit", "D - W - ties + 1", "D - W + 1", "at least the ties"),
+        ("s3vm-us", "= Fraction(str(epsilon))", "= epsilon", "0.28 * 25 is exactly 7"),
+        ("repair", "t[B] >= y_svm", "t[B] > y_svm", "a tie goes to the S3VM"),
+        (
+            "paths",
+            "        if math.isclose(",
+            "        if len(steps) < 6 and math.isclose(",
+            "With the textbook's merge_steps in place of yours, this input passes",
+        ),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_a_mistake_that_most_inputs_hide_is_caught_and_explained(
+    monkeypatch, name, old, new, words
+):
+    monkeypatch.setattr(testing.engine.search, "SHRINK_SECONDS", 0)
+    result = graded(name, changed(name, old, new), cases=5 if name == "s3vm-us" else 300)
+    assert words in " ".join(result.faults[-1].details.split())
 
 
 PARTS = [part for exercise in EXERCISES.values() for part in exercise.parts if part.mistakes]

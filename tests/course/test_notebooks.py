@@ -37,7 +37,7 @@ def ran(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("IPYTHONDIR", str(tmp_path_factory.mktemp("ipython")))
         NotebookClient(joined, kernel_name="python3").execute(cwd=str(folder))
-    assert list(folder.glob("[!.]*")) == []
+    assert list(folder.iterdir()) == []
     return copies
 
 

@@ -29,6 +29,12 @@ def _indicators(*classes: int) -> Floats:
     return np.asarray(np.eye(c)[list(classes)] - 1 / c)
 
 
+def _with_noise_everywhere(K: Floats, Y: Floats, noise: float) -> Any:
+    K = K.copy()
+    K[: len(Y), : len(Y)] += noise
+    return regress(K, Y, 0)
+
+
 def _draw_regression(generator: np.random.Generator) -> dict[str, Any]:
     l, u, c = generator.integers(3, 7), generator.integers(1, 4), generator.integers(2, 4)
     X = generator.integers(-2, 3, size=(l + u, 2)).astype(np.float64)  # Some rows are equal.
@@ -54,16 +60,6 @@ BLEND = Exercise(
             _read_regression,
             [
                 Example(
-                    "Three labeled rows, each of another class, that have nothing in common.",
-                    {
-                        "K": linear_kernel(np.vstack([np.eye(3), floats([1, 0, 0], [0, 1, 1])])),
-                        "Y": _indicators(0, 1, 2),
-                        "noise": 0.5,
-                    },
-                    "A = 1.5 I, so alpha = Y / 1.5 and det A = 1.5^3. The sum of Y_ik alpha_ik is "
-                    "2 / 1.5. With l = 3 and c = 3, the log evidence is -(3 log 1.5 + 3 log(4/3)).",
-                ),
-                Example(
                     "Three labeled rows of two classes, that have nothing in common.",
                     {
                         "K": linear_kernel(np.vstack([np.eye(3), floats([1, 1, 0])])),
@@ -73,8 +69,25 @@ BLEND = Exercise(
                     "A = 2 I, and the sum of Y_ik alpha_ik is 0.75. l = 3 counts the rows of Y "
                     "and c = 2 its columns, so the log evidence is -1/2 (log 8 + 3 log 0.75).",
                 ),
+                Example(
+                    "Four labeled rows of three classes, that have nothing in common.",
+                    {
+                        "K": linear_kernel(
+                            np.vstack([np.eye(4), floats([1, 0, 0, 0], [0, 1, 1, 0])])
+                        ),
+                        "Y": _indicators(0, 1, 2, 2),
+                        "noise": 0.5,
+                    },
+                    "A = 1.5 I, and the sum of Y_ik alpha_ik is 16/9. With c = 3 the factor in "
+                    "front of both terms is -1, so the log evidence is -(4 log 1.5 + 4 log(16/9)).",
+                ),
             ],
+            reminder="A = K_ll + noise I, alpha = A^-1 Y and F = K_ul alpha. The log evidence is "
+            "-(c - 1) / 2 * (log det A + l log(the sum of Y_ik alpha_ik)).",
             mistakes={
+                "the noise is added to every entry of K_ll, and not only to its diagonal": (
+                    _with_noise_everywhere
+                ),
                 "the noise is left out": lambda K, Y, noise: regress(K, Y, 0),
                 "the noise is squared": lambda K, Y, noise: regress(K, Y, noise**2),
             },
@@ -145,7 +158,15 @@ AUDIT = Exercise(
                     "With W = 2 the chance of that is 0.1, which is below the risk. With W = 3 "
                     "it is 0.3, and the other two rows may be losses.",
                 ),
+                Example(
+                    "Two of four disputed rows were drawn, and both are ties.",
+                    {"D": 4, "d": 2, "wins": 0, "losses": 0, "risk": 0.2},
+                    "A truth must have at least the ties that were drawn, so W + L is at most 2. "
+                    "With W = 0 and L = 2 the chance of a lead of 0 or more is 1/6, which is "
+                    "below the risk. With W = 0 and L = 1 it is 1/2.",
+                ),
             ],
+            reminder="A truth has W wins and L losses among all D rows, and its lead is W - L.",
         ),
     ],
     draw=_draw_audit,

@@ -1,6 +1,6 @@
 """What an exercise consists of."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
@@ -33,6 +33,7 @@ class Part:
     examples: Sequence[Example]
     title: str = ""  # if it is not the name of the function
     shown_only: Sequence[str] = ()  # values that help the student, and are not compared
+    reminder: str = ""  # what the symbols in the examples' working mean
     # Common mistakes: the words for each, and a version of the function that makes it.
     mistakes: Mapping[str, Callable[..., Any]] = field(default_factory=dict)
 
@@ -50,12 +51,19 @@ class Exercise:
     check_options: Mapping[str, str] = field(default_factory=dict)
     # or this draws arguments from a random generator, and the textbook has the right answers.
     draw: Callable[[np.random.Generator], Mapping[str, Any]] | None = None
+    # What to look at in an odd input that fails, given its arguments by name.
+    hints: Callable[..., Iterable[str]] = lambda **_: ()
     answer_file: str = ""  # inside s3vm_ref, if the answer is not in the paper's part of textbook/
 
     @property
     def function(self) -> str:
         """The one that uses all the others."""
         return self.parts[0].function
+
+    @property
+    def parameters(self) -> list[str]:
+        """Those of that function."""
+        return list(self.parts[0].examples[0].arguments)
 
     @property
     def stem(self) -> str:

@@ -69,7 +69,8 @@ SOLVE_DUAL = Part(
         "the solver gets q = +1. It minimises, so it needs the dual's negative, with q = -1": (
             lambda K, y, C: minimise_quadratic(np.outer(y, y) * K, np.ones(len(y)), C, y)
         ),
-        "K takes the place of Q, whose entries are y_i y_j K_ij": (
+        "K takes the place of Q. Beware that y * K * y is K, since NumPy spreads both y over the "
+        "columns. np.outer(y, y) has the entries y_i y_j": (
             lambda K, y, C: minimise_quadratic(K, -np.ones(len(y)), C, y)
         ),
         "P is Q / 2. The solver halves P itself": lambda K, y, C: solve_dual(K / 2, y, C),
@@ -109,6 +110,13 @@ BEST_BIAS = Part(
             "0.4. With each slack multiplied by its cost, their losses are 1.43, 1.7 and 0.31.",
         ),
         Example(
+            "A dear negative at 1, and cheap positives at 2 and 3.",
+            _svm_input(on_a_line(1, 2, 3), [-1, 1, 1], [1, 0.1, 0.1])
+            | {"alpha": floats(0.2, 0.1, 0.1)},
+            "Without a bias the scores are 0.3, 0.6 and 0.9. The negative needs the score -1, so "
+            "its candidate is -1.3. The others are 0.4 and 0.1. The losses are 0.31, 1.7 and 1.43.",
+        ),
+        Example(
             f"{FOUR_ROWS_STORY} The costs are so low that every multiplier is 0 or C_i.",
             _svm_input(*FOUR_ROWS, [0.1] * 4) | {"alpha": floats(0.1, 0.1, 0, 0)},
             "No support vector is free, so none need lie on the band's edge. The candidates are "
@@ -116,6 +124,8 @@ BEST_BIAS = Part(
         ),
     ],
     shown_only=("b", "the slacks"),
+    reminder="A row's candidate is the b that gives it the score y_i. The loss of a b is the sum "
+    "of C_i slack_i.",
     mistakes={
         "b is the mean of all the candidates, and not the best of them": (
             lambda K, y, C, alpha: _kinks(K, y, alpha).mean()
@@ -156,15 +166,18 @@ DISTANCES = Part(
     [
         Example(
             "Two rows in X, and three in Z.",
-            {"X": floats([0, 0], [3, 0]), "Z": floats([3, 4], [0, 0], [9, 8])},
+            {"X": floats([0, 0], [3, 0]), "Z": floats([3, 4], [0, 0], [-3, 8])},
             "D has a row for each row of X, and a column for each row of Z. From (0, 0) to "
             "(3, 4) is the square root of 3^2 + 4^2, which is 5.",
         )
     ],
     mistakes={
-        "the differences are added up, without squares and a root": (
+        "the sizes of the differences are added up, without squares and a root": (
             lambda X, Z: abs(X[:, np.newaxis] - Z).sum(axis=2)
-        )
+        ),
+        "the differences are added up first, and squared afterwards. Look at your brackets": (
+            lambda X, Z: abs((X[:, np.newaxis] - Z).sum(axis=2))
+        ),
     },
 )
 
@@ -234,15 +247,17 @@ def _read_tsvm(returned: Any, **_: Any) -> Values:
     return {"assigned": assigned, "alpha": alpha, "b": b}
 
 
-def _tsvm_input(
-    X: Floats, positives: int, C_positive: float = 10.0, C_negative: float = 10.0
-) -> dict[str, Any]:
+def _tsvm_input(X: Floats, positives: int, **given_costs: float) -> dict[str, Any]:
     """The first row is a labeled negative, and the second a labeled positive."""
-    costs = {"C": 10.0, "C_positive": C_positive, "C_negative": C_negative}
+    costs = {"C": 10.0, "C_positive": 10.0, "C_negative": 10.0} | given_costs
     return {"K": linear_kernel(X), "y": np.array([-1, 1])} | costs | {"positives": positives}
 
 
 TWO_LAYERS = floats([-8, -2], [8, 2], [-1, -3], [-2, -3], [1, -2], [-1, 2], [1, 3], [2, 3])
+TWO_LAYERS_STORY = (
+    "A negative at (-8, -2) and a positive at (8, 2). The unlabeled rows are (-1, -3), (-2, -3), "
+    "(1, -2), and (-1, 2), (1, 3), (2, 3)."
+)
 
 TSVM = Exercise(
     "tsvm",
@@ -278,12 +293,26 @@ TSVM = Exercise(
                     "last SVM must be trained with s at exactly 1.",
                 ),
                 Example(
-                    "A negative at (-8, -2) and a positive at (8, 2). The unlabeled rows are "
-                    "(-1, -3), (-2, -3), (1, -2), and (-1, 2), (1, 3), (2, 3).",
+                    TWO_LAYERS_STORY,
                     _tsvm_input(TWO_LAYERS, positives=3),
                     "The first SVM assigns -1, -1, +1, -1, +1, +1. As s grows, the boundary "
                     "turns, until (1, -2) scores below (-1, 2). That pair is switched. A search "
                     "that begins with a large s bends to its first guess, and never switches.",
+                ),
+                Example(
+                    f"{TWO_LAYERS_STORY} They are cheap.",
+                    _tsvm_input(TWO_LAYERS, positives=3, C_positive=0.0075, C_negative=0.005),
+                    "(1, -2) and (-1, 2) are switched only when s is 1. A row that is switched "
+                    "takes the cost of its new label at once. All six stay inside the band, so "
+                    "their multipliers equal their costs.",
+                ),
+                Example(
+                    "A negative at 0, a positive at 12, and unlabeled rows at 4 and 8, which are "
+                    "far dearer than the labeled ones.",
+                    _tsvm_input(on_a_line(0, 12, 4, 8), 1, C=0.01, C_positive=1e4, C_negative=1e4),
+                    "Even at the first s they outweigh the labeled rows, so no switch can mend a "
+                    "wrong first assignment. The row at 8 scores highest under the first SVM, so "
+                    "it gets +1. np.argsort and sorted put the lowest first.",
                 ),
                 Example(
                     "A negative at 0, a positive at 12, and unlabeled rows at 2 and 4. None of "
@@ -293,6 +322,7 @@ TSVM = Exercise(
                     "is a whole array, and that an empty array has no minimum.",
                 ),
             ],
+            reminder="s is the share of their full cost that the unlabeled rows carry.",
         ),
     ],
     component="tsvm",

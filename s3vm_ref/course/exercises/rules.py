@@ -3,14 +3,19 @@
 In most examples the machines disagree on every row, so the answer shows who labeled each.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
 from typing import Any
 
 import numpy as np
 
 from ...base.arrays import Floats, Ints
+from ...textbook.linkage import single_linkage
+from ...textbook.paths import path_lengths
 from .definition import Example, Exercise, Part, Values, worked_example
 from .structures import LINE, distances_on_a_line, graph
+
+CHANGED = "the rows of U that differ from y_svm"
 
 
 def _read_labels(labels: Any, y_svm: Ints, **_: Any) -> Values:
@@ -19,15 +24,40 @@ def _read_labels(labels: Any, y_svm: Ints, **_: Any) -> Values:
     return {"labels": labels, CHANGED: np.flatnonzero(labels != y_svm)}
 
 
-CHANGED = "the rows of U that differ from y_svm"
-
-
-def _rule(name: str, function: str, worked: Example, examples: Sequence[Example]) -> Exercise:
+def _rule(
+    name: str, reminder: str, worked: Example, examples: Sequence[Example], **more: Any
+) -> Exercise:
+    function = name.replace("-", "_")
     parts = [
         worked_example(function, _read_labels, worked, shown_only=[CHANGED]),
-        Part(function, _read_labels, examples, shown_only=[CHANGED]),
+        Part(function, _read_labels, examples, shown_only=[CHANGED], reminder=reminder),
     ]
-    return Exercise(name, parts, component=name)
+    return Exercise(name, parts, component=name, **more)
+
+
+def _rounding_hint(name: str, share: float, rows: int) -> Iterator[str]:
+    exact = Fraction(str(share)) * rows
+    if exact.denominator == 1 and Fraction(share) * rows != exact:
+        yield (
+            f"Here {share} * {rows} is exactly {exact}, so rounding matters. A float holds "
+            f"{share} as {share:.20f}, and Fraction({name}) keeps that error. "
+            f"Fraction(str({name})) is exact."
+        )
+
+
+def _s3vm_p_hints(y_svm: Ints, eta: float, **_: Any) -> Iterator[str]:
+    return _rounding_hint("eta", eta, len(y_svm))
+
+
+def _s3vm_us_hints(y_svm: Ints, y_s3vm: Ints, y: Ints, D: Floats, epsilon: float) -> Iterator[str]:
+    p, n = path_lengths(single_linkage(D), y)
+    t, threshold = (n - p)[len(y) :], Fraction(str(epsilon)) * len(D)
+    B = [i for i in np.flatnonzero(y_svm != y_s3vm) if abs(t[i]) >= threshold]
+    if B and y_s3vm[B] @ t[B] == 0:
+        yield "Here the vote is a tie, and a tie goes to the S3VM."
+    if any(abs(t[i]) == threshold for i in B):
+        yield f"Here a row has |t| = epsilon m = {threshold}. A row on the threshold is in B."
+        yield from _rounding_hint("epsilon", epsilon, len(D))
 
 
 def _labels(y_svm: list[int], y_s3vm: list[int], y: Sequence[int] = (1, -1)) -> dict[str, Any]:
@@ -44,7 +74,7 @@ CHAPTER_7_STORY = "Chapter 7's line, with a positive at 0 and a negative at 21."
 
 S3VM_C = _rule(
     "s3vm-c",
-    "s3vm_c",
+    "In each cluster, a machine's label bias is the sign of the sum of its labels.",
     Example(
         CHAPTER_7_STORY,
         CHAPTER_7 | {"clusters": np.array([0, 2, 0, 0, 1, 1, 2])},
@@ -102,7 +132,8 @@ NEIGHBOURS_ON_THE_LINE = graph(
 
 S3VM_P = _rule(
     "s3vm-p",
-    "s3vm_p",
+    "A row's support h is the S3VM's label times its positive less its negative score. c counts "
+    "the rows with h >= 0, and there is room for eta u rows, rounded down.",
     Example(
         CHAPTER_7_STORY,
         CHAPTER_7 | {"W": NEIGHBOURS_ON_THE_LINE, "eta": 0.8},
@@ -136,6 +167,7 @@ S3VM_P = _rule(
             "such a row is never counted or taken.",
         ),
     ],
+    hints=_s3vm_p_hints,
 )
 
 THE_LINE = {"D": distances_on_a_line(*LINE)}
@@ -143,7 +175,7 @@ THE_LINE_STORY = "Chapter 6's line, where the unlabeled rows have t = n - p = 5,
 
 S3VM_US = _rule(
     "s3vm-us",
-    "s3vm_us",
+    "B holds the rows on which the machines disagree and |t| >= epsilon m.",
     Example(
         f"{CHAPTER_7_STORY} The unlabeled rows have t = n - p = 5, 4, 3, 2 and -1.",
         CHAPTER_7 | THE_LINE | {"epsilon": 0.25},
@@ -181,7 +213,8 @@ S3VM_US = _rule(
             "The threshold is 0.5 * 4 = 2. A row that is exactly on it is in B.",
         ),
     ],
+    hints=_s3vm_us_hints,
 )
 
 # Its lesson is to learn from odd inputs, so no example points at its bugs.
-REPAIR = Exercise("repair", S3VM_US.parts[:1], component="s3vm-us")
+REPAIR = Exercise("repair", S3VM_US.parts[:1], component="s3vm-us", hints=_s3vm_us_hints)

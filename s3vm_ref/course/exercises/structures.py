@@ -225,6 +225,8 @@ def _read_paths(returned: Any, **_: Any) -> Values:
     return {"p": p, "n": n}
 
 
+MERGES = "Each merge holds its two nodes, its height, and its number of rows."
+
 MERGE_STEPS = Part(
     "merge_steps",
     one_value("steps"),
@@ -245,6 +247,7 @@ MERGE_STEPS = Part(
             "For == those heights differ. For math.isclose they are equal, so both take step 2.",
         ),
     ],
+    reminder=MERGES,
 )
 
 PATH_LENGTHS = Part(
@@ -270,6 +273,7 @@ PATH_LENGTHS = Part(
             "Both merges have the height 2, so merge_steps gives both the step 2.",
         ),
     ],
+    reminder=f"{MERGES} p is the step at which a row meets a labeled positive, and n a negative.",
 )
 
 PATHS = Exercise(

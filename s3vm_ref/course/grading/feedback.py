@@ -14,6 +14,12 @@ from .worker import Reply
 MOST_PRINTED_LINES = 12
 MISSING = "NameError: there is no function named"
 
+ODD_OPENING = (
+    "Your code gets the examples right. An invariant is a statement that every right answer "
+    "satisfies, and here is the smallest input found on which yours does not. There may be more "
+    "right answers than the one shown. Rows are numbered among all m, the labeled ones first."
+)
+
 # Errors whose own words do not help a student, by a part of those words.
 ADVICE = {
     "Rank(A) < p": (
@@ -58,11 +64,13 @@ def explain_values(
             lines.append(f"{name}: right.")
             continue
         lines += [_beside("  yours ", _tidy(yours)), _beside("  right ", _tidy(right))]
+    if part.reminder:
+        lines.append(_fill(f"Recall: {part.reminder}"))
     if example.working:
         lines.append(_fill(f"The working: {example.working}"))
     lines += [_fill(f"One way to get your answer: {words}.") for words in mistakes]
 
-    first = comparison.wrong[0]
+    first = next(name for name in comparison.yours if name in [*comparison.wrong, *part.shown_only])
     yours, right = (
         _one_line(_tidy(values[first])) for values in (comparison.yours, comparison.right)
     )
@@ -70,12 +78,10 @@ def explain_values(
     return Fault(part.name, summary, "\n".join(lines + _printed(printed)))
 
 
-def explain_odd_input(part: str, invariant: str, failure: str, printed: str) -> Fault:
-    opening = (
-        "Your code gets the examples right. An invariant is a statement that every right answer "
-        "satisfies, and here is the smallest input found on which yours does not. Work it by hand."
-    )
-    lines = [_fill(opening), failure, *_printed(printed)]
+def explain_odd_input(
+    part: str, invariant: str, failure: str, hints: Sequence[str], printed: str
+) -> Fault:
+    lines = [_fill(ODD_OPENING), failure, *map(_fill, hints), *_printed(printed)]
     return Fault(part, f"it breaks the invariant {invariant}", "\n".join(lines))
 
 

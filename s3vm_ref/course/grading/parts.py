@@ -1,6 +1,7 @@
 """Grade the worked example, then each function alone, and only then odd inputs."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -119,27 +120,51 @@ def _try_odd_inputs(
         part = replace(exercise.parts[0], examples=examples, title=ODD_INPUTS)
         return _try_part(part, student, right, [])
 
-    names = list(exercise.parts[0].examples[0].arguments)
+    try:
+        failure = _check(exercise, student, seed=seed, cases=cases)
+    except _NoAnswer as stop:
+        example = Example("An odd input.", stop.arguments, "")
+        return explain_error(ODD_INPUTS, stop.reply, exercise.function, example)
+    if failure is None:
+        return None
+
+    arguments = dict(zip(exercise.parameters, failure.case.values()))
+    reply = student.call(exercise.function, list(arguments.values()))
+    if reply.error:
+        example = Example("The smallest input found.", arguments, "")
+        return explain_error(ODD_INPUTS, reply, exercise.function, example)
+    hints = [*exercise.hints(**arguments), *_suspects(exercise, student, failure.case)]
+    return explain_odd_input(ODD_INPUTS, failure.invariant.name, str(failure), hints, reply.printed)
+
+
+def _check(
+    exercise: Exercise, student: StudentProcess, borrowed: Sequence[str] = (), **options: Any
+) -> testing.CheckFailure | None:
+    """Run the exercise's component of `s3vm-ref check` on the student's function."""
 
     def candidate(*by_position: Any, **by_name: Any) -> Any:
-        arguments = [*by_position, *(by_name[name] for name in names[len(by_position) :])]
-        reply = student.call(exercise.function, arguments)
+        arguments = dict(zip(exercise.parameters, by_position)) | by_name
+        in_order = [arguments[name] for name in exercise.parameters]
+        reply = student.call(exercise.function, in_order, borrowed)
         if not student.running:
-            raise _NoAnswer(reply, dict(zip(names, arguments)))
+            raise _NoAnswer(reply, arguments)
         if reply.error:
             raise RuntimeError(reply.error)
         return reply.returned
 
     check = getattr(testing, f"check_{exercise.component.replace('-', '_')}")
     try:
-        check(candidate, budget="tiny", seed=seed, cases=cases, **exercise.check_options)
-    except _NoAnswer as stop:
-        example = Example("An odd input.", stop.arguments, "")
-        return explain_error(ODD_INPUTS, stop.reply, exercise.function, example)
+        check(candidate, budget="tiny", **exercise.check_options, **options)
     except testing.CheckFailure as failure:
-        example = Example("The smallest input found.", dict(zip(names, failure.case.values())), "")
-        reply = student.call(exercise.function, list(failure.case.values()))
-        if reply.error:
-            return explain_error(ODD_INPUTS, reply, exercise.function, example)
-        return explain_odd_input(ODD_INPUTS, failure.invariant.name, str(failure), reply.printed)
+        return failure
     return None
+
+
+def _suspects(exercise: Exercise, student: StudentProcess, case: Mapping[str, Any]) -> list[str]:
+    """Find the function at fault, by putting the textbook's in the place of each in turn."""
+    for name in (part.function for part in exercise.parts if part.function != exercise.function):
+        student.stop()  # A new process has all the student's own functions again.
+        with suppress(_NoAnswer):
+            if _check(exercise, student, [name], data=case) is None:
+                return [f"With the textbook's {name} in place of yours, this input passes."]
+    return []

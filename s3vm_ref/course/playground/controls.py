@@ -50,7 +50,7 @@ class Playground:
         self.negatives = _slider(widgets.IntSlider, "labeled -1", 2, 1, 10)
         # The first picture is one in which TSVM has much to mend.
         self.draw = _slider(widgets.IntSlider, "draw", 5, 0, 20)
-        self.labeled = widgets.Text(description="labeled rows", continuous_update=False)
+        self.labeled = widgets.Text(description="their rows", continuous_update=False)
         self.settings = {
             "C": _slider(widgets.FloatLogSlider, "C", Scene.C, -1, 2, step=0.25),
             "relative_width": _slider(

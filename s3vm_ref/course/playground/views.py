@@ -62,7 +62,7 @@ def methods(figure: Figure, scene: Scene, _step: int = 0) -> None:
     rows(panels["hidden"], U, scene.hidden, size=4)
     for number, point in zip(scene.numbers, scene.X):
         if number % 5 == 0:
-            note(panels["hidden"], str(number), point, (0, -10), fontsize="small")
+            note(panels["hidden"], str(number), point, (0, -10), fontsize="x-small")
     for method, result in results.items():
         wrong = result.labels != scene.hidden
         _frame(panels[method], scene, f"{TITLES[method]}: {np.sum(wrong)} wrong")
