@@ -17,8 +17,8 @@ from ..base.arrays import Array, Floats, Ints, Mask
 from ..base.validation import any_error_state, as_floats, check_count, check_range
 from .answers import as_answers, as_label_vectors, corrected
 from .bounds import Tally, fewest_right, least_lead
-from .certification import certify
 from .interval import Interval
+from .no_review import certify
 
 ENOUGH_DISPUTED = 20  # So many show a lead of three to one.
 OVERSAMPLING = 1.5  # Disputed rows are right about half of the time, so they vary most.

@@ -8,7 +8,7 @@ from ..tables.document import Options
 
 SEPARATOR_NAMES = {"comma": ",", "semicolon": ";", "tab": "\t", "bar": "|", "space": " "}
 MARK_NAMES = {"point": ".", "comma": ","}
-RARELY = "needed only if the file leaves it open"
+RARELY = "needed only if it cannot be detected"
 
 
 def add_file_flags(parser: ArgumentParser) -> None:
@@ -33,8 +33,12 @@ def _file_or_dash(text: str) -> Path | None:
 
 def add_reading_flags(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("--sheet", metavar="NAME", help="of a workbook (default: the first with a table)")
-    add("--encoding", metavar="NAME", help="default: UTF-8, UTF-16 or Windows-1252, as it shows")
+    add(
+        "--sheet",
+        metavar="NAME",
+        help="the workbook's sheet to read (default: the first with a table)",
+    )
+    add("--encoding", metavar="NAME", help="default: detect UTF-8, UTF-16 or Windows-1252")
     add("--separator", choices=SEPARATOR_NAMES, help=RARELY)
     add("--decimal", choices=MARK_NAMES, help=RARELY)
     add(

@@ -81,15 +81,16 @@ def by_consensus(
     y_svm: Ints, candidates: Ints, y: Ints, tree: Dendrogram, epsilon: float
 ) -> ConsensusChoice:
     l, u = len(y), len(y_svm)
-    # Step 1: dispute a row only if the SVM is wrong about it at nearly every class ratio.
+    # Step 1: dispute a row only if nearly all the candidates contradict the SVM.
     against = np.sum(candidates[:, l:] != y_svm, axis=0)
     S, unanimous = against >= quorum(len(candidates)), against == len(candidates)
     # Step 2: ask the dendrogram. It supports a change if its t has the other sign than the SVM.
     paths = measure_paths(tree, y)
     t = paths.n[l:] - paths.p[l:]
     support = -y_svm * t
-    # Step 3: if the classes overlap, the gap that the candidates found is not between them. Then
-    # they fail to halve the errors that always guessing the commoner class makes on the labels.
+    # Step 3: if the classes overlap, the gap that the candidates found is not between them. So
+    # believe them only if, on the labeled rows, they make under half as many errors as always
+    # guessing the commoner class. They must clear that bar by half an error, so a tie fails.
     errors = float(np.sum(candidates[:, :l] != y) / len(candidates))
     errors_of_guessing = min(np.sum(y > 0), np.sum(y < 0))
     credible = bool(2 * errors + 1 <= errors_of_guessing)

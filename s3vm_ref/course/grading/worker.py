@@ -145,7 +145,7 @@ def _attempt(action: Callable[[], Any], hand_in: HandIn) -> Reply:
     output = sys.stdout = sys.stderr = _LastWords()
     try:
         return Reply(action(), printed=output.text)
-    except SyntaxError as error:
+    except SyntaxError as error:  # No line has run, so nothing was printed.
         where = "".join(traceback.format_exception_only(error)[:-1])
         return Reply(None, f"{type(error).__name__} in line {error.lineno}: {error.msg}", where)
     except BaseException as error:  # sys.exit() too

@@ -28,7 +28,7 @@ VIEWS = {
         views.methods, ["C", "relative_width", "epsilon", "eta", "k"], lambda _: 0, (10, 5.8)
     ),
     "TSVM's switches": View(
-        views.switches, ["C", "relative_width"], lambda scene: len(tsvm_steps(scene)) - 1
+        views.tsvm_step, ["C", "relative_width"], lambda scene: len(tsvm_steps(scene)) - 1
     ),
     "Lloyd's steps": View(views.lloyd, ["k", "seed"], lambda scene: len(lloyd_steps(scene)) - 1),
     "the merges": View(views.merges, [], lambda _: M - 1),

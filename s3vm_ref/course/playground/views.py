@@ -100,8 +100,8 @@ def _vote(ax: Axes, scene: Scene, choice: HierarchyChoice, y_s3vm: Ints) -> None
     ax.set(title=title, xticks=[], ylabel="TSVM's label times t", xlabel="the disputed rows")
 
 
-def switches(figure: Figure, scene: Scene, step: int) -> None:
-    """One SVM of TSVM's search, beside the objective of them all."""
+def tsvm_step(figure: Figure, scene: Scene, step: int) -> None:
+    """Draw one step of TSVM's search, beside the objective at every step."""
     steps = tsvm_steps(scene)
     training, solution = steps[step], steps[step].solution
     ax, chart = _two_panels(figure)
@@ -117,7 +117,7 @@ def switches(figure: Figure, scene: Scene, step: int) -> None:
     if training.pair:
         words = "the ringed pair is misranked, and is switched next"
     elif training.s < 1:
-        words = "no pair is misranked, so s is raised next"
+        words = "no pair is misranked, so s, the weight of U, is raised next"
     else:
         words = "no pair is misranked, so this is the end"
     _frame(ax, scene, f"The assigned labels and the band at s = {training.s:.2g}:\n{words}")

@@ -53,6 +53,7 @@ def account(choice: ConsensusChoice) -> Account:
 METHOD = Method(
     run,
     explained_by(account),
+    matrices=1,
     sample=1000,
     columns=("s3vm", "against", "t"),
     sources=GUARDED_SOURCES,

@@ -47,6 +47,7 @@ def likely_cause(problem: Problem, result: Transduction[Propagation]) -> str:
 METHOD = Method(
     run,
     explain,
+    matrices=1,
     sample=500,  # More unlabeled rows drown the labels.
     columns=("score_*",),
     sources=("svm", "propagation"),

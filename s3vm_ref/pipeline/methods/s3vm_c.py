@@ -29,6 +29,7 @@ def account(choice: ClusterChoice) -> Account:
 METHOD = Method(
     run,
     explained_by(account),
+    matrices=1,
     columns=("s3vm", "cluster", *SUMS),
     sources=GUARDED_SOURCES,
     takes_class_weight=True,

@@ -33,6 +33,7 @@ def account(choice: PropagationChoice) -> Account:
 METHOD = Method(
     run,
     explained_by(account),
+    matrices=1,  # The graph is gone before the kernel is made.
     columns=("s3vm", "h"),
     sources=GUARDED_SOURCES,
     takes_class_weight=True,

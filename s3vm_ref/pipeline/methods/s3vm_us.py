@@ -29,6 +29,7 @@ def account(choice: HierarchyChoice) -> Account:
 METHOD = Method(
     run,
     explained_by(account),
+    matrices=1,  # The distances give the dendrogram, and then become the kernel.
     columns=("s3vm", "p", "n", "t"),
     sources=GUARDED_SOURCES,
     takes_class_weight=True,

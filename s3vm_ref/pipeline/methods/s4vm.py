@@ -36,6 +36,7 @@ def account(choice: WorstCaseChoice) -> Account:
 METHOD = Method(
     run,
     explained_by(account),
+    matrices=1,
     sample=1000,
     columns=("s3vm", "against", "relaxed"),
     sources=GUARDED_SOURCES,

@@ -15,4 +15,6 @@ def explain(result: Transduction[None], names: Array) -> Explanation:
     return Explanation(np.full(len(result.labels), "svm"), {}, [])
 
 
-METHOD = Method(run, explain, takes_class_weight=True, seconds=growing_time(squared=0.6))
+METHOD = Method(
+    run, explain, matrices=1, takes_class_weight=True, seconds=growing_time(squared=0.6)
+)

@@ -18,6 +18,7 @@ def run(problem: Problem) -> Guarded[Choice]:
 METHOD = Method(
     run,
     explained_by(lambda choice: ({}, "")),  # No rule chose, so there is nothing to account for.
+    matrices=1,
     columns=("s3vm",),
     sources=GUARDED_SOURCES,
     takes_class_weight=True,

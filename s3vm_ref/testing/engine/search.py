@@ -169,7 +169,7 @@ def _each(trial: Trial, tier: str, cases: Iterable[Case]) -> None:
         try:
             trial.count(tier, "", case.copy)
         except CheckFailure as failure:
-            raise _explained(trial, failure, tier) from failure.__cause__
+            raise _shrunk_and_placed(trial, failure, tier) from failure.__cause__
 
 
 def _climb(trial: Trial, all_rungs: Sequence[Rung], budget: Budget, spent: float) -> None:
@@ -209,11 +209,12 @@ def _answers(trial: Trial, rung: Rung, expected: float) -> bool:
     except CheckFailure as failure:
         if isinstance(failure.violation, Hang) and expected > trial.timeout / 10:
             return False
-        raise _explained(trial, failure, f'"{rung.kind.name}"') from failure.__cause__
+        raise _shrunk_and_placed(trial, failure, f'"{rung.kind.name}"') from failure.__cause__
     return True
 
 
-def _explained(trial: Trial, failure: CheckFailure, source: str) -> CheckFailure:
+def _shrunk_and_placed(trial: Trial, failure: CheckFailure, source: str) -> CheckFailure:
+    """Shrink the failure if it recurs alone, and note where it was found."""
     found = f"Found on a case of {trial.component.size(failure.case):,} rows, from {source}."
     if not isinstance(failure.violation, Hang) and _stands_alone(trial, failure):
         failure = _confirmed(
@@ -230,7 +231,7 @@ def _confirmed(trial: Trial, small: CheckFailure, first: CheckFailure) -> CheckF
 
 
 def _stands_alone(trial: Trial, failure: CheckFailure) -> bool:
-    """If the failure needs earlier calls, it is told so, and given those."""
+    """Whether the input fails alone. If not, record on the failure the earlier calls it needs."""
     if recurs_alone(trial, failure.case):
         return True
     failure.earlier = earlier_calls(trial, failure.case, trials.clock() + SHRINK_SECONDS)
