@@ -2,6 +2,7 @@
 
 import glob
 import os
+import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
@@ -32,7 +33,7 @@ def add_flags(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     require("check", "grade")
-    from ..course.grading.parts import grade_path  # It imports Hypothesis.
+    from ..course.grading.grader import grade_path  # It imports Hypothesis.
 
     check_count("--cases", args.cases)
     check_positive("--timeout", args.timeout)
@@ -51,13 +52,18 @@ def run(args: Namespace) -> int:
             EXERCISES[args.exercise], Path(path), args.seed, args.cases, args.timeout
         )
         grades[path] = grade
-        words = grade.headline(path) if args.out else grade.report(path) + "\n"
-        print(words.encode(errors="backslashreplace").decode(), flush=True)
+        _print(grade.headline(path) if args.out else grade.report(path) + "\n")
     if args.out:
         write_whole(args.out, sheet(grades))
         print(f"Wrote {args.out}. {WARNING}")
         return 0
     return 1 if any(grade.faults for grade in grades.values()) else 0
+
+
+def _print(words: str) -> None:
+    """A letter that the terminal lacks, in one student's name, must not stop the grading."""
+    encoding = sys.stdout.encoding
+    print(words.encode(encoding, "backslashreplace").decode(encoding), flush=True)
 
 
 def _matches(pattern: str) -> list[str]:

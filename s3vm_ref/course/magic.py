@@ -9,8 +9,8 @@ from typing import Any
 
 from ..base.validation import check_choice
 from .exercises import EXERCISES
+from .grading.grader import LOADING, grade
 from .grading.handins import MAGIC, HandIn
-from .grading.parts import LOADING, grade
 
 
 def load_ipython_extension(shell: Any) -> None:

@@ -6,7 +6,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap
-from matplotlib.transforms import offset_copy
+from matplotlib.transforms import ScaledTranslation
 from numpy.typing import ArrayLike
 
 from ..base.arrays import Floats
@@ -36,7 +36,7 @@ def rings(ax: Axes, X: ArrayLike, size: float = 17) -> None:
 
 def crosses(ax: Axes, X: Floats) -> None:
     """A cross just above each point."""
-    above = offset_copy(ax.transData, ax.get_figure(), y=8, units="points")
+    above = ax.transData + ScaledTranslation(0, 8 / 72, ax.figure.dpi_scale_trans)  # 8 points
     ax.plot(*X.T, "x", color="black", ms=5, transform=above, scalex=False, scaley=False)
 
 

@@ -40,6 +40,7 @@ CLASS = {
     ),
     "exit.py": ("import sys\nsys.exit(0)", 0, "SystemExit"),
     "crash.py": ("import os\nos._exit(0)", 0, "crashed"),
+    "shouts.py": ("raise ValueError('a\\0b\\n' * 10**5)", 0, "ValueError: a b a b"),
     "asks.py": ("input()", 0, "EOFError"),
     "imports.py": ("from s3vm_ref.textbook.rules import s3vm_c", 0, "the library's work"),
     "imports late.py": (

@@ -7,8 +7,8 @@ import pytest
 from s3vm_ref import testing
 from s3vm_ref.course.exercises import EXERCISES
 from s3vm_ref.course.grading.comparison import compare
+from s3vm_ref.course.grading.grader import grade
 from s3vm_ref.course.grading.handins import HandIn
-from s3vm_ref.course.grading.parts import grade
 from s3vm_ref.course.sources import solution
 
 

@@ -7,16 +7,8 @@ import numpy as np
 from ...base.arrays import Floats
 from ...textbook.beyond.blend import regress
 from ...textbook.kernels import linear_kernel
-from .definition import (
-    Example,
-    Exercise,
-    Part,
-    Values,
-    floats,
-    on_a_line,
-    one_value,
-    worked_example,
-)
+from ..small_inputs import floats, on_a_line
+from .definition import Example, Exercise, Part, Values, one_value, worked_example
 
 
 def _read_regression(returned: Any, **_: Any) -> Values:

@@ -6,8 +6,6 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from ...base.arrays import Floats
-
 # What a function returned, as numbers with names: for the SVM, {"alpha": ..., "b": ...}.
 Values: TypeAlias = Mapping[str, Any]
 
@@ -80,12 +78,3 @@ def worked_example(
 def one_value(name: str) -> Callable[..., Values]:
     """The `read` of a function that returns one array or number."""
     return lambda returned, **_: {name: returned}
-
-
-def floats(*values: Any) -> Floats:
-    return np.array(values, dtype=np.float64)
-
-
-def on_a_line(*places: float) -> Floats:
-    """Rows with one feature each."""
-    return floats(*places)[:, np.newaxis]

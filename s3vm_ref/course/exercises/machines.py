@@ -8,16 +8,8 @@ from ...base.arrays import Floats, Ints
 from ...textbook.kernels import linear_kernel
 from ...textbook.quadratic import minimise_quadratic
 from ...textbook.svm import best_bias, score, solve_dual
-from .definition import (
-    Example,
-    Exercise,
-    Part,
-    Values,
-    floats,
-    on_a_line,
-    one_value,
-    worked_example,
-)
+from ..small_inputs import floats, on_a_line
+from .definition import Example, Exercise, Part, Values, one_value, worked_example
 
 
 def _read_svm(returned: Any, **_: Any) -> Values:

@@ -12,8 +12,9 @@ import numpy as np
 from ...base.arrays import Floats, Ints
 from ...textbook.linkage import single_linkage
 from ...textbook.paths import path_lengths
+from ..small_inputs import distances_on_a_line, graph, leaning
 from .definition import Example, Exercise, Part, Values, worked_example
-from .structures import LINE, distances_on_a_line, graph
+from .structures import LINE
 
 CHANGED = "the rows of U that differ from y_svm"
 
@@ -113,17 +114,6 @@ S3VM_C = _rule(
         ),
     ],
 )
-
-
-def leaning(*tenths: int) -> Floats:
-    """A graph in which each unlabeled row has edges only to the two labeled rows.
-
-    Its weight to the positive is the given number of tenths, so that is its positive score.
-    """
-    edges: dict[tuple[int, int], float] = {}
-    for row, weight in enumerate(tenths, start=2):
-        edges |= {(0, row): weight / 10, (1, row): (10 - weight) / 10}
-    return graph(2 + len(tenths), edges)
 
 
 NEIGHBOURS_ON_THE_LINE = graph(

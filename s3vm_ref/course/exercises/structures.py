@@ -5,18 +5,9 @@ from typing import Any
 import numpy as np
 
 from ...base.arrays import Floats
-from ...textbook.kernels import distances
 from ...textbook.linkage import single_linkage
-from .definition import (
-    Example,
-    Exercise,
-    Part,
-    Values,
-    floats,
-    on_a_line,
-    one_value,
-    worked_example,
-)
+from ..small_inputs import distances_on_a_line, floats, graph, on_a_line
+from .definition import Example, Exercise, Part, Values, one_value, worked_example
 
 
 def _read_clusters(clusters: Any, **_: Any) -> Values:
@@ -77,13 +68,6 @@ KMEANS = Exercise(
     ],
     component="kmeans",
 )
-
-
-def graph(m: int, edges: dict[tuple[int, int], float]) -> Floats:
-    W = np.zeros((m, m))
-    for (i, j), weight in edges.items():
-        W[i, j] = W[j, i] = weight
-    return W
 
 
 CHAIN = graph(4, {(0, 2): 1, (2, 3): 1, (3, 1): 1})
@@ -160,10 +144,6 @@ PROPAGATION = Exercise(
     ],
     component="propagation",
 )
-
-
-def distances_on_a_line(*places: float) -> Floats:
-    return distances(on_a_line(*places), on_a_line(*places))
 
 
 def _read_merges(merges: Any, **_: Any) -> Values:

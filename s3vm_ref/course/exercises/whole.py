@@ -4,7 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from .definition import Example, Exercise, Part, Values, on_a_line, worked_example
+from ..small_inputs import on_a_line
+from .definition import Example, Exercise, Part, Values, worked_example
 
 STEPS = "y_svm", "assigned", "y_s3vm", "labels"
 

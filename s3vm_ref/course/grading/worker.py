@@ -9,6 +9,7 @@ import linecache
 import os
 import pickle
 import sys
+import textwrap
 import traceback
 import warnings
 from collections.abc import Callable, Sequence
@@ -27,6 +28,7 @@ from ..sources import allowed_imports, solution
 from .handins import HandIn
 
 MOST_PRINTED = 2000  # characters that are kept of what one call prints
+MOST_ERROR = 300  # characters of an error's message
 MOST_FRAMES = 3  # of a traceback
 
 
@@ -156,8 +158,13 @@ def _attempt(action: Callable[[], Any], hand_in: HandIn) -> Reply:
             or os.path.dirname(frame.filename) == str(hand_in.folder)
         ]
         where = "".join(traceback.format_list(frames[-MOST_FRAMES:]))
-        words = " ".join(f"{type(error).__name__}: {error}".split())
-        return Reply(None, words, where, output.text)
+        return Reply(None, _short(f"{type(error).__name__}: {error}"), where, output.text)
+
+
+def _short(words: str) -> str:
+    """One line that fits in a sheet's cell, whatever the student's error says."""
+    printable = "".join(character if character.isprintable() else " " for character in words)
+    return textwrap.shorten(printable, MOST_ERROR, placeholder=" ...")
 
 
 def _plain(value: Any) -> Any:
@@ -169,7 +176,7 @@ def _plain(value: Any) -> Any:
     if isinstance(value, dict):
         return {str(key): _plain(entry) for key, entry in value.items()}
     if value is None or isinstance(value, str):
-        return None
+        return value
     array = np.asarray(value)
     if array.dtype.kind not in "biuf":
         return repr(value)

@@ -181,7 +181,7 @@ def _dendrogram(ax: Axes, scene: Scene, tree: Sequence[Merge], made: int = M) ->
         forks.append([(place[across], height[up]) for across, up in corners])
     _lines(ax, forks[made:], color="0.88")
     _lines(ax, forks[:made], color="0.4")
-    leaves = np.c_[place[:M], np.zeros(M)]
+    leaves = np.column_stack([place[:M], np.zeros(M)])
     labeled(ax, leaves[: scene.l], scene.y)
     ax.set(xlim=(-1, M), ylim=(-5, M + 1), xticks=[], ylabel="merge step")
     return leaves

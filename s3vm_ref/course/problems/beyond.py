@@ -6,7 +6,7 @@ import numpy as np
 
 from ...textbook.beyond.audit import chance_of_lead, least_lead
 from ...textbook.beyond.blend import regress
-from ..exercises.definition import floats
+from ..small_inputs import floats
 from .wording import HandProblem
 
 RISK = 0.05

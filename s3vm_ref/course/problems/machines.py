@@ -7,7 +7,7 @@ import numpy as np
 from ...textbook.kernels import distances, gaussian_kernel, linear_kernel
 from ...textbook.svm import score, svm
 from ...textbook.tsvm import balance, tsvm
-from ..exercises.definition import floats, on_a_line
+from ..small_inputs import floats, on_a_line
 from .wording import HandProblem, in_words, point, signs
 
 C = 10.0  # so high that no multiplier of these problems reaches it

@@ -7,8 +7,8 @@ import numpy as np
 from ...base.arrays import Ints
 from ...textbook.kernels import distances
 from ...textbook.rules import s3vm_c, s3vm_p, s3vm_us
-from ..exercises.rules import leaning
 from ..exercises.whole_answer import whole_s3vm_us
+from ..small_inputs import leaning
 from .machines import C
 from .structures import POSITIVE_THEN_NEGATIVE, opinions, random_line
 from .wording import HandProblem, in_words, signs

@@ -11,8 +11,7 @@ from ...textbook.kmeans import kmeans
 from ...textbook.linkage import single_linkage
 from ...textbook.paths import path_lengths
 from ...textbook.propagation import harmonic
-from ..exercises.definition import on_a_line
-from ..exercises.structures import graph
+from ..small_inputs import graph, on_a_line
 from .wording import HandProblem, in_words
 
 POSITIVE_THEN_NEGATIVE = np.array([1, -1])
