@@ -73,12 +73,13 @@ def _sparse_products(X: Rows, columns: Rows, out: Floats) -> Floats:
     """
     terms_before_entry = np.append(0, np.cumsum(np.diff(columns.indptr)[X.indices]))
     most_terms = np.diff(terms_before_entry[X.indptr]).max(initial=0)
+    # Each block costs several calls of SciPy, so these are larger than usual.
     for rows in blocks(len(out), max(most_terms, out.shape[1]), entries=2**20):
         block = X[rows]
         terms = columns[block.indices]
         terms.data *= np.repeat(block.data, np.diff(terms.indptr))
         by_row = (terms.data, terms.indices, terms.indptr[block.indptr])
-        out[rows] = type(X)(by_row, shape=out[rows].shape).toarray()
+        type(X)(by_row, shape=out[rows].shape).toarray(out=out[rows])
     return out
 
 
