@@ -7,6 +7,7 @@ hops. In single linkage, it is the height at which the row first shares a cluste
 import numpy as np
 
 from ..base.arrays import Floats, Ints
+from .joining import joined, shortest_edges
 from .neighbours import Edges
 from .space import Space
 
@@ -31,9 +32,9 @@ def _least_longest_hops(edges: Edges, inside: Floats) -> Floats:
     if len(edges.start) == 0:
         return inside
     # Step 1: no path leaves or enters a node by less than that node's shortest edge.
-    shortest, nearest = _shortest_edges(edges, len(inside))
+    shortest, nearest = shortest_edges(edges, len(inside))
     # Step 2: join each node to its nearest. The groups are the nodes of a smaller graph.
-    group = _groups(nearest)
+    group = joined(nearest)
     inside_group = np.full((group.max() + 1, inside.shape[1]), np.inf)
     np.minimum.at(inside_group, group, np.maximum(inside, shortest[:, None]))
     start, end = group[edges.start], group[edges.end]
@@ -42,25 +43,3 @@ def _least_longest_hops(edges: Edges, inside: Floats) -> Floats:
     # Step 3: a node either holds its best path, or leaves by its shortest edge for its group's.
     of_group = _least_longest_hops(smaller, inside_group)[group]
     return np.minimum(inside, np.maximum(shortest[:, None], of_group))
-
-
-def _shortest_edges(edges: Edges, n: int) -> tuple[Floats, Ints]:
-    """The length of each node's shortest edge and its other end, the lowest-numbered in a tie."""
-    shortest, nearest = np.full(n, np.inf), np.full(n, n)
-    directions = (edges.start, edges.end), (edges.end, edges.start)
-    for here, _ in directions:
-        np.minimum.at(shortest, here, edges.length)
-    for here, there in directions:
-        is_shortest = edges.length == shortest[here]
-        np.minimum.at(nearest, here[is_shortest], there[is_shortest])
-    return shortest, np.where(nearest < n, nearest, np.arange(n))
-
-
-def _groups(nearest: Ints) -> Ints:
-    """Each node's group, numbered from 0, if every node is joined to its nearest."""
-    # Going from nearest to nearest ends at two nodes that choose each other. The lower is the root.
-    nodes = np.arange(len(nearest))
-    root = np.where(nearest[nearest] == nodes, np.minimum(nodes, nearest), nearest)
-    while np.any(root != root[root]):
-        root = root[root]
-    return np.unique(root, return_inverse=True)[1]

@@ -40,10 +40,10 @@ class GraphKernel:
         np.maximum.at(reach, edges.start, edges.length)
         weights = self._weights(edges.length, reach[edges.start])
         if self.is_exact:
-            self._A, self._T = Laplacian(edges, weights, LEAK, rng), np.ones((n, 1))
+            self._A, self._T = Laplacian(edges, weights, LEAK), np.ones((n, 1))
         else:
             weights[~_is_mutual(edges, n)] *= ONE_WAY
-            self._A = Laplacian(edges, weights, _leak(edges, reach), rng)
+            self._A = Laplacian(edges, weights, _leak(edges, reach))
             self._T = _inverse_deviations(self._A, rng)
         self._S = self._A.S.astype(self._T.dtype)
 

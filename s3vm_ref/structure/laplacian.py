@@ -1,14 +1,15 @@
 """Solve A X = B for A = (1 + leak) I - S W S, where W holds a graph's weights and S = degree^-1/2.
 
-A small graph's A is factored. A large one's is solved by conjugate gradients. Alone they take some
-70 steps, since a step spreads a value only from a row to its neighbours. So each step also solves
-the same problem exactly on a small graph of groups of rows, and about 10 steps are enough.
+A small graph's A is factored. A large one's is solved by conjugate gradients. Alone they take up to
+thousands of steps, since a step spreads a value only from a row to its neighbours. So each step
+also solves the problem exactly on a small graph of groups of rows, and 10 to 50 steps are enough.
 """
 
 import numpy as np
 
 from ..base.arrays import Floats, Ints
 from .cholesky import factor
+from .joining import joined, shortest_edges
 from .neighbours import Edges
 from .space import SMALL
 from .sparse import SparseMatrix
@@ -16,20 +17,18 @@ from .sparse import SparseMatrix
 GROUP_SIZE = 100  # rows, on average. Keeping it fixed keeps the number of steps fixed.
 REGION_SIZE = 4000  # rows, which fit in the processor's cache with their neighbours
 TOLERANCE = 0.05  # of the error, relative to the solution. A third of it moves no accuracy.
-MOST_STEPS = 200  # Even without groups the error falls by a factor of 100,000 in this many.
+MOST_STEPS = 100  # It bounds the time. A solve that is cut short still gives a kernel, if rougher.
 
 
 class Laplacian:
     """An edge gives half of its weight to W_ij, and half to W_ji."""
 
-    def __init__(
-        self, edges: Edges, weights: Floats, leak: float, rng: np.random.Generator
-    ) -> None:
+    def __init__(self, edges: Edges, weights: Floats, leak: float) -> None:
         i, j, n = edges.start, edges.end, int(edges.start.max()) + 1
         degrees = (np.bincount(i, weights, n) + np.bincount(j, weights, n)) / 2
         self.S = degrees[:, None] ** -0.5
         self.is_exact = n <= SMALL
-        group = np.arange(n) if self.is_exact else _groups(edges, weights, n, rng)
+        group = np.arange(n) if self.is_exact else _groups(edges, weights, degrees)
 
         # P has a column for each group: the root of the degree at its rows, scaled to length 1.
         # Such vectors are the ones that A shrinks most. P' A P is the A of the graph of groups.
@@ -85,22 +84,28 @@ class Laplacian:
         return np.asarray(guess)
 
 
-def _groups(edges: Edges, weights: Floats, n: int, rng: np.random.Generator) -> Ints:
-    """Groups grow from rows drawn at random. The rows that none reaches make one more."""
-    seeds, group = rng.permutation(n)[: n // GROUP_SIZE], np.full(n, -1)
-    group[seeds] = np.arange(len(seeds))
-    i, j = edges.start, edges.end
+def _groups(edges: Edges, weights: Floats, degrees: Floats) -> Ints:
+    """Each row's group. Round by round, small groups with heavy edges between them are joined."""
+    i, j, volumes = edges.start, edges.end, degrees
+    group, wanted = np.arange(len(degrees)), len(degrees) // GROUP_SIZE
     while True:
-        # Each row without a group joins that of its strongest edge to a row that has one.
-        joining = np.flatnonzero((group[i] < 0) & (group[j] >= 0))
-        if len(joining) == 0:
-            return np.unique(group, return_inverse=True)[1]
-        strongest = np.zeros(n)
-        np.maximum.at(strongest, i[joining], weights[joining])
-        chosen = joining[weights[joining] == strongest[i[joining]]]
-        group[i[chosen]] = group[j[chosen]]
-        waiting = group[i] < 0
-        i, j, weights = i[waiting], j[waiting], weights[waiting]
+        looseness = volumes[i] * volumes[j] / weights
+        least, nearest = shortest_edges(Edges(i, j, looseness), len(volumes))
+        has_edge = np.isfinite(least)
+        excess = has_edge.sum() - wanted
+        if excess <= 0:
+            # There may be thousands of groups without an edge. They count as one.
+            return np.unique(np.where(has_edge[group], group, -1), return_inverse=True)[1]
+        # Two groups that choose each other make one join, so twice the excess need to choose.
+        waiting = np.argsort(least)[2 * excess :]
+        nearest[waiting] = waiting
+        larger = joined(nearest)
+        group, volumes, i, j = larger[group], np.bincount(larger, volumes), larger[i], larger[j]
+        # The edges between two groups become one.
+        apart = i != j
+        pairs = (np.minimum(i, j) * len(volumes) + np.maximum(i, j))[apart]
+        pairs, pair_of_edge = np.unique(pairs, return_inverse=True)
+        (i, j), weights = np.divmod(pairs, len(volumes)), np.bincount(pair_of_edge, weights[apart])
 
 
 def _dots(U: Floats, V: Floats) -> Floats:

@@ -73,7 +73,7 @@ def test_the_model_keeps_the_gain_on_new_rows():
     assert np.mean(found.model.predict(new).labels == truth) > svm + 0.8 * (ours - svm) > svm
 
 
-@pytest.mark.parametrize(("m", "l", "c"), [(1000, 10, 2), (700, 600, 3), (12_000, 40, 10)])
+@pytest.mark.parametrize(("m", "l", "c"), [(1000, 10, 2), (500, 400, 3), (12_000, 40, 10)])
 def test_the_declared_memory_is_about_what_is_used(m, l, c):
     rows = np.random.default_rng(0).normal(size=(m, 10))
     tracemalloc.start()
@@ -81,3 +81,12 @@ def test_the_declared_memory_is_about_what_is_used(m, l, c):
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert 0.5 < peak / METHODS["blend"].cost(size_of(rows, l, c)).bytes < 1.1
+
+
+def test_a_large_table_is_whitened_only_where_that_may_help():
+    rng, y = np.random.default_rng(0), np.arange(SMALL + 100) % 2
+    signal = y + rng.normal(0, 0.1, len(y))
+    for noise, columns, is_whitened in [(0.01, 30, False), (100, 2, True)]:
+        result = blend(np.column_stack([signal, rng.normal(0, noise, (len(y), columns))]), y[:30])
+        assert ("whitened" in result.details.weights) == is_whitened
+        assert np.mean(result.labels == y[30:]) > 0.99

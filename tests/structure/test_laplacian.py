@@ -30,9 +30,8 @@ GRAPHS = {
 
 @pytest.mark.parametrize("kind", GRAPHS)
 def test_a_solve_comes_near_scipys_in_few_steps(kind, monkeypatch):
-    monkeypatch.setattr(
-        laplacian, "MOST_STEPS", 100 if kind == "a line" else 30
-    )  # Its groups are long.
+    steps = 60 if kind == "a line" else 30  # Groups on a line are long.
+    monkeypatch.setattr(laplacian, "MOST_STEPS", steps)
     monkeypatch.setattr(laplacian, "TOLERANCE", 1e-3)
     rng = np.random.default_rng(0)
     X = GRAPHS[kind](rng)
@@ -41,6 +40,6 @@ def test_a_solve_comes_near_scipys_in_few_steps(kind, monkeypatch):
     B[:, 2] = 0
     W = sparse.coo_matrix((weights, (edges.start, edges.end)), shape=(n, n))
     A = scipys_laplacian(W + W.T, normed=True) + 0.002 * sparse.eye(n)
-    expected, found = splu(A.tocsc()).solve(B), Laplacian(edges, weights, 0.002, rng).solve(B)
+    expected, found = splu(A.tocsc()).solve(B), Laplacian(edges, weights, 0.002).solve(B)
     error = np.linalg.norm(found - expected) / np.linalg.norm(expected)
     assert error < (1e-10 if kind == "small" else 0.02)

@@ -4,8 +4,9 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from ...base.arrays import Array, Floats, Ints
+from ...base.arrays import Array, Floats, Ints, Rows
 from ...selection.by_evidence import Weighing, by_evidence
+from ...selection.regressions import gaussian_evidence
 from ...structure.gaps import gaps
 from ...structure.graph_kernel import COLUMNS_AT_ONCE
 from ...structure.neighbours import CANDIDATES
@@ -20,6 +21,8 @@ from ..result import Transduction
 
 MOST_GRAPH_ROWS = 200_000  # Any further rows read the graph, but do not help to make it.
 MOST_GRAPH_ENTRIES = 200_000_000  # rows times labels: a graph's kernel then takes 800 MB
+# A loss of log evidence that a graph does not make up for, on the development sets.
+HOPELESS, HOPELESS_PER_TARGET = 5, 0.02
 
 
 def run(problem: Problem) -> Transduction[Weighing]:
@@ -52,9 +55,18 @@ def shapes_and_gaps(geometry: Geometry, y: Ints) -> tuple[Shapes, Floats]:
     hops = gaps(space, y)[places]
     families = [Family.of(space, PLAIN, l, rng, phase(0.25))]
     if not is_given and can_whiten(*X.shape):
-        space = space_of_rows(whitened(X), n, rng, phase(0.3))
-        families.append(Family.of(space, WHITENED, l, rng, phase(0.4)))
+        Z = whitened(X)
+        if m <= SMALL or not is_hopeless(Z[:l], X[:l], y):
+            space = space_of_rows(Z, n, rng, phase(0.3))
+            families.append(Family.of(space, WHITENED, l, rng, phase(0.4)))
     return Shapes(families, places), hops
+
+
+def is_hopeless(whitened_rows: Rows, rows: Rows, y: Ints) -> bool:
+    """Whether whitened distances fit the labels so badly that their graph is not worth making."""
+    targets = len(y) * y.max()  # l (c - 1) free numbers
+    lost = gaussian_evidence(rows, y) - gaussian_evidence(whitened_rows, y)
+    return bool(lost > HOPELESS + HOPELESS_PER_TARGET * targets)
 
 
 def graph_rows(m: int, l: int) -> int:
@@ -83,7 +95,7 @@ def explain(result: Transduction[Weighing], names: Array) -> Explanation:
 
 
 def memory(size: Size) -> float:
-    """In bytes. `tests/benchmarks/blend_at_scale.py memory` compares this with the real peak."""
+    """In bytes. `tests/benchmarks/blend_at_scale.py growth` compares this with the real peak."""
     m, l, n = size.rows, size.labeled, graph_rows(size.rows, size.labeled)
     distances = matrix_bytes(min(m, FEW_ROWS))  # Past FEW_ROWS, they are only held for a moment.
     matrices = 4 * matrix_bytes(landmark_count(n)) + 11 * matrix_bytes(l)
