@@ -60,7 +60,7 @@ def approximate_neighbours(
     X: Rows, k: int, n: int, rng: np.random.Generator, progress: Progress = unreported
 ) -> tuple[Ints, Floats]:
     """m x k: each row's nearest others among the first n rows, and their distances, ascending."""
-    m, search = X.shape[0], Search(X)
+    m, search = X.shape[0], NeighbourSearch(X)
     cell, centres = _cells(_few_columns(search.X, rng), n, rng)
     residents = np.split(np.argsort(cell, kind="stable"), np.cumsum(np.bincount(cell))[:-1])
     offered = [rows[rows < n][:CANDIDATES] for rows in residents]  # Copies can crowd a cell.
@@ -77,7 +77,7 @@ def approximate_neighbours(
     return ends, lengths
 
 
-class Search:
+class NeighbourSearch:
     """Finds nearest rows by |z|^2 / 2 - x . z, which ranks the rows z as |x - z| does."""
 
     def __init__(self, X: Rows) -> None:

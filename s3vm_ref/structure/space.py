@@ -13,7 +13,7 @@ from ..base.arrays import Floats, Ints, Rows
 from ..base.distances import default_width, euclidean
 from ..base.progress import Progress, unreported
 from .linkage import prim
-from .neighbours import Edges, Search, approximate_neighbours, exact_neighbours
+from .neighbours import Edges, NeighbourSearch, approximate_neighbours, exact_neighbours
 
 NEIGHBOURS = 10
 SMALL = 2000  # Up to this many rows nothing is approximated, and a run takes under a second.
@@ -69,7 +69,7 @@ def space_of_rows(
 
     def bridges() -> Edges:
         """From each row to its nearest landmark, and from those to each other."""
-        to_landmarks = Edges.of_rows(*Search(X).nearest_others(np.arange(n), landmarks, 1))
+        to_landmarks = Edges.of_rows(*NeighbourSearch(X).nearest_others(np.arange(n), landmarks, 1))
         return Edges.of_all([to_landmarks, _chain(distances(landmarks, landmarks), landmarks)])
 
     neighbours = Edges.of_rows(ends[:n], lengths[:n])
