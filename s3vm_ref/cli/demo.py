@@ -59,5 +59,5 @@ def run(args: Namespace) -> int:
         print(f"{method:12}{accuracy:8.1f}%{changed:9.1f}{fixed:8.1f}{broke:8.1f}{worst:+8.1f}")
     print("\nchanged, fixed and broke count the SVM's labels.")
     print("Next, label a table of your own: s3vm-ref label FILE -o OUT")
-    print("Or start the course, in docs/course: s3vm-ref exercise dual")
+    print("Or start the course: s3vm-ref course my-course")
     return 0

@@ -1,15 +1,47 @@
 """Right answers pass, and a wrong one is told what is wrong with it."""
 
+import copy
 from pathlib import Path
 
 import pytest
 
 from s3vm_ref import testing
 from s3vm_ref.course.exercises import EXERCISES
+from s3vm_ref.course.grading import grader
 from s3vm_ref.course.grading.comparison import compare
+from s3vm_ref.course.grading.feedback import explain_values
 from s3vm_ref.course.grading.grader import grade
 from s3vm_ref.course.grading.handins import HandIn
+from s3vm_ref.course.grading.worker import Reply
 from s3vm_ref.course.sources import solution
+from s3vm_ref.textbook.svm import svm
+
+
+class InProcess:
+    """Stands in for a student's process where only the grading is tested, and starts at once."""
+
+    running = True
+
+    def __init__(self, exercise, hand_in, seconds):
+        self.source, self.textbook = hand_in.source, {}
+        exec(solution(exercise), self.textbook)
+
+    def start(self):
+        self.names = {}
+        exec(self.source, self.names)
+        return Reply()
+
+    stop = start
+
+    def call(self, function, arguments, borrowed=()):
+        self.names.update({name: self.textbook[name] for name in borrowed})
+        return Reply(self.names[function](*copy.deepcopy(arguments)))
+
+
+@pytest.fixture
+def quick(monkeypatch):
+    monkeypatch.setattr(grader, "StudentProcess", InProcess)
+    monkeypatch.setattr(testing.engine.search, "SHRINK_SECONDS", 0)
 
 
 def graded(name, source, cases=5):
@@ -23,7 +55,7 @@ def changed(name, old, new):
 
 
 @pytest.mark.parametrize("name", EXERCISES)
-def test_the_textbooks_answer_gets_full_credit(name):
+def test_the_textbooks_answer_gets_full_credit(quick, name):
     result = graded(name, solution(EXERCISES[name]))
     assert (result.passed, result.faults) == (result.parts, [])
 
@@ -94,13 +126,16 @@ def test_a_wrong_helper_is_not_charged_to_its_caller():
     assert "Every entry is off by -1" in result.faults[1].details
 
 
-@pytest.mark.parametrize("returned", ["None", "'text'", "([1], 2, 3)", "([[1], [1, 2]], 0)"])
+@pytest.mark.parametrize("returned", [None, "ab", ([1], 2, 3), ([[1], [1, 2]], 0)])
 def test_an_answer_of_another_form_is_shown_beside_a_right_one(returned):
-    result = graded("dual", f"def svm(K, y, C): return {returned}")
-    assert "right ([0.25 0.25 0 0], -1)" in result.faults[0].details
+    part = EXERCISES["dual"].parts[0]
+    (example,) = part.examples
+    comparison = compare(part, example.arguments, returned, svm(**example.arguments))
+    details = explain_values(part, example, comparison, [], "").details
+    assert "right ([0.25 0.25 0 0], -1)" in details
 
 
-def test_an_answer_that_knows_only_the_examples_fails_on_odd_inputs():
+def test_an_answer_that_knows_only_the_examples_fails_on_odd_inputs(quick):
     source = changed("audit", "    ties = d", "    if losses > 1: return 0\n    ties = d")
     result = graded("audit", source, cases=50)
     assert [fault.part for fault in result.faults] == ["odd inputs"]
@@ -130,10 +165,7 @@ def test_an_answer_that_knows_only_the_examples_fails_on_odd_inputs():
     ],
     ids=lambda value: value[:20],
 )
-def test_a_mistake_that_most_inputs_hide_is_caught_and_explained(
-    monkeypatch, name, old, new, words
-):
-    monkeypatch.setattr(testing.engine.search, "SHRINK_SECONDS", 0)
+def test_a_mistake_that_most_inputs_hide_is_caught_and_explained(quick, name, old, new, words):
     result = graded(name, changed(name, old, new), cases=5 if name == "s3vm-us" else 300)
     assert words in " ".join(result.faults[-1].details.split())
 
