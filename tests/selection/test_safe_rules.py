@@ -137,3 +137,14 @@ def test_consensus_counts_shares_and_the_rarer_class():
     assert not consensus([-1], [[-1] * 6], y, tree).credible
     with pytest.raises(ValueError, match="epsilon"):
         consensus([-1], [[*y, 1]], y, tree, -1)
+
+
+def test_three_candidates_of_four_are_too_few_and_epsilon_is_a_tenth():
+    y, X = [1, -1], column(0, 10, 1)
+    assert not both_forms([-1], [[*y, 1]] * 3 + [[*y, -1]], y, X, epsilon=0.1).selected.any()
+    # The candidate is not credible, so the tree's support of 1 must reach epsilon times 3 rows.
+    assert consensus([-1], [[1, 1, 1]], y, single_linkage(distances(X))).selected.all()
+
+
+def test_s4vm_without_unlabeled_rows_has_nothing_to_change():
+    assert s4vm([], [[]]).labels.tolist() == []

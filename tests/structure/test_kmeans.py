@@ -73,3 +73,8 @@ def test_bad_arguments_are_named(bad):
 def test_no_rows_are_refused():
     with pytest.raises(ValueError, match="number of rows"):
         kmeans(column(), 1)
+
+
+def test_starts_are_drawn_among_rows_whose_squared_distances_underflow():
+    centres = spread_centres(column(0, 1e-170), 2, np.random.default_rng(0))
+    assert sorted(centres.ravel()) == [0, 1e-170]

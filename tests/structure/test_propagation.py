@@ -141,3 +141,9 @@ def test_blocks_of_any_size_solve_equation_1_and_leave_the_callers_graph(monkeyp
     assert_allclose(found.F, harmonic(before, np.eye(3)), atol=1e-10)
     assert np.flatnonzero(~found.reached).tolist() == [17, 57, 97, 137]
     assert np.array_equal(W, before)
+
+
+def test_progress_is_the_share_of_blocks_that_are_done():
+    rows, done = 2 * walks.SMALL_BLOCK, []
+    walks.eliminate(np.ones((rows, rows)), np.ones((rows, 1)), done.append)
+    assert done == [0.5, 1]

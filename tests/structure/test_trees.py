@@ -18,6 +18,7 @@ from s3vm_ref.structure import (
     path_nodes,
     single_linkage,
 )
+from s3vm_ref.structure.linkage import spanning_dendrogram
 from s3vm_ref.testing.components.linkage import COMPONENT as LINKAGE
 from s3vm_ref.testing.components.paths import COMPONENT as PATHS
 from s3vm_ref.testing.strategies import problems
@@ -146,3 +147,20 @@ def test_scipys_linkage_matrix_is_taken_wherever_a_tree_is():
 def test_what_is_no_linkage_matrix_is_refused(Z):
     with pytest.raises(ValueError, match="linkage matrix"):
         path_lengths(Z, [1, -1])
+
+
+@pytest.mark.parametrize("heights", [(0, 0), (1, 1), (1e6, 1e6 - 1e-5)])
+def test_a_linkage_matrix_may_have_heights_that_tie_or_fall_by_rounding(heights):
+    tree = Dendrogram.from_scipy([[0, 1, heights[0], 2], [2, 3, heights[1], 3]])
+    assert tree.steps.tolist() == [2, 2]
+
+
+def test_a_linkage_matrix_whose_tiny_heights_fall_is_refused():
+    with pytest.raises(ValueError, match="must ascend"):
+        Dendrogram.from_scipy([[0, 1, 2e-12, 2], [2, 3, 1e-12, 3]])
+
+
+def test_progress_is_the_share_of_rows_in_the_tree():
+    done = []
+    spanning_dendrogram(distances(column(0, 1, 3, 7)), done.append)
+    assert done == [0.5, 0.75, 1]

@@ -4,7 +4,7 @@ from numpy.testing import assert_allclose
 
 from s3vm_ref.kernels import linear_kernel
 from s3vm_ref.svm import smo, solve_qp, solve_smo
-from s3vm_ref.svm.batch import batch_step
+from s3vm_ref.svm.batch import PAIRS, batch_step
 
 from ..helpers import column, gaussian, real_rows
 
@@ -86,3 +86,28 @@ def test_higher_costs_that_bind_no_row_keep_the_solution():
     assert np.array_equal(
         solve_smo(gaussian(X), y, 2e5, start=start, tolerance=1e-3).alpha, start.alpha
     )
+
+
+def test_the_unchecked_solver_is_exact_by_default():
+    X, y, _ = real_rows("ionosphere", 40, u=0)
+    assert smo.smo(gaussian(X), y, np.ones(40)).kkt_violation < 1e-8
+
+
+def test_equal_rows_whose_curvature_is_negative_by_rounding_go_to_their_bounds():
+    K = np.array([[1, 1 + 1e-12], [1 + 1e-12, 1]])
+    assert solve_smo(K, [1, -1], 3).alpha.tolist() == [3, 3]
+
+
+@pytest.mark.parametrize(
+    ("K", "C", "alpha_sum", "worth_another"),
+    [
+        (4 * np.eye(100), 1, 2 * PAIRS / 4, True),  # Each pair goes to its own optimum,
+        (4 * np.eye(100), 0.01, 2 * PAIRS * 0.01, True),  # or to its bound.
+        (4 * np.outer([1, -1] * 50, [1, -1] * 50), 1, 1 / 4, False),  # The first does it all.
+    ],
+)
+def test_batches_go_on_while_their_pairs_leave_each_other_alone(K, C, alpha_sum, worth_another):
+    y, beta = np.tile([1.0, -1.0], 50), np.zeros(100)
+    low, high = np.minimum(0, y * C), np.maximum(0, y * C)
+    assert batch_step(K, beta, y.copy(), low, high, 1e-9) == worth_another
+    assert y @ beta == pytest.approx(alpha_sum)

@@ -10,6 +10,7 @@ from s3vm_ref.kernels import linear_kernel
 from s3vm_ref.svm import Solution, smo, solve_qp, solve_smo, train_svm
 from s3vm_ref.svm.dual import with_best_bias
 from s3vm_ref.svm.newton import newton_steps
+from s3vm_ref.svm.solvers import without_checks
 from s3vm_ref.svm.warm_start import warm_start
 from s3vm_ref.testing.components.dual import COMPONENT as DUAL
 from s3vm_ref.testing.components.dual.inputs import dual_cases
@@ -214,3 +215,23 @@ def test_the_svm_takes_a_cost_for_each_labeled_row():
     )
     with pytest.raises(ValueError, match="y and C must match"):
         train_svm(K, y, costs[1:])
+
+
+def test_the_bias_heeds_a_cost_that_is_lost_in_the_sum_of_the_others():
+    y, C = np.array([1, -1]), np.array([1, 1e-20])
+    assert with_best_bias(y, C, np.zeros(2), np.zeros(2)).bias == 1
+
+
+@both_solvers
+def test_a_search_checks_the_kernel_before_it_drops_the_checks(solve):
+    with pytest.raises(ValueError, match="not positive semidefinite"):
+        without_checks(solve, np.array([[1.0, 5], [5, 1]]))
+
+
+def test_a_warm_start_reads_only_the_rows_that_did_not_grow_with_the_rest():
+    y, C = np.tile([1, -1], 5), np.full(10, 3.0)
+    start = solve_smo(np.eye(10) / 8, y, C)  # Every alpha is on its bound.
+    K, costs = np.eye(10) / 8, np.append([7, 7], 2 * C[2:])
+    K[2:] = np.nan
+    beta, g = warm_start(K, y, costs, start)
+    assert_allclose((beta, g), (y * costs, y - y * costs / 8))

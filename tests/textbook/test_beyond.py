@@ -10,6 +10,7 @@ from s3vm_ref import selection, transduce
 from s3vm_ref.kernels import distances, linear_kernel
 from s3vm_ref.structure import single_linkage
 from s3vm_ref.svm import find_separators, solve_qp, train_svm
+from s3vm_ref.svm.separators import MAX_ROUNDS, Search
 from s3vm_ref.testing.strategies import problems, shares, signs
 from s3vm_ref.textbook.beyond import consensus, s4vm
 
@@ -112,3 +113,8 @@ def test_s4vm_tests_its_answer_after_rounding(sizes, worst_gain, changed):
     fast = selection.s4vm(y_svm, candidates)
     assert (fast.worst_gain, fast.selected.sum()) == (worst_gain, changed)
     assert_array_equal(s4vm.s4vm(y_svm, candidates), fast.labels)
+
+
+def test_both_forms_of_s4vm_have_the_published_settings():
+    plain = s4vm.C_LABELED, s4vm.C_UNLABELED, s4vm.MAX_ROUNDS
+    assert plain == (Search.C, Search.C_unlabeled, MAX_ROUNDS) == (100, 0.1, 200)
