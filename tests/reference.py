@@ -14,7 +14,14 @@ ROOT = Path(__file__).parent.parent
 PAGE = ROOT / "docs" / "api.md"
 MODULES = (
     *("", ".estimators", ".kernels", ".svm", ".structure", ".selection", ".scaling", ".plots"),
-    *(".textbook", ".testing", ".testing.strategies", ".experiments.data", ".experiments.runner"),
+    *(
+        ".textbook",
+        ".testing",
+        ".testing.strategies",
+        ".testing.properties",
+        ".experiments.data",
+        ".experiments.runner",
+    ),
 )
 OPENING = """# API reference
 
@@ -48,8 +55,10 @@ def offered(module, package):
 
 
 def show_default_values(member):
-    """`Settings.C` becomes 10.0."""
+    """Show what a caller passes: `Settings.C` becomes 10.0, and a strategy has no `draw`."""
     real = inspect.signature(pkgutil.resolve_name(member.path)).parameters
+    if "draw" in member.parameters and "draw" not in real:  # Hypothesis supplies it.
+        del member.parameters["draw"]
     for parameter in member.parameters:
         default = getattr(real.get(parameter.name), "default", None)
         if isinstance(default, (str, int, float)):

@@ -4,10 +4,10 @@ SYMMETRIES are for a method, `f(X_labeled, y, X_unlabeled)`. RULE_INVARIANTS are
 rule, `f(y_svm, y_s3vm, y, X)`. Either returns labels, or a record that has them as `labels`.
 """
 
-from .comparison import assert_same_labels, tied_rows
 from .rule_invariants import RULE_INVARIANTS
 from .running import Property, parametrize_with_properties
 from .symmetries import SYMMETRIES
+from .ties import assert_same_labels, tied_rows
 
 __all__ = [
     "RULE_INVARIANTS",

@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 from ...base.arrays import Array, Floats, Ints, Mask
 from ..engine.cases import Case
 from ..strategies import predictions, problems
-from .comparison import labels_of
 from .running import Property
+from .ties import labels_of
 
 # (y_svm, y_s3vm, y, X) -> the labels, or a record with `labels` and perhaps `selected`
 GuardFunction: TypeAlias = Callable[[Ints, Ints, Ints, Floats], Any]

@@ -8,8 +8,8 @@ import numpy as np
 
 from ...base.arrays import Array, Floats, Ints, Mask
 from ..strategies import DrawnProblem, problems
-from .comparison import labels_of
 from .running import Property
+from .ties import labels_of
 
 Labeler: TypeAlias = Callable[[Floats, Ints, Floats], Any]
 
