@@ -159,10 +159,13 @@ def lone_label(rng):
 def changed(case, rng):
     """The case with a row moved, added or dropped, or with another cost or width."""
     X, y, l = case["X"].copy(), case["y"], len(case["y"])
-    change = rng.choice(["move", "move", "move", "add", "add", "drop", "C", "width"])
+    change = rng.choice(["move", "move", "move", "add", "add", "drop", "C", "width", "refine"])
     row = rng.integers(l) if rng.random() < 0.5 else rng.integers(l, len(X))
     step = (rng.normal(size=X.shape[1]) * rng.choice([0.3, 1, 3, 6])).round()
-    if change == "move":
+    if change == "refine" and abs(X).max() < 100:  # the same problem, on a finer grid
+        C = case["C"] / 4 if case["kernel"] == "linear" else case["C"]
+        return case | {"X": 2 * X, "width": 2 * case["width"], "C": C}
+    if change in ("move", "refine"):
         X[row] += step
     elif change == "add":
         near = row if rng.random() < 0.7 else rng.integers(len(X))

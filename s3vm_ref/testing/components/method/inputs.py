@@ -17,11 +17,12 @@ from hypothesis import strategies as st
 from numpy.random import Generator
 
 from ....base.arrays import Floats, Ints, Mask
-from ...engine.cases import EVERY_SIZE, MEDIUM, Case, Kind, pick
+from ...engine.cases import EVERY_SIZE, MEDIUM, SMALL, Case, Kind, pick
 from ...engine.matrices import distance_matrix, squared_distances
-from ...engine.samples import Sample, turned, usual_kinds
+from ...engine.samples import Sample, blobs, turned, usual_kinds
 from ...strategies import costs, problems
 from ..dual.inputs import FAR, drawn_kernel, seeded_kernel
+from ..linkage.leaves import Leaves
 from ..propagation.inputs import LONGEST_WALK
 from ..propagation.judge import harmonic_scores
 from ..tsvm.judge import count_positives
@@ -168,11 +169,21 @@ def _lone_label(method: str, rng: Generator, m: int) -> Case:
     return parted({"X": X, "y": y, "kernel": kernel, "width": 1.0, "C": 10.0})
 
 
+def _narrow_kernel(method: str, rng: Generator, m: int) -> Case:
+    """Most rows are so many widths apart that the kernel has lost their distances."""
+    case = joined(method_on(method, rng, blobs(rng, m, d=pick(rng, 1, 2, 2), c=2)))
+    hops = Leaves.of_distances(distance_matrix(case["X"])).gaps
+    # At 4.5 widths a Gaussian is below 1e-8, and differences in it are below a tie's 1e-9.
+    width = float(np.quantile(hops, rng.uniform(0.4, 0.8))) / 4.5
+    return parted(case | {"kernel": "gaussian", "width": width, "C": pick(rng, 1.0, 10.0)})
+
+
 def method_kinds(method: str) -> list[Kind]:
     return [
         Kind("hard", "two strips, linear", EVERY_SIZE[::2], partial(_strips, "linear")),
         Kind("large", "two strips, Gaussian", EVERY_SIZE[1::2], partial(_strips, "gaussian")),
         Kind("hard", "a rare class", EVERY_SIZE[4::2], _rare_class),
         Kind("hard", "a lone label", sorted(2 * MEDIUM), partial(_lone_label, method)),
+        Kind("hard", "a narrow kernel", sorted(3 * SMALL), partial(_narrow_kernel, method)),
         *usual_kinds(partial(method_on, method), FAR),
     ]

@@ -78,9 +78,26 @@ def _best_together(rng: Generator, m: int) -> Case:
     return case | {"y_svm": -y_s3vm, "y_s3vm": y_s3vm, "eta": pick(rng, 0.1, 0.2)}
 
 
+def _all_wanted(build: Callable[[Generator, int], Case], rng: Generator, m: int) -> Case:
+    """Every row is disputed and supported, and the quota has room, so losing any one shows."""
+    case = _predicted(build, rng, m)
+    y_s3vm = np.where(_leans(case)[0] >= 0, 1, -1)
+    return case | {"y_svm": -y_s3vm, "y_s3vm": y_s3vm, "eta": 1.0}
+
+
 S3VM_P_KINDS = [
     replace(one, build=partial(_predicted, one.build))
     for one in PROPAGATION_KINDS
     if one.name != "many classes"
+]
+S3VM_P_KINDS += [
+    replace(
+        one,
+        name=f"{one.name}, all wanted",
+        sizes=one.sizes[:4],
+        build=partial(_all_wanted, one.build),
+    )
+    for one in PROPAGATION_KINDS
+    if one.tier == "hard" and one.needs_double
 ]
 S3VM_P_KINDS += [Kind("large", "the best rows together", LARGE, _best_together)]

@@ -36,6 +36,8 @@ RULE_BUGS = {
         *("graph width delta", "graph width delta / 2", "a factor 2 in the graph"),
         *("graph width delta / 8", "the kernel's width in the graph", "class mass"),
         *("one step of propagation", "delta with the diagonal"),
+        *("a graph 12% wider", "a graph 12% narrower", "a graph 4% wider"),
+        *("the median distance", "delta of the labeled rows"),
     ],
     "s3vm-us": [
         *("only TSVM", "a vote for each row", "epsilon times u", "epsilon times l", "> for >="),
@@ -43,7 +45,7 @@ RULE_BUGS = {
         *("tied vote to the SVM", "a vote by signs", "S votes", "the winner takes S", "t reversed"),
         *("t without its size", "complete linkage", "average linkage", "ward linkage"),
         *("Manhattan distance", "ties ignored", "edge counts", "a standardised tree"),
-        "heights for steps",
+        *("heights for steps", "the kernel's distances"),
     ],
 }
 BUGS = {
@@ -205,6 +207,11 @@ def by_graph(machines, y_s3vm, bug):
         "a factor 2 in the graph": delta / 4 * np.sqrt(2),
         "graph width delta / 8": delta / 8,
         "the kernel's width in the graph": machines.width / 4,
+        "a graph 12% wider": 1.12 * delta / 4,
+        "a graph 12% narrower": 0.88 * delta / 4,
+        "a graph 4% wider": 1.04 * delta / 4,
+        "the median distance": np.median(condensed) / 4 or 1,
+        "delta of the labeled rows": pdist(machines.X[:l]).mean() / 4 or 1,
         "delta with the diagonal": squareform(condensed).mean() / 4,
     }.get(bug, delta / 4)
     W, given = squareform(np.exp(-((condensed / width) ** 2))), np.column_stack([y < 0, y > 0])
@@ -234,10 +241,13 @@ def by_graph(machines, y_s3vm, bug):
 def by_tree(machines, y_s3vm, bug):
     X, l, u = machines.X, machines.l, machines.u
     X = standardised(X) if bug == "a standardised tree" else X
+    if bug == "the kernel's distances":  # which a Gaussian kernel flattens
+        own = machines.K.diagonal()
+        condensed = squareform(np.sqrt(abs(own[:, None] + own - 2 * machines.K)), checks=False)
+    else:
+        condensed = pdist(X, "cityblock" if bug == "Manhattan distance" else "euclid")
     linkage = bug.split()[0] if bug and bug.endswith("linkage") else "single"
-    Z = hierarchy.linkage(
-        pdist(X, "cityblock" if bug == "Manhattan distance" else "euclid"), linkage
-    )
+    Z = hierarchy.linkage(condensed, linkage)
     heights = np.arange(1.0, l + u) if bug == "ties ignored" else Z[:, 2]
     tree = Dendrogram(Z[:, :2].astype(int), heights)
     lengths = path_lengths(tree, machines.y, *(["edges"] if bug == "edge counts" else []))
