@@ -12,6 +12,8 @@ from hypothesis.strategies import SearchStrategy
 
 from .cases import T
 
+PHASES = (Phase.generate, Phase.shrink)
+
 
 def for_each_drawn(
     strategy: SearchStrategy[T], visit: Callable[[T], object], cases: int, seed: int
@@ -24,7 +26,7 @@ def for_each_drawn(
         max_examples=cases,
         database=None,
         deadline=None,
-        phases=(Phase.generate, Phase.shrink),
+        phases=PHASES,
         report_multiple_bugs=False,
         suppress_health_check=list(HealthCheck),
         verbosity=Verbosity.quiet,
