@@ -5,7 +5,7 @@ A cell is always text: `as_cell` spells a workbook's or a DataFrame's value as a
 
 import re
 from collections.abc import Iterable
-from datetime import UTC, datetime, time
+from datetime import datetime, time, timezone
 from decimal import Decimal
 from unicodedata import normalize
 
@@ -17,8 +17,13 @@ MISSING_WORDS = frozenset({"", "?", "na", "n/a", "#n/a", "<na>", "nan", "null", 
 TRUTHS = {"false": "0", "true": "1"}  # A model that learned from either pair takes the other.
 LARGEST_EXACT = 2**53  # Beyond this, different whole numbers round to the same float.
 
-_CLOCK = r"(?P<hours>[0-9]+):(?P<minutes>[0-5][0-9])(:(?P<seconds>[0-5][0-9](\.[0-9]+)?))?"
-_MOMENT = re.compile(rf"(?P<date>[0-9]{{4}}-[0-9]{{2}}-[0-9]{{2}})[ t]{_CLOCK}(?P<zone>z|[-+].+)?")
+_CLOCK = (
+    r"(?P<hours>[0-9]+):(?P<minutes>[0-5][0-9])(:(?P<seconds>[0-5][0-9](\.[0-9]+)?))?"
+    r"( ?(?P<half>am|pm))?"
+)
+# Only with the year first: 1/2/2024 is in January or in February, by the country.
+_DATE = r"(?P<year>[0-9]{4})[-/](?P<month>[0-9]{1,2})[-/](?P<day>[0-9]{1,2})"
+_MOMENT = re.compile(rf"{_DATE}([ t]{_CLOCK}(?P<zone>z|[-+].+)?)?")
 _DURATION = re.compile(rf"((?P<days>[0-9]+) days?,? )?{_CLOCK}")
 
 
@@ -66,7 +71,8 @@ def meaning(cell: str, mark: str) -> str:
         return as_cell(number + 0.0, ".")  # -0.0 + 0.0 is 0.0
     text = fold(cell)
     if moment := _MOMENT.fullmatch(text):
-        local = f"{moment['date']} {_clock(moment)}"
+        date = "{year}-{month:0>2}-{day:0>2}".format(**moment.groupdict())
+        local = f"{date} {_clock(moment)}" if moment["hours"] else date
         return _in_utc(local, moment["zone"]) if moment["zone"] else local.removesuffix(" 00:00:00")
     if duration := _DURATION.fullmatch(text):
         return _clock(duration, days=int(duration["days"] or 0))
@@ -77,7 +83,7 @@ def _in_utc(local: str, zone: str) -> str:
     whole_seconds, point, fraction = local.partition(".")
     try:
         moment = datetime.strptime(whole_seconds + zone.upper(), "%Y-%m-%d %H:%M:%S%z")
-        return f"{moment.astimezone(UTC):%Y-%m-%d %H:%M:%S}{point}{fraction}+00:00"
+        return f"{moment.astimezone(timezone.utc):%Y-%m-%d %H:%M:%S}{point}{fraction}+00:00"
     except (ValueError, OverflowError):  # It only looks like a date.
         return local + zone
 
@@ -86,7 +92,10 @@ def _clock(match: re.Match[str], days: int = 0) -> str:
     seconds = match["seconds"] or "00"
     if "." in seconds:
         seconds = seconds.rstrip("0").removesuffix(".")
-    return f"{24 * days + int(match['hours']):02}:{match['minutes']}:{seconds}"
+    hours = int(match["hours"])
+    if match["half"]:
+        hours = hours % 12 + (12 if match["half"] == "pm" else 0)
+    return f"{24 * days + hours:02}:{match['minutes']}:{seconds}"
 
 
 def quoted(cell: str, longest: int = 60) -> str:

@@ -17,9 +17,12 @@ OTHER_MARK = {".": ",", ",": "."}
 PERCENT_SIGNS = frozenset("%\uff05")
 # The typographic minus, and the full-width forms that East Asian keyboards type.
 _TO_ASCII = {0x2212: "-"} | {code + 0xFEE0: chr(code) for code in range(0x21, 0x7F)}
+_CURRENCIES = "$€£¥₹"
 # Accountants write (3.50) or 3.50- for -3.50. Without a mark or a unit, (3) and 3- are names.
-_DEBIT = re.compile(r"(?=.*[.,$€£%])(?:\((.+)\)|(.+)-)")
-_UNIT = r"\s?[$€£%]?\s?"
+_DEBIT = re.compile(rf"(?=.*[.,%{_CURRENCIES}])(?:[{_CURRENCIES}]?\s*\((.+)\)|(.+)-)")
+# And they write 0 as a dash beside the currency's sign.
+_NIL = re.compile(rf"[{_CURRENCIES}]\s*-|-\s*[{_CURRENCIES}]")
+_UNIT = rf"\s?[%{_CURRENCIES}]?\s?"
 
 
 def _numeral(mark: str) -> re.Pattern[str]:
@@ -39,7 +42,9 @@ def to_float(cell: str, mark: str) -> float:
             return float(cell.replace(mark, "."))
         except ValueError:
             pass
-    text = cell.strip().translate(_TO_ASCII)
+    text = " ".join(cell.translate(_TO_ASCII).split())
+    if _NIL.fullmatch(text):
+        return 0.0
     if debit := _DEBIT.fullmatch(text):
         text = "-" + (debit[1] or debit[2])
     match = _NUMERALS[mark].fullmatch(text)

@@ -102,8 +102,10 @@ def test_every_form_gives_the_same_features_and_labels(cli, label, document, dra
             ["2024-01-31 09:00:00+09:00", "2024-02-01T04:30-0500"],
             ["2024-01-31T00:00:00Z", "2024-02-01 09:30:00.000+00:00"],
         ],
+        [[time(0, 5), time(12), time(17, 30)], ["12:05 AM", "12:00:00 PM", "5:30pm"]],
+        [DAYS, ["2024/01/31", "2024/2/1 9:30 AM"]],
     ],
-    ids=["numbers", "durations", "zones"],
+    ids=["numbers", "durations", "zones", "twelve hours", "slashes"],
 )
 def test_a_category_is_known_in_any_spelling(forms):
     learned = [Columns.learn({"c": [*form, *form]}) for form in forms]
@@ -111,6 +113,23 @@ def test_a_category_is_known_in_any_spelling(forms):
         assert columns == learned[0]
         for form in forms:
             assert_array_equal(columns.encode({"c": form}), columns.encode({"c": forms[0]}))
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        [" $1,200.00 ", " $(3.50)", " $-   "],
+        ["$   1,200.00", "$   (3.50)", "$   -"],
+        ["1.200,00 €", "-3,50 €", " -   € "],
+        ["¥1,200", "-¥3.5", "¥0"],
+    ],
+)
+def test_an_accounting_format_gives_the_numbers_behind_it(cells):
+    assert Columns.learn({"x": cells}, "none").encode({"x": cells}).tolist() == [
+        [1200],
+        [-3.5],
+        [0],
+    ]
 
 
 def test_a_model_from_a_workbook_reads_percent_signs(cli, label):
