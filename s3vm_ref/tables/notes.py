@@ -18,6 +18,7 @@ Place: TypeAlias = Callable[[int], str]  # says where a row is: "line 7" in a fi
 
 MOST_NOTES = 5  # of one kind, so that the summary of a wide table fits on a screen
 MOST_UNSEEN = 100  # in one column; more than these, and it is the wrong column
+SQUEEZE = 200  # A range of so many times that of the bulk is worth a warning.
 
 
 def a_few(notes: Iterable[str]) -> list[str]:
@@ -52,7 +53,8 @@ def cell_doubts(
     numbers = [pair for pair in zip(columns, read) if not pair[0].categories]
     strays = (_strays(column, cells.values, place, learning) for column, cells in numbers)
     percents = (_percent_signs(column, cells, place, learning) for column, cells in numbers)
-    return [*a_few(filter(None, strays)), *a_few(filter(None, percents))]
+    tails = (_long_tail(column.name, cells.values, place) for column, cells in numbers if learning)
+    return [doubt for kind in (strays, tails, percents) for doubt in a_few(filter(None, kind))]
 
 
 def unseen_values(names: Sequence[str], read: Sequence[ColumnValues], place: Place) -> str:
@@ -120,6 +122,21 @@ def _strays(column: Column, values: Floats, place: Place, learning: bool) -> str
     return (
         f"{place(first)}, column {column.name!r}: {values[first]:g} lies far from the column's "
         f"other numbers{others}. {effect}; if it means a missing value, empty the cell"
+    )
+
+
+def _long_tail(name: str, values: Floats, place: Place) -> str | None:
+    """Far cells that are no strays, being many or leaving no gap, still set the column's range."""
+    least, greatest = ordinary_range(values)
+    rows = np.flatnonzero((least <= values) & (values <= greatest))
+    low, high = np.quantile(values[rows], [0.05, 0.95], method="nearest")
+    if not 0 < SQUEEZE * (high - low) < greatest - least:
+        return None
+    farthest = rows[abs(values[rows] - low).argmax()]
+    return (
+        f"{place(farthest)}, column {name!r}: {values[farthest]:g} squeezes the column's other "
+        f"numbers together, of which 9 in 10 lie from {low:g} to {high:g}. That may spoil every "
+        "label; correct such cells, or take the column's logarithm"
     )
 
 

@@ -36,6 +36,8 @@ def result(done):
         ("b", {50: 1e30}),
         ("a", {50: 9999, 60: -999, 70: 99999}),
         ("a", dict.fromkeys(range(50, 200, 5), -999)),
+        ("b", dict.fromkeys(range(50, 170), -999)),
+        ("b", dict.fromkeys(range(50, 90), 998) | dict.fromkeys(range(90, 130), 9999)),
     ],
 )
 def test_a_few_cells_do_not_spoil_the_other_rows(label, column, strays):
@@ -48,6 +50,27 @@ def test_a_few_cells_do_not_spoil_the_other_rows(label, column, strays):
     )
     assert warning in done.err
     assert warning in label(frame.to_csv(index=False), "--scale", "minmax").err
+
+
+@pytest.mark.parametrize("others", [[1, 2, 3, 4], [0] * 96 + [1] * 3])
+def test_a_code_for_missing_needs_few_other_values(others):
+    assert ordinary_range(np.array([*others, 9999.0])) == (min(others), max(others))
+
+
+@pytest.mark.parametrize("high", [200, 1000])
+def test_two_distant_classes_are_not_merged(label, high):
+    dose = [{0: high, 1: 100}.get(row % 10, row % 7) for row in range(200)]
+    truth = [{high: "high", 100: "middle"}.get(value, "low") for value in dose]
+    table = pd.DataFrame({"dose": dose, "label": truth[:20] + [""] * 180})
+    assert result(label(table.to_csv(index=False)))["predicted"].tolist() == truth
+
+
+@pytest.mark.parametrize("far", [[50, 200, 900, 4000], range(3993, 4001)])
+def test_far_cells_that_are_no_strays_are_named(label, far):
+    frame = two_classes()
+    assert "warning" not in label(frame.to_csv(index=False)).err
+    frame.loc[range(60 - len(far), 60), "a"] = list(far)
+    assert "line 61, column 'a': 4000 squeezes" in label(frame.to_csv(index=False)).err
 
 
 def test_a_model_holds_strays_as_label_did():
