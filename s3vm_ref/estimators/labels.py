@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from numbers import Integral, Real
+from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from sklearn.utils.validation import column_or_1d
 
 from ..base.arrays import Array, Mask
-from ..tables.classes import looks_like_no_label
+from ..tables.classes import looks_like_no_label, odd_numbers
 
 USUAL_MARKER = -1  # scikit-learn's
 
@@ -42,9 +42,9 @@ def label_doubts(y: ArrayLike, unlabeled: object, classes: Array) -> Iterator[st
     cells, labels = _cells(y), classes.tolist()
     marked = sum(_is_marker(cell, unlabeled) for cell in cells)
     gaps = sum(_is_gap(cell) for cell in cells)
+    numbers: list[float] = [label for label in labels if isinstance(label, int | float)]
 
     if marked and _is_marker(USUAL_MARKER, unlabeled):
-        numbers = [label for label in labels if isinstance(label, Real)]
         if marker_in(y, unlabeled) is None:
             if len(labels) > 2:  # Otherwise there would be just one class without it.
                 yield (
@@ -60,9 +60,11 @@ def label_doubts(y: ArrayLike, unlabeled: object, classes: Array) -> Iterator[st
 
     # An unsigned type cannot hold -1, and turns it into its own largest value.
     wrapped = np.iinfo(classes.dtype).max if classes.dtype.kind == "u" else None
+    # Where some rows are marked as unlabeled, an odd number is more likely meant as a class.
+    odd = [] if marked or gaps else [number for number in odd_numbers(numbers) if number != -1]
     if len(labels) > 2:
         for label in labels:
-            if label == wrapped or (isinstance(label, str) and looks_like_no_label(label)):
+            if label in (wrapped, *odd) or (isinstance(label, str) and looks_like_no_label(label)):
                 remedy = f"if it means no label, pass unlabeled={label!r}"
                 yield f"{label!r} was taken as a class; {remedy}"
 
@@ -71,6 +73,8 @@ def _cells(y: Any) -> Array:
     """Each entry as its own Python value, which NumPy would otherwise convert to one type."""
     if hasattr(y, "tolist"):
         y = y.tolist()
+    elif hasattr(y, "astype"):  # a DataFrame of one column
+        y = y.astype(object)
     return np.asarray(column_or_1d(np.asarray(y, dtype=object), warn=True))
 
 
@@ -79,8 +83,8 @@ def _text(cell: Any) -> str:
 
 
 def _is_gap(cell: Any) -> bool:
-    """None, NaN or pandas' NA, also as an array of text spells them."""
-    return cell is None or _text(cell) in ("nan", "<NA>")
+    """None, NaN, or pandas' NA or NaT, also as an array of text spells them."""
+    return cell is None or _text(cell) in ("nan", "<NA>", "NaT")
 
 
 def _is_marker(cell: Any, marker: Any) -> bool:

@@ -9,7 +9,7 @@ import numpy as np
 
 from ..base.arrays import Array, Ints, Mask
 from .audit_keys import START_AGAIN, MarkedResult, is_key, read_keys, write_keys
-from .cells import fold, listed, quoted
+from .cells import fold, is_missing, listed, quoted
 from .classes import class_codes
 from .document import Document
 from .output import is_workbook_name
@@ -65,7 +65,7 @@ def read_checked(document: TableDocument, new_classes: Sequence[str]) -> Checked
     document.check_cells([label])
     markers = [*result.unlabeled, *document.options.unlabeled]
     names, answers = class_codes(table.cells(label), result.names, markers)
-    _check_given_labels(table, result, answers)
+    _check_given_labels(table, result, names, answers)
     _check_spelling(table, names, len(result.names), answers, new_classes)
 
     predicted = document.added_column("predicted")
@@ -90,7 +90,8 @@ def _label_column(document: TableDocument, written: str) -> int:
 
 def _check_marks(table: Table, column: int, result: MarkedResult) -> None:
     cells = table.cells(column)
-    changed = np.array([fold(cell) for cell in cells]) != np.where(result.marked, MARK, "")
+    marks = np.array(["" if is_missing(cell) else fold(cell) for cell in cells])
+    changed = marks != np.where(result.marked, MARK, "")
     if changed.any():
         row = int(changed.argmax())
         was = repr(MARK) if result.marked[row] else "nothing"
@@ -101,20 +102,24 @@ def _check_marks(table: Table, column: int, result: MarkedResult) -> None:
         )
 
 
-def _check_given_labels(table: Table, result: MarkedResult, answers: Ints) -> None:
+def _check_given_labels(
+    table: Table, result: MarkedResult, names: Sequence[str], answers: Ints
+) -> None:
     """A few may have been corrected. If most differ, the rows no longer match their keys."""
     changed = result.given & (answers != result.labels)
+    for code in np.unique(result.labels[changed]):
+        now = answers[result.given & (result.labels == code)]
+        if np.all(now >= len(result.names)):
+            raise ValueError(
+                f"the class {names[code]!r} was renamed to {quoted(names[now[0]])}, by you or by a "
+                "spreadsheet, so all its predictions would count as wrong: put the name back "
+                "until the audit is done"
+            )
     if 2 * changed.sum() > result.given.sum():
         raise ValueError(
             f"most of the given labels have changed, as on {_places(table, changed)}. "
             f"If only some of the columns were sorted, {START_AGAIN}"
         )
-    for code in np.unique(result.labels[changed]):
-        if np.all(answers[result.given & (result.labels == code)] >= len(result.names)):
-            raise ValueError(
-                f"the class {result.names[code]!r} was renamed, so all its predictions would count "
-                "as wrong: put the name back until the audit is done"
-            )
 
 
 def _check_spelling(
@@ -124,7 +129,7 @@ def _check_spelling(
     slips = {
         code: meant
         for code, name in enumerate(names[known:], known)
-        if fold(name) not in meant_so and (meant := _intended(name, names[:known]))
+        if fold(name) not in meant_so and (meant := resembled(name, names[:known]))
     }
     if slips:
         causes = (
@@ -134,12 +139,6 @@ def _check_spelling(
         )
         flag = f"--new-class={shlex.quote(names[next(iter(slips))])}"
         raise ValueError(f"{listed(causes)}: correct it, or add {flag} if it is a class of its own")
-
-
-def _intended(answer: str, classes: Sequence[str]) -> str | None:
-    """The class that an answer misspells, or shortens as "y" does "yes"."""
-    shortened = (name for name in classes if fold(name).startswith(fold(answer)))
-    return resembled(answer, classes) or (next(shortened, None) if answer.isalpha() else None)
 
 
 def _holds_the_predictions(document: TableDocument, column: int, result: MarkedResult) -> bool:

@@ -10,6 +10,7 @@ from typing import TypeAlias
 import numpy as np
 
 from ..base.arrays import Ints
+from ..base.scaling import MISSING_CODES
 from .cells import LARGEST_EXACT, MISSING_WORDS, fold, listed, meaning
 from .numerals import evident_mark, number_in
 from .spelling import likely_slips
@@ -40,9 +41,10 @@ def _by_class(cells: Sequence[str], markers: Sequence[str]) -> dict[ClassKey, Co
     Spaces, letter case and the spelling of a number (1, +1, 1.0) do not make another class.
     """
     counts = Counter(cells)
-    mark = evident_mark(counts) or "."
+    usual_mark = evident_mark(counts) or "."
 
     def class_key(cell: str) -> ClassKey:
+        mark = evident_mark([cell]) or usual_mark  # A spreadsheet may have turned 0.5 into 0,5.
         number = number_in(cell, mark)
         if number is None or abs(number) >= LARGEST_EXACT:
             return (True, 0, meaning(cell, mark))
@@ -131,12 +133,20 @@ def looks_like_no_label(text: str) -> bool:
     return fold(text) in MISSING_WORDS or _PLACEHOLDER.fullmatch(fold(text)) is not None
 
 
+def odd_numbers(classes: Sequence[float]) -> list[float]:
+    """Of these classes, the only negative one, and a code such as 99 that is far above the rest."""
+    negative = [number for number in classes if number < 0]
+    highest = max((number for number in classes if number not in MISSING_CODES), default=0)
+    codes = [number for number in classes if number in MISSING_CODES and number > 2 * highest]
+    return (negative if len(negative) == 1 else []) + codes
+
+
 def _likely_markers(names: dict[ClassKey, str]) -> list[str]:
     if len(names) < 3:
         return []
-    negative = [number for _, number, _ in names if number < 0]
+    odd = odd_numbers([number for is_text, number, _ in names if not is_text])
     return [
         name
-        for (_, number, text), name in names.items()
-        if _PLACEHOLDER.fullmatch(text) or negative == [number]
+        for (is_text, number, text), name in names.items()
+        if (_PLACEHOLDER.fullmatch(text) if is_text else number in odd)
     ]

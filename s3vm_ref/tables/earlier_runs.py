@@ -13,7 +13,7 @@ from functools import cached_property
 from itertools import chain, takewhile
 
 from ..pipeline import METHODS
-from .cells import fold, meaning
+from .cells import fold, is_missing, meaning
 from .header import LABEL_NAMES
 from .numerals import is_number
 from .table import Table
@@ -29,6 +29,7 @@ OWN_COLUMNS = {
     "review": r"yes|no",
 }
 ALSO_IN_GIVEN_ROWS = ("audit_key",)  # The others are empty where the label was given.
+ONLY_WITH_SOURCE = {"review": "checked", "unseen": "model"}  # `audit` and `apply` add these.
 _NOT_QUITE_NUMBERS = ("inf", "true", "false")  # in the columns of a method
 _NOT_PREDICTED = ("given", "checked", "")  # as the `source` of a row
 OWN_SOURCES = ("given", "checked", "extended", "model")
@@ -54,7 +55,7 @@ class _Run:
 
     @cached_property
     def words(self) -> set[str]:
-        return set(self.sources) - {""}  # The user may have added rows.
+        return _filled(self.sources)  # The user may have added rows.
 
     @cached_property
     def classes(self) -> set[str]:
@@ -139,6 +140,8 @@ def _named_results(table: Table, names: Sequence[str], run: _Run) -> list[int]:
         for name, j in columns.items()
         if name in OWN_COLUMNS and _has_our_cells(name, table.cells(j), run)
     ]
+    if "audit" in ours and "audit_key" not in ours:  # We never write marks without their keys.
+        ours.remove("audit")
     if "svm" in ours:  # --explain adds it, and then the columns of one method.
         ours += _columns_of_one_method(list(columns))
     return [columns[name] for name in ours]
@@ -169,15 +172,22 @@ def _has_our_cells(name: str, cells: Sequence[str], run: _Run) -> bool:
     if name == "svm" and not _meanings(cells) <= run.classes:
         return False
     of_predictions = (cell for cell, word in zip(cells, run.sources) if word not in _NOT_PREDICTED)
-    if name == "confidence" and not all(of_predictions):
+    if name in ("confidence", "review") and any(map(is_missing, set(of_predictions))):
         return False
-    return all(re.fullmatch(OWN_COLUMNS[name], fold(cell)) for cell in set(cells) - {""})
+    if name in ONLY_WITH_SOURCE and ONLY_WITH_SOURCE[name] not in run.words:
+        return False
+    return all(re.fullmatch(OWN_COLUMNS[name], fold(cell)) for cell in _filled(cells))
+
+
+def _filled(cells: Iterable[str]) -> set[str]:
+    """The different cells but the empty ones, which R and databases write back as NA or NULL."""
+    return {cell for cell in set(cells) if not is_missing(cell)}
 
 
 def _meanings(cells: Iterable[str]) -> set[str]:
-    return {meaning(cell, ".") for cell in set(cells) - {""}}
+    return {meaning(cell, ".") for cell in _filled(cells)}
 
 
 def _is_empty(table: Table, j: int, rows: Sequence[int]) -> bool:
     cells = table.cells(j)
-    return not any(cells[row] for row in rows)
+    return not _filled(cells[row] for row in rows)

@@ -13,10 +13,12 @@ _FIGURES = re.compile(r"[0-9]+(?:[.,][0-9]+)?|[+<>=]|^-|-$")
 
 
 def resembled(name: str, others: Sequence[str]) -> str | None:
-    """The one of `others` that `name` may be a misspelling of."""
+    """The one of `others` that `name` may misspell, or shorten as "y" does "yes"."""
     by_folded = {fold(other): other for other in others}
     close = get_close_matches(fold(name), list(by_folded), n=5, cutoff=0.6)
-    return next((by_folded[other] for other in close if _is_slip(fold(name), other)), None)
+    meant = [other for other in close if _is_slip(fold(name), other)]
+    meant += [other for other in by_folded if _is_shortened(fold(name), other)]
+    return by_folded[meant[0]] if meant else None
 
 
 def likely_slips(counts: Mapping[str, int]) -> Iterator[tuple[str, str]]:
@@ -26,6 +28,10 @@ def likely_slips(counts: Mapping[str, int]) -> Iterator[tuple[str, str]]:
             common = [other for other in counts if counts[other] >= 2 * count]
             if meant := resembled(name, common):
                 yield name, meant
+
+
+def _is_shortened(typed: str, meant: str) -> bool:
+    return typed.isalpha() and len(meant) >= SHORTEST and meant.startswith(typed)
 
 
 def _is_slip(typed: str, meant: str) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from ..base.progress import Progress, unreported
-from .cells import fold, is_missing, listed
+from .cells import fold, is_missing, listed, plain_name
 from .classes import read_classes
 from .columns import Columns
 from .document import Added, Encoded, Examples, Options
@@ -77,6 +77,7 @@ class TableDocument:
         table, names = self.table, set(columns.find(self.table.names))
         used = [j for j, name in enumerate(table.names) if name in names]
         self.check_cells(used)
+        self._check_namesakes(used)
         notes = self._short_rows(may_be_absent=len(table) - 1 not in used)
         features = repeat_features(table, columns, self._decimals(used), progress)
         self._keep_marks(features.marks)
@@ -152,7 +153,7 @@ class TableDocument:
         return [*notes, *formula_warning([*map(str, labels), *self.texts])]
 
     def layout(self, added: Added) -> tuple[list[int], list[str], list[str]]:
-        """The columns that stay, the names of the new ones, and a note on those they replace."""
+        """The columns that stay, the names of the new ones, and notes on what that changes."""
         own = self.table.names
         stale, kept = sorted(self.replaced), [j for j in range(len(own)) if j not in self.replaced]
         taken, names = {fold(own[j]) for j in kept}, []
@@ -160,8 +161,12 @@ class TableDocument:
             while fold(name) in taken:  # The user's own column keeps its name.
                 name += "_new"
             names.append(name)
-        note = f"The new columns replace the earlier run's: {self._list(stale)}."
-        return kept, names, [note] if stale else []
+        notes = (
+            [f"The new columns replace the earlier run's: {self._list(stale)}."] if stale else []
+        )
+        if renamed := [f"{name} is {new}" for name, new in zip(added, names) if name != new]:
+            notes.append(f"The file has its own columns of these names, so our {listed(renamed)}.")
+        return kept, names, notes
 
     def blocks(
         self, columns: Sequence[int], progress: Progress
@@ -173,6 +178,18 @@ class TableDocument:
             rows = slice(first, first + len(cells[0]))
             yield rows, cells
             first = rows.stop
+
+    def _check_namesakes(self, used: Sequence[int]) -> None:
+        """Of two columns with one name, as a join leaves them, either could be the model's."""
+        table, names = self.table, [plain_name(cell) for cell in self.table.header]
+        by_name = {names[j]: j for j in used if names[j]}
+        for other in sorted(set(range(len(table))) - {*used, *self.earlier}):
+            j = by_name.get(names[other])
+            if j is not None and table.cells(j) != table.cells(other):
+                raise ValueError(
+                    f"columns {j + 1} and {other + 1} are both named {names[j]!r}, and differ: "
+                    "rename the one that the model did not learn from"
+                )
 
     def _decimals(self, used: Sequence[int]) -> Decimals:
         cells = (row[j] for j in used for row in self.table.first_rows if j < len(row))

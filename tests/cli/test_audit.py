@@ -183,6 +183,7 @@ def put(column, value):
         (lambda t: pd.concat([t, TABLE[-1:]]), "line 302 has no audit_key"),
         (lambda t: t.assign(kind=t["kind"].values[::-1]), "only some of the columns were sorted"),
         (lambda t: t.replace({"kind": {"Gentoo": "papua"}}), "'Gentoo' was renamed"),
+        (lambda t: t.assign(kind=t["kind"].str.replace("e", "Ã©")), "renamed to 'AdÃ©liÃ©'"),
         (lambda t: t.drop(columns="audit_key"), "no column audit_key"),
         (lambda t: t.rename(columns={"kind": "sort"}), "--label-column"),
     ],
@@ -191,6 +192,20 @@ def test_a_changed_file_is_refused_with_its_cause(marked, audit, change, message
     done = audit(change(filled(marked())))
     assert (done.status, done.out) == (2, "")
     assert message in done.err
+
+
+def test_gaps_that_come_back_as_na_change_nothing(marked, audit):
+    table = filled(marked("--confidence"))
+    assert audit(table.replace("", "NA")).err == audit(table).err
+
+
+def test_classes_that_come_back_with_a_decimal_comma_are_the_same(label, cli):
+    marked = label("x,label\n1,0.5\n5,1.5\n2,\n4,\n", "--audit", 2).out
+    table = pd.read_csv(io.StringIO(marked)).assign(label=[0.5, 1.5, 0.5, 0.5])
+    table.to_csv("checked.csv", sep=";", decimal=",", index=False)
+    done = cli("audit", "checked.csv")
+    assert "Checked 2 of the 2" in done.err
+    assert "warning" not in done.err
 
 
 def test_a_target_out_of_reach_certifies_none(marked, audit):

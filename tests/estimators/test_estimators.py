@@ -106,6 +106,8 @@ def test_every_way_to_leave_a_label_out(y):
         (["a", "b", "Unknown", -1], ["Unknown", "a", "b"], "unlabeled='Unknown'"),
         (np.array([0, 1, -1, -1]).astype(np.uint8), [0, 1, 255], "unlabeled=255"),
         (np.array([0, 1, -1, -1]).astype(np.uint16), [0, 1, 65535], "unlabeled=65535"),
+        ([0, 1, -999, -999], [-999, 0, 1], "unlabeled=-999"),
+        ([1, 2, 99, 99], [1, 2, 99], "unlabeled=99"),
         ([-1, 0, 1, np.nan], [-1, 0, 1], "-1 was taken as a class"),
         ([-1, 0, 1, 0], [0, 1], "-1 was taken to mean no label, in 1 of 4"),
         ([-2, 2, -1, -1], [-2, 2], "-1 was taken to mean no label"),
@@ -116,6 +118,12 @@ def test_a_label_that_may_mean_something_else_is_named(y, classes, message):
     with pytest.warns(DoubtWarning) as caught:
         assert S3VMUS().fit(X, y).classes_.tolist() == classes
     assert re.search(message, str(caught[0].message))
+
+
+@pytest.mark.filterwarnings("ignore:A column-vector y")
+def test_whole_numbers_stay_whole_in_a_frame_of_one_column():
+    y = pd.DataFrame({"y": [3, 4, None, None]}, dtype="Int64")
+    assert S3VMUS().fit(X, y).predict(X).dtype.kind == "i"
 
 
 def test_minus_one_stays_a_class_in_the_score_and_the_folds():

@@ -68,3 +68,27 @@ def test_dates_are_texts(label):
     text = "day,label\n2024-01-01,a\n2024-01-02,b\n2024-01-0{},\n2024-01-02,\n"
     assert "one-hot encoded: 2024-01-01, 2024-01-02" in label(text.format(1)).err
     assert "--ignore day" in label(text.format(3)).err
+
+
+@pytest.mark.parametrize(("others", "warned"), [((1, 2), True), ((60, 80), False)])
+def test_a_code_for_missing_among_the_classes_is_named(label, others, warned):
+    done = label("x,label\n1,{}\n5,{}\n3,99\n2,\n".format(*others))
+    assert ("add --unlabeled 99" in done.err) == warned
+
+
+@pytest.mark.parametrize("gap", ["NA", "NULL"])
+def test_earlier_columns_are_known_when_their_gaps_are_spelled(label, gap):
+    text = "x,label\n1,a\n5,b\n2,?\n4,?\n"
+    rows = label(text, "--confidence", "--suggest", 1, "--explain").out.splitlines()
+    saved = "\n".join(",".join(cell or gap for cell in row.split(",")) for row in rows)
+    assert label(saved).out == label(text).out
+
+
+@pytest.mark.parametrize(("name", "cell"), [("review", "yes"), ("audit", "check"), ("unseen", "x")])
+def test_remarks_under_a_name_of_ours_are_kept(label, name, cell):
+    done = label(f"x,label,predicted,source,{name}\n1,a,a,given,\n5,b,b,given,\n2,,a,svm,{cell}\n")
+    assert done.out.splitlines()[-1] == f"2,,{cell},a,svm"
+
+
+def test_a_new_column_that_gives_way_to_the_users_is_named(label):
+    assert "our source is source_new" in label("source,label\n1,a\n5,b\n2,\n").err

@@ -9,6 +9,7 @@ FIRST = "x;colour;label\n0,5;red;a\n1,250;blue;b\n;red;\n4;;\n"
     "second",
     [
         "Colour;id;X\nblue;p;1,250\nred;q;\n",
+        "x;colour;x\n1,250;blue;1,250\n;red;\n",
         "x,colour\n1.250,Blue\nNA,red\n2.5,red\n",
         "x;colour;predicted;source\n1,250;blue;b;svm\n?;red;a;svm\n",
     ],
@@ -24,6 +25,7 @@ def test_its_rows_get_the_same_features(document, second):
         ("x,hue\n1,red\n", "no column 'colour'; the table has x, hue"),
         ("x,colour\n1,red\n2,green\n", r"'colour' has .* 'green' \(line 3\)"),
         ("x,colour\n1,red\nlow,red\n", "line 3, column 'x': 'low' is not a number"),
+        ("x,colour,x\n1,red,4\n", "columns 1 and 3 are both named 'x', and differ"),
         ("1 1:2\n", "made from a table"),
     ],
 )
