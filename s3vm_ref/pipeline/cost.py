@@ -16,6 +16,7 @@ class Size:
     labeled: int
     features: int  # for sparse rows, the mean number that are not zero
     classes: int
+    sparse_columns: int = 0  # for sparse rows, the number of all their features
 
 
 @dataclass(frozen=True)

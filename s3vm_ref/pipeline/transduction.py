@@ -146,8 +146,9 @@ def settings_for(method: str, **options: Any) -> Settings:
 
 def size_of(X: Rows, labeled: int, classes: int) -> Size:
     """What a method's cost depends on, for these labeled and unlabeled rows."""
-    features = X.nnz // X.shape[0] + 1 if is_sparse(X) else X.shape[1]
-    return Size(X.shape[0], labeled, features, classes)
+    if is_sparse(X):
+        return Size(X.shape[0], labeled, X.nnz // X.shape[0] + 1, classes, X.shape[1])
+    return Size(X.shape[0], labeled, X.shape[1], classes)
 
 
 def as_data(

@@ -1,6 +1,6 @@
 """Each row's nearest rows: exactly from all the distances, or nearly so in a large table.
 
-A large table is cut into cells by a few steps of k-means. The rows of a cell are then compared only
+A large table is cut into cells by two steps of k-means. The rows of a cell are then compared only
 with those of the cells around it, so the time grows about as the number of rows does.
 """
 

@@ -102,7 +102,8 @@ def memory(size: Size) -> float:
     # For a row of the graph: two kernels, the arrays of a solve, and its edges.
     graphs = n * (2 * 4 * l + 6 * 4 * min(l, COLUMNS_AT_ONCE) + 1000)
     # For any row: copies of its features, its scores and gaps, and its neighbours.
-    rows = m * (4 * 8 * size.features + 8 * 8 * size.classes + 400)
+    whitened_columns = size.sparse_columns if can_whiten(m, size.sparse_columns) else 0
+    rows = m * (4 * 8 * size.features + 2 * 8 * whitened_columns + 8 * 8 * size.classes + 400)
     own = matrices + graphs + rows
     return own + distances if m <= FEW_ROWS else max(own, distances)
 
