@@ -91,7 +91,7 @@ def problems(
     fewest = draw(st.sampled_from([min_unlabeled, max(min_unlabeled, max_unlabeled // 2)]))
     unlabeled = draw(st.lists(row, min_size=fewest, max_size=max_unlabeled))
 
-    X = np.array([x for x, _ in labeled] + unlabeled, dtype=np.float64)
+    X: Floats = np.array([x for x, _ in labeled] + unlabeled, dtype=np.float64)
     y = np.array([label for _, label in labeled])
     if real or not ties:
         X = _jittered(draw, X, real, ties)

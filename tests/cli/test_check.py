@@ -259,6 +259,19 @@ def test_a_whole_method_fails_is_saved_and_is_replayed(cli, monkeypatch):
     assert "name the method" in cli(*flags[:-1]).err
 
 
+def test_a_program_in_any_language_is_checked_as_a_whole_method(cli, monkeypatch):
+    monkeypatch.setattr(search, "SHRINK_SECONDS", 0)
+    code = (
+        "import json\nfor line in sys.stdin:\n"
+        "    rows = json.loads(line)['input']['X_unlabeled']\n"
+        "    print(json.dumps({'labels': [1] * len(rows)}), flush=True)"
+    )
+    done = cli("check", "method", "--method", "tsvm", "--command", program(code))
+    assert done.status == 1
+    assert "TSVM_STAGE" in done.out
+    assert "yours: labels = [1" in done.out
+
+
 def test_a_function_of_rows_is_pointed_to_the_check_of_a_method(cli):
     Path("mine.py").write_text("def label(X_labeled, y, X_unlabeled): pass\n")
     done = cli("check", "s3vm-us", "--python", "mine:label")

@@ -166,6 +166,13 @@ def test_a_function_with_other_arguments_is_told_the_signature(check, told):
     assert "actual: a function of (L, y, U)" in str(caught.value)
 
 
+def test_a_pass_without_clusters_says_what_it_leaves_open(few_proven_cases):
+    for shows, said in (((), True), (["clusters"], False)):
+        candidate = partial(whole, method="s3vm-c", shows=shows)
+        report = check_method(candidate, "s3vm-c", cases=1, budget="tiny")
+        assert ("Not covered, without clusters: k-means" in str(report)) == said
+
+
 def test_an_unknown_method_is_refused():
     with pytest.raises(ValueError, match=r"method must be one of.*s3vm-us"):
         check_method(pytest.fail, "blend")

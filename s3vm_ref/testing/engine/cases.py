@@ -7,7 +7,7 @@ from typing import Any, TypeAlias, TypeVar
 import numpy as np
 from numpy.random import Generator
 
-from ...base.arrays import Ints
+from ...base.arrays import Array, Ints
 
 Case: TypeAlias = dict[str, Any]  # a candidate's arguments, by name
 
@@ -60,6 +60,6 @@ def rows_in(case: Case) -> int:
     return next(len(case[name]) for name in ("X", "K", "D", "W") if name in case)
 
 
-def renumbered(values: Ints) -> Ints:
+def renumbered(values: Array) -> Ints:
     """The same order in the numbers 0, 1, 2 and so on: 7, 3, 7 becomes 1, 0, 1."""
     return np.unique(values, return_inverse=True)[1]

@@ -56,6 +56,8 @@ class Component:
 
     # The rest is for components that differ from the usual.
     intermediates: tuple[str, ...] = ()  # outputs that a candidate may add
+    # For an intermediate, what cannot be judged of a candidate that leaves it out.
+    unjudged_without: Mapping[str, str] = field(default_factory=dict)
     by_name: tuple[str, ...] = ()  # the last inputs, if they are passed by name
     integers: tuple[str, ...] = ("y",)  # the inputs that hold whole numbers
     may_be_sparse: tuple[str, ...] = ("X", "W")

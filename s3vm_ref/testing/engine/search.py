@@ -126,13 +126,15 @@ def for_each_case(
 
 
 def _tiny(trial: Trial, cases: int, seed: int, extreme: bool, seconds: float) -> None:
+    """Try tiny cases for at most `seconds`. After a failure, Hypothesis looks for a simpler one."""
     failures: list[CheckFailure] = []
-    times, deadline = list[float](), float("inf")
+    times: list[float] = []  # of the candidate's calls
+    deadline = float("inf")  # for shrinking
 
     def visit(case: Case) -> None:
         nonlocal deadline
-        # The first call is free, as it may have to compile.
-        if trials.clock() >= deadline or (not failures and sum(times[1:]) > seconds):
+        out_of_time = sum(times[1:]) > seconds  # The first call is free, as it may have to compile.
+        if trials.clock() >= deadline or (out_of_time and not failures):
             raise _Stop
         try:
             if failures:
@@ -173,6 +175,7 @@ def _each(trial: Trial, tier: str, cases: Iterable[Case]) -> None:
 
 
 def _climb(trial: Trial, all_rungs: Sequence[Rung], budget: Budget, spent: float) -> None:
+    """Try each kind at ever larger sizes, for as long as the next one is forecast to fit."""
     start, forecast = trials.clock() - spent, Forecast()
 
     def attempt(rungs: Iterable[Rung], seconds: float, longest: float) -> list[Rung]:
@@ -181,11 +184,13 @@ def _climb(trial: Trial, all_rungs: Sequence[Rung], budget: Budget, spent: float
         for rung in rungs:
             began, expected = trials.clock(), forecast.seconds(rung)
             fits = expected <= min(deadline - began, longest, trial.timeout / 2)
-            blocked = any(other.kind is rung.kind for other in left)
-            if blocked or not fits or not _answers(trial, rung, expected):
+            skipped_a_smaller = any(other.kind is rung.kind for other in left)
+            if skipped_a_smaller or not fits:
                 left.append(rung)
-            if fits and not blocked:
-                forecast.add(rung, trial.seconds, trials.clock() - began)
+                continue
+            if not _answers(trial, rung, expected):
+                left.append(rung)
+            forecast.add(rung, trial.seconds, trials.clock() - began)
         return left
 
     left: list[Rung] = []
@@ -235,12 +240,10 @@ def _stands_alone(trial: Trial, failure: CheckFailure) -> bool:
     if recurs_alone(trial, failure.case):
         return True
     failure.earlier = earlier_calls(trial, failure.case, trials.clock() + SHRINK_SECONDS)
-    failure.remarks.append(
-        "This input passes alone, so the candidate keeps state between calls"
-        + (
-            f": it fails after {len(failure.earlier)} earlier call(s)."
-            if failure.earlier
-            else ", or is random. The earlier calls did not make it fail again."
-        )
-    )
+    remark = "This input passes alone, so the candidate keeps state between calls"
+    if failure.earlier:
+        remark += f": it fails after {len(failure.earlier)} earlier call(s)."
+    else:
+        remark += ", or is random. The earlier calls did not make it fail again."
+    failure.remarks.append(remark)
     return False

@@ -34,6 +34,7 @@ class Trial:
         self._passed: dict[str, list[tuple[int, str]]] = defaultdict(list)
         self._non_trivial = 0
         self._overwritten: set[str] = set()
+        self._returned: set[str] = set()  # the names of its outputs
         self._excesses: list[float] = []
 
     def judge(self, case: Case) -> tuple[Answer, bool]:
@@ -62,6 +63,7 @@ class Trial:
         self.history.append((m, make))
         self._passed[tier].append((m, kind))
         self._non_trivial += non_trivial
+        self._returned.update(answer)
         worthwhile = m in COMPARED_ROWS or tier == "your data"
         if component.excess and worthwhile and len(self._excesses) < COMPARISONS:
             self._excesses.append(component.excess(component.with_matrix(case), answer))
@@ -86,6 +88,10 @@ class Trial:
                 f"the candidate overwrites its input {names}, which its callers may still need"
             )
             warn(message, UserWarning)
+        unjudged = self.component.unjudged_without
+        unseen = [
+            f"without {name}: {unjudged[name]}" for name in unjudged if name not in self._returned
+        ]
         covered = []
         for tier, cases in self._passed.items():
             sizes, kinds = zip(*cases)
@@ -95,7 +101,7 @@ class Trial:
             cases=len(self.history),
             non_trivial=self._non_trivial,
             covered=tuple(covered),
-            not_covered=tuple(self.not_covered),
+            not_covered=(*self.not_covered, *unseen),
             notes=self._notes(),
             skipped=self.skipped,
         )

@@ -38,6 +38,7 @@ INTERMEDIATES = {
     "s3vm-p": ("y_svm", "assigned", "y_s3vm", "h"),
     "s3vm-us": ("y_svm", "assigned", "y_s3vm", "t"),
 }
+WITHOUT_CLUSTERS = {"clusters": f"k-means, and the rule on more than {CLUSTERS} rows"}
 
 
 def _reference(
@@ -93,6 +94,7 @@ def _variant(method: str) -> Component:
         may_be_sparse=("X_labeled", "X_unlabeled"),
         outputs=("labels",),
         intermediates=INTERMEDIATES[method],
+        unjudged_without=WITHOUT_CLUSTERS if method == "s3vm-c" else {},
         shapes=_shapes,
         reference=partial(_reference, method),
         judge=partial(judge_method, method),

@@ -61,7 +61,8 @@ def _too_remote(X: Floats, l: int) -> Mask:
         np.fill_diagonal(W, 0)
         graph = harmonic_scores(W, np.zeros(l, dtype=np.int64))
         stays = 1 + 1 / W[l:].sum(axis=1)  # the steps for which a walk stays put, with the diagonal
-        return (graph.walk > LONGEST_WALK) | ~(graph.walk * stays < LONGEST_WALK_WITH_DIAGONAL)
+        too_long = (graph.walk > LONGEST_WALK) | (graph.walk * stays > LONGEST_WALK_WITH_DIAGONAL)
+    return np.asarray(too_long | ~graph.reached)
 
 
 def proven_cases(method: str) -> list[Case]:
@@ -160,7 +161,7 @@ def _lone_label(method: str, rng: Generator, m: int) -> Case:
     The unlabeled rows lie between that label and the others, or all beside it.
     """
     u, rare = (m - 1) // 3, pick(rng, 1, -1)
-    X = rng.normal(size=(m, pick(rng, 2, 3, 6))) / 8
+    X: Floats = rng.normal(size=(m, pick(rng, 2, 3, 6))) / 8
     X[0, 0] += 1
     X[m - u :, 0] += rng.uniform(pick(rng, 0.2, 0.4, 0.9), 1, u)
     y = np.where(np.arange(m - u) == 0, rare, -rare)

@@ -29,7 +29,7 @@ def judge_method(
 ) -> bool:
     X = np.vstack([X_labeled, X_unlabeled])
     machines = Machines(X, y, kernel, width, C, precision.tolerance)
-    for name in {"labels", "y_svm", "assigned", "y_s3vm"} & set(answer):
+    for name in sorted({"labels", "y_svm", "assigned", "y_s3vm"} & set(answer)):
         is_sign = abs(answer[name]) == 1
         Invariant.WELL_FORMED.require(is_sign.all(), f"{name}: -1 and +1", answer[name])
     labels = answer["labels"]
@@ -59,16 +59,14 @@ def _judge_svm(machines: Machines, shown: Floats | None) -> Ints:
 
 def _judge_tsvm(machines: Machines, assigned: Floats | None, shown: Floats | None) -> Ints | None:
     """TSVM's labels, if what the candidate shows settles them."""
-    if assigned is not None:
-        scores = _judge_assigned(machines, assigned.astype(np.int64))
-        if shown is None:
-            return scores.labels
+    scores = None if assigned is None else _judge_assigned(machines, assigned.astype(np.int64))
+    if shown is None:
+        return None if scores is None else scores.labels
+    if scores is None:
+        _judge_signs(machines, shown.astype(np.int64))
+    else:
         wrong = shown == -scores.labels
         refuse_labels(Invariant.SIGN_OF_F, wrong, shown, machines.l, "the signs of f", f=scores.f)
-    elif shown is None:
-        return None
-    else:
-        _judge_signs(machines, shown.astype(np.int64))
     return shown.astype(np.int64)
 
 
@@ -86,16 +84,6 @@ def _judge_assigned(machines: Machines, assigned: Ints) -> Scores:
 
 def _judge_signs(machines: Machines, signs: Ints) -> None:
     """TSVM's labels, without the assigned ones that they came from."""
-    tried = []
-    for right in machines.tsvm_labels(hint=signs * 1.0):
-        if not np.any(signs == -right):
-            break
-        tried.append(right)
-    else:
-        nearest = min(tried, key=lambda right: np.sum(signs == -right))
-        rows = (machines.l + np.flatnonzero(signs == -nearest)).tolist()
-        raise Violation(Invariant.TSVM_STAGE, _optima(tried), signs, rows)
-
     # An assigned positive with f < 0 and a negative with f > 0 would be switched. So signs with as
     # many positives as were assigned are the assigned labels, and can be judged at any size.
     if not machines.can_list_optima and np.sum(signs > 0) == machines.positives:
@@ -103,6 +91,15 @@ def _judge_signs(machines: Machines, signs: Ints) -> None:
         expected = "the signs of f, when these labels are the assigned ones"
         wrong = signs == -scores.labels
         refuse_labels(Invariant.TSVM_STAGE, wrong, signs * 1.0, machines.l, expected, f=scores.f)
+
+    tried = []
+    for right in machines.tsvm_labels(hint=signs * 1.0):
+        if not np.any(signs == -right):
+            return
+        tried.append(right)
+    nearest = min(tried, key=lambda right: np.sum(signs == -right))
+    rows = (machines.l + np.flatnonzero(signs == -nearest)).tolist()
+    raise Violation(Invariant.TSVM_STAGE, _optima(tried), signs, rows)
 
 
 def _judge_rule(
