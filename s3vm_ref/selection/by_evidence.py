@@ -124,12 +124,12 @@ def by_evidence(
 def _likely_shares(expected: Floats, F: Floats) -> Floats:
     """Each class's share: the expected one or its mean score, whichever is nearer to an even one.
 
-    A few labels can understate a rare class, and the scores are drawn towards even shares anyway.
+    A few labels can understate a rare class. The result never passes the even share.
     """
     if len(F) == 0:
         return expected
     even, mean_scores = 1 / len(expected), F.mean(axis=0)
-    return np.clip(mean_scores, np.minimum(expected, even), np.maximum(expected, even))
+    return np.asarray(mean_scores.clip(np.minimum(expected, even), np.maximum(expected, even)))
 
 
 class Committee:

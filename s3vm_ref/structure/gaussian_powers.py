@@ -48,7 +48,8 @@ class GaussianPowers:
         to_landmarks = self._gaussian(rows, self._space.landmarks)
         row_means = to_landmarks.mean(axis=1)
         self._centre(to_landmarks, row_means, self._landmark_means)
-        found = {}
+        found: dict[str, Floats] = {}
+        K: Floats
         for name, power in self._powers.items():
             if power > 1:
                 K = to_landmarks @ self._lower[name]

@@ -39,6 +39,7 @@ class GraphKernel:
         reach = np.zeros(n)
         np.maximum.at(reach, edges.start, edges.length)
         weights = self._weights(edges.length, reach[edges.start])
+        self._T: Floats
         if self.is_exact:
             self._A, self._T = Laplacian(edges, weights, LEAK), np.ones((n, 1))
         else:
@@ -115,7 +116,7 @@ def _leak(edges: Edges, reach: Floats) -> float:
     inside = (edges.length > 0) & (edges.length < reach[edges.start])
     if not inside.any():  # Copies and ties show no dimension.
         return LEAK
-    inverse_dimension = np.mean(np.log(reach[edges.start[inside]] / edges.length[inside]))
+    inverse_dimension = float(np.log(reach[edges.start[inside]] / edges.length[inside]).mean())
     shorter = (WALKED_ROWS / len(reach)) ** (2 * min(inverse_dimension, 1 / 2))
     return float(max(LEAK * shorter, LEAST_LEAK))
 

@@ -25,16 +25,16 @@ class Laplacian:
 
     def __init__(self, edges: Edges, weights: Floats, leak: float) -> None:
         i, j, n = edges.start, edges.end, int(edges.start.max()) + 1
-        degrees = (np.bincount(i, weights, n) + np.bincount(j, weights, n)) / 2
+        degrees = (_sums(i, weights, n) + _sums(j, weights, n)) / 2
         self.S = degrees[:, None] ** -0.5
         self.is_exact = n <= SMALL
         group = np.arange(n) if self.is_exact else _groups(edges, weights, degrees)
 
         # P has a column for each group: the root of the degree at its rows, scaled to length 1.
         # Such vectors are the ones that A shrinks most. P' A P is the A of the graph of groups.
-        volumes = np.bincount(group, degrees)
+        volumes = _sums(group, degrees)
         count, P = len(volumes), np.sqrt(degrees / volumes[group])
-        between = np.bincount(group[i] * count + group[j], weights, count**2).reshape(count, count)
+        between = _sums(group[i] * count + group[j], weights, count**2).reshape(count, count)
         A = between + between.T
         del between
         A /= -2 * np.sqrt(volumes)
@@ -100,12 +100,17 @@ def _groups(edges: Edges, weights: Floats, degrees: Floats) -> Ints:
         waiting = np.argsort(least)[2 * excess :]
         nearest[waiting] = waiting
         larger = joined(nearest)
-        group, volumes, i, j = larger[group], np.bincount(larger, volumes), larger[i], larger[j]
+        group, volumes, i, j = larger[group], _sums(larger, volumes), larger[i], larger[j]
         # The edges between two groups become one.
         apart = i != j
         pairs = (np.minimum(i, j) * len(volumes) + np.maximum(i, j))[apart]
         pairs, pair_of_edge = np.unique(pairs, return_inverse=True)
-        (i, j), weights = np.divmod(pairs, len(volumes)), np.bincount(pair_of_edge, weights[apart])
+        (i, j), weights = np.divmod(pairs, len(volumes)), _sums(pair_of_edge, weights[apart])
+
+
+def _sums(bins: Ints, values: Floats, count: int = 0) -> Floats:
+    """The sum of the values in each bin."""
+    return np.asarray(np.bincount(bins, values, count), dtype=np.float64)
 
 
 def _dots(U: Floats, V: Floats) -> Floats:

@@ -116,6 +116,6 @@ def whitened(X: Rows) -> Floats:
     Z = dense(X) - origin
     Z /= spread
     covariance = factor(Z.T @ Z / len(Z) + RIDGE * np.eye(Z.shape[1]))
-    for rows in blocks(*Z.shape, entries=2**22):
+    for rows in blocks(len(Z), Z.shape[1], entries=2**22):
         Z[rows] = covariance.forward(Z[rows].T).T
     return Z

@@ -39,7 +39,7 @@ def space_of_distances(D: Floats, rng: np.random.Generator) -> Space:
     landmarks = _landmarks(m, rng)
 
     def distances(rows: Ints, columns: Ints) -> Floats:
-        return D[np.ix_(rows, columns)]
+        return np.asarray(D[np.ix_(rows, columns)])
 
     return Space(
         m,
