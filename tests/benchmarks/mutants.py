@@ -2,6 +2,7 @@
 
 Prints the mutants that survive. Each lives in a forked process, so no file is touched (Linux only).
 It meets only the tests that run its line, the likeliest to fail first, until one fails.
+survivors.txt says why some need no test; those are counted, and not printed.
 """
 
 import argparse
@@ -93,6 +94,8 @@ def mutations(node):
                 setattr(node, field, changed if isinstance(value, list) else new)
                 if isinstance(new, ast.Pass):
                     yield line, f"without {ast.unparse(child)}"
+                elif isinstance(node, ast.arguments):
+                    yield line, f"default {ast.unparse(new)}"
                 else:
                     yield line, ast.unparse(node).splitlines()[0]
                 setattr(node, field, value)
@@ -175,7 +178,7 @@ def run_tests(files, plugin, path=None, tree=None):
 
 
 def try_mutants(path, files, survey, only_lines):
-    """The number of mutants of one module, and a description of each that survives."""
+    """The number of mutants of one module, and the line and change of each that survives."""
     tree = ast.parse(Path(path).read_text(encoding="utf-8"))
     count, survivors, kills = 0, [], Counter()
     for line, change in mutations(tree):
@@ -187,7 +190,7 @@ def try_mutants(path, files, survey, only_lines):
         survived, trial = run_tests(files, trial, path, tree)
         count += 1
         if survived:
-            survivors.append(f"line {line}: {change[:110]}")
+            survivors.append((line, change))
         else:
             kills[trial.last] += 1
     return count, survivors
@@ -198,6 +201,7 @@ def main(wanted):
     for library in SLOW_LIBRARIES.split():
         import_module(library)
     sys.path.insert(0, str(ROOT))
+    explained = Path(__file__).with_name("survivors.txt").read_text(encoding="utf-8").splitlines()
     killed = total = 0
     for tests, modules in TESTS.items():
         files = [str(ROOT / "tests" / f"{name}.py") for name in tests.split()]
@@ -212,8 +216,9 @@ def main(wanted):
         assert passed, f"{tests} fails without any mutation"
         for module, path in paths.items():
             count, survivors = try_mutants(path, files, survey, wanted.get(module))
-            print(f"{module}: {count - len(survivors)} of {count} killed")
-            print("".join(f"    {survivor}\n" for survivor in survivors), end="", flush=True)
+            new = [(line, text) for line, text in survivors if f"{module}: {text}" not in explained]
+            print(f"{module}: {count} mutants, {len(survivors)} survive, {len(new)} unexplained")
+            print("".join(f"    line {line}: {text}\n" for line, text in new), end="", flush=True)
             killed, total = killed + count - len(survivors), total + count
     print(f"{killed} of {total} killed: {killed / total:.1%}")
 

@@ -3,7 +3,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 from s3vm_ref.kernels import linear_kernel
-from s3vm_ref.svm import find_separators, solve_qp, train_svm
+from s3vm_ref.svm import find_separators, separators, solve_qp, train_svm
 from s3vm_ref.svm.tsvm import misranked_pairs
 
 from ..helpers import column
@@ -44,9 +44,20 @@ def test_the_published_defaults():
     assert (len(done), len(found.labelings)) == (101, 10)
 
 
-@pytest.mark.parametrize("bad", [{"starts": 0}, {"slack": -0.1}, {"slack": 2.5}])
+@pytest.mark.parametrize(
+    "bad",
+    [
+        {"C": 0},
+        {"C_unlabeled": 0},
+        {"starts": 0},
+        {"count": 0},
+        {"seed": -1},
+        {"slack": -0.1},
+        {"slack": 2.5},
+    ],
+)
 def test_bad_arguments_are_named(bad):
-    with pytest.raises(ValueError, match=next(iter(bad))):
+    with pytest.raises(ValueError, match=f"^{next(iter(bad))} must"):
         find_separators(np.eye(3), [1, -1], [1], **bad)
 
 
@@ -63,4 +74,19 @@ def test_many_rows_are_solved_roughly_on_the_way_and_accurately_at_the_end():
     tolerances = [options["tolerance"] for _, _, options in calls]
     assert {tolerances[end - 1] for end in ends} == {0.01}
     assert max(tolerances) == 1
+    assert any(0.01 < tolerance < 1 for tolerance in tolerances)
     assert all(len(misranked_pairs(*pair)) == 0 for pair in zip(found.labelings, found.scores))
+
+
+def test_a_descent_that_meets_the_cap_ends_with_an_accurate_solve(monkeypatch):
+    monkeypatch.setattr(separators, "MAX_ROUNDS", 2)
+    (K, y), calls = real_problem(260), []
+    find_separators(K, y, [1] * 260, starts=1, solver=recording(calls))
+    # The start that all share, and then two rounds for each of the two labelings.
+    assert [options["tolerance"] for _, _, options in calls] == [1, 1, 0.01, 1, 0.01]
+
+
+def test_a_fifth_of_the_starts_lie_near_the_svms_labels():
+    y_svm = np.ones(1000, dtype=int)
+    labelings = separators.starting_labelings(y_svm, 12, np.random.default_rng(0))
+    assert_allclose(np.mean(labelings != y_svm, axis=1), [0.5] * 10 + [0.2] * 2 + [0], atol=0.05)

@@ -155,3 +155,9 @@ def test_each_labeled_row_can_have_its_own_cost():
     fit = anneal(K, y, costs, 2, Fraction(1, 2), smo, Effort(), lambda _: None)
     exact = solve_qp(K, np.append(y, fit.assigned), np.append(costs, [2] * 30))
     assert_allclose(fit.solution.scores, exact.scores, atol=0.01)
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_cap_that_leaves_no_pair_gives_no_warning():
+    K = linear_kernel(column(0, 10, 1, 9))
+    assert train_tsvm(K, [-1, 1], 1, max_solves=1).assigned.tolist() == [-1, 1]
