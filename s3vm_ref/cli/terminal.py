@@ -10,7 +10,7 @@ from tqdm import tqdm
 from ..base.progress import Progress
 
 DEFAULT = " (default: %(default)s)"  # ends the help of a flag
-FIRST_LINE = 30  # seconds, before a log gets a line of progress
+FIRST_LINE = 30.0  # seconds, before a log gets a line of progress
 
 
 def say(message: str) -> None:

@@ -33,7 +33,7 @@ class Side:
 
     @property
     def costs(self) -> Floats:
-        return np.full(len(self.y), float(self.settings.C)) * self.weights
+        return np.asarray(np.full(len(self.y), float(self.settings.C)) * self.weights)
 
     @cached_property
     def baseline(self) -> Solution:

@@ -47,7 +47,7 @@ def tsvm_steps(scene: Scene) -> list[Training]:
 
 
 @dataclass(frozen=True)
-class Clustering:
+class LloydStep:
     """k-means after one of its two steps."""
 
     clusters: Ints  # for each row, its centre's place in `centres`
@@ -56,12 +56,12 @@ class Clustering:
     words: str
 
 
-def lloyd_steps(scene: Scene) -> list[Clustering]:
-    X, steps = scene.X, list[Clustering]()
+def lloyd_steps(scene: Scene) -> list[LloydStep]:
+    X, steps = scene.X, list[LloydStep]()
 
     def note(clusters: Ints, centres: Floats, words: str) -> None:
         spread = float(np.sum((X - centres[clusters]) ** 2))
-        steps.append(Clustering(clusters, centres, spread, words))
+        steps.append(LloydStep(clusters, centres, spread, words))
 
     centres = random_centres(X, scene.k, scene.seed)
     clusters = distances(X, centres).argmin(axis=1)
