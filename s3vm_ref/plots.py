@@ -13,7 +13,7 @@ from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
 from .base.arrays import Floats, Rows, dense, stack
-from .base.validation import any_error_state, as_rows
+from .base.validation import as_rows, with_default_float_errors
 from .base.writing import write_whole
 from .pipeline import Transduction
 from .structure import Dendrogram, path_lengths, path_nodes
@@ -29,7 +29,7 @@ MOST_NAMED_LEAVES = 40  # More names would overlap under a dendrogram.
 MOST_FOR_FULL_SVD = 500  # rows or columns; past that, finding just two components is faster
 
 
-@any_error_state
+@with_default_float_errors
 def plot_labels(
     X_labeled: Rows,
     y_labeled: ArrayLike,
@@ -60,7 +60,7 @@ def plot_labels(
     return ax
 
 
-@any_error_state
+@with_default_float_errors
 def plot_methods(
     X_labeled: Rows,
     y_labeled: ArrayLike,
@@ -86,7 +86,7 @@ def plot_methods(
     return ax
 
 
-@any_error_state
+@with_default_float_errors
 def plot_dendrogram(
     tree: Dendrogram | ArrayLike,
     y: ArrayLike,
@@ -126,7 +126,7 @@ def plot_dendrogram(
     return ax
 
 
-@any_error_state
+@with_default_float_errors
 def plot_annealing(tsvm: TSVMFit, *, ax: Axes | None = None) -> Axes:
     """The objective after each solve: switches lower it, and each rise in cost raises it."""
     ax = _axes(ax)

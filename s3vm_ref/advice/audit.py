@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..base.arrays import Array, Floats, Ints, Mask
-from ..base.validation import any_error_state, as_floats, check_count, check_range
+from ..base.validation import as_floats, check_count, check_range, with_default_float_errors
 from .answers import as_answers, as_label_vectors, corrected
 from .bounds import Tally, fewest_right, least_lead
 from .interval import Interval
@@ -40,7 +40,7 @@ class Verdict:
     _plan: "AuditPlan" = field(repr=False)
     _right: Mask = field(repr=False)  # for each drawn row, whether `labels` was shown to be right
 
-    @any_error_state
+    @with_default_float_errors
     def certified(self, target: float) -> Ints:
         """The most confident rows of which, taken together, at least the share `target` is right.
 
@@ -67,7 +67,7 @@ class AuditPlan:
     def disputed(self) -> Mask:
         return np.asarray(self.labels != self.baseline)
 
-    @any_error_state
+    @with_default_float_errors
     def conclude(
         self, truth: ArrayLike, risk: float = 0.05, *, others: Mapping[int, Any] | None = None
     ) -> Verdict:

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from ..base.arrays import Ints, Rows, stack
 from ..base.folds import deal_folds
 from ..base.progress import Progress, unreported
-from ..base.validation import any_error_state
+from ..base.validation import with_default_float_errors
 from ..model.induction import draw
 from ..pipeline.limits import check_rows
 from ..pipeline.transduction import as_data, compare, settings_for
@@ -45,7 +45,7 @@ class Estimate:
     contradicted: tuple[Contradiction, ...] = ()  # the most confident contradiction first
 
 
-@any_error_state
+@with_default_float_errors
 def estimate_accuracy(
     X_labeled: Rows,
     y_labeled: ArrayLike,

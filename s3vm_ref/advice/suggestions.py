@@ -20,7 +20,7 @@ import numpy as np
 from ..base.arrays import Floats, Ints, Rows, is_sparse
 from ..base.distances import default_width, euclidean
 from ..base.kernels import gaussian
-from ..base.validation import any_error_state, as_rows, check_count
+from ..base.validation import as_rows, check_count, with_default_float_errors
 from ..model.prediction import Prediction
 from ..pipeline import Transduction
 
@@ -31,7 +31,7 @@ WIDTH = 2  # times the mean distance between rows: a few labels can settle only 
 NOISE = 0.1  # the variance of a label about its score, whose own variance is 1 at first
 
 
-@any_error_state
+@with_default_float_errors
 def suggest(
     X_unlabeled: Rows, result: Transduction[Any] | Prediction, count: int, *, seed: int = 0
 ) -> Ints:

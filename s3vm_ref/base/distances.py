@@ -4,7 +4,7 @@ import numpy as np
 
 from .arrays import Floats, Rows, blocks, dense, is_sparse
 from .progress import Progress, unreported
-from .validation import any_error_state, as_rows
+from .validation import as_rows, with_default_float_errors
 
 # Where a squared distance is under this share of the squared norms, their difference has lost 4 of
 # its 16 digits.
@@ -12,13 +12,13 @@ CLOSE = 1e-4
 TINY, MAGNIFIER = 1e-200, 2.0**400  # Multiplying by a power of two is exact.
 
 
-@any_error_state
+@with_default_float_errors
 def distances(X: Rows, Z: Rows | None = None) -> Floats:
     """D_ij = |x_i - z_j| to about 11 digits, however close the rows or far from the origin."""
     return euclidean(*as_pair(X, Z))
 
 
-@any_error_state
+@with_default_float_errors
 def mean_distance(D: Floats) -> float:
     """The paper's delta: the mean of D_ij over all pairs i < j."""
     m = len(D)

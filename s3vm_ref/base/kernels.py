@@ -4,16 +4,16 @@ import numpy as np
 
 from .arrays import Floats, Rows, blocks
 from .distances import as_pair, products
-from .validation import any_error_state, check_positive
+from .validation import check_positive, with_default_float_errors
 
 
-@any_error_state
+@with_default_float_errors
 def linear_kernel(X: Rows, Z: Rows | None = None) -> Floats:
     """K_ij = x_i . z_j, where Z is X unless it is given."""
     return products(*as_pair(X, Z))
 
 
-@any_error_state
+@with_default_float_errors
 def gaussian_kernel(D: Floats, width: float, *, out: Floats | None = None) -> Floats:
     """K_ij = exp(-D_ij^2 / width^2), with no factor 2. `out=D` turns distances into K in place."""
     check_positive("width", width)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from .arrays import Floats, Rows, dense, is_sparse
-from .validation import any_error_state, as_rows, check_choice
+from .validation import as_rows, check_choice, with_default_float_errors
 
 SCALINGS = ("minmax", "standard", "none")
 
@@ -17,7 +17,7 @@ MISSING_CODES = [10**digits - less for digits in range(2, 11) for less in (0.01,
 FEWEST_BESIDE_CODES = 4  # A code is suspect in itself, so fewer other cells will do.
 
 
-@any_error_state
+@with_default_float_errors
 def scale_columns(X: Rows, how: str) -> Rows:
     """Give each column the range [0, 1] ("minmax"), or mean 0 and deviation 1 ("standard").
 

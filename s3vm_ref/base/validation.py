@@ -25,7 +25,7 @@ class DoubtWarning(UserWarning):
     """The labels show a sign of being wrong. The message names the likely cause."""
 
 
-def any_error_state(function: Callable[P, T]) -> Callable[P, T]:
+def with_default_float_errors(function: Callable[P, T]) -> Callable[P, T]:
     """Run in NumPy's default error state, in which a weight may quietly underflow to 0."""
 
     @wraps(function)
@@ -137,13 +137,13 @@ def as_classes(name: str, y: ArrayLike) -> tuple[Array, Ints]:
     given = np.asarray(y, dtype=object)  # NumPy would turn [1, "a"] or ["a", nan] into text.
     if given.ndim != 1:
         raise ValueError(f"{name} must have 1 dimension, but its shape is {given.shape}")
-    spelled_out = isinstance(y, np.ndarray) and y.dtype.kind == "U"  # NaN has become "nan" there.
+    is_text_array = isinstance(y, np.ndarray) and y.dtype.kind == "U"  # There NaN is "nan".
     for i, label in enumerate(given):
-        is_nan = str(label) == "nan" and (spelled_out or not isinstance(label, str))
+        is_nan = str(label) == "nan" and (is_text_array or not isinstance(label, str))
         if label is None or is_nan:
             raise ValueError(f"{name} has no label at row {i}: pass that row as an unlabeled one")
     try:
-        sorted(set(given))
+        sorted(set(given))  # This fails if the labels cannot be compared.
     except TypeError as error:
         raise ValueError(f"{name} must hold labels of one kind, none missing: {error}") from None
     return np.unique(np.asarray(y), return_inverse=True)

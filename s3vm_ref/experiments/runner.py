@@ -10,7 +10,7 @@ from joblib import Parallel, delayed
 from joblib.externals.loky import get_reusable_executor
 from joblib.parallel import get_active_backend
 
-from ..base.validation import any_error_state, check_choice, check_count
+from ..base.validation import check_choice, check_count, with_default_float_errors
 from ..base.writing import write_whole
 from ..pipeline import METHODS
 from .data import Dataset
@@ -27,7 +27,7 @@ __all__ = ["reproduce"]
 PAPER_METHODS = ("svm", "tsvm", "s3vm-c", "s3vm-p", "s3vm-us")
 
 
-@any_error_state
+@with_default_float_errors
 def reproduce(
     datasets: Sequence[Dataset],
     out: Path | str,

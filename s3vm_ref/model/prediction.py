@@ -14,7 +14,7 @@ import numpy as np
 from ..base.arrays import Array, Floats, Ints, Mask, Rows, blocks
 from ..base.distances import euclidean
 from ..base.progress import Progress, unreported
-from ..base.validation import DoubtWarning, any_error_state, as_rows, in_order, warn
+from ..base.validation import DoubtWarning, as_rows, in_order, warn, with_default_float_errors
 from ..pipeline.kernel import KERNELS, Kernel
 from ..pipeline.multiclass import class_scores
 from ..pipeline.result import confidence_of, lead
@@ -115,12 +115,12 @@ def predict_rows(model: Model, X: Rows, progress: Progress) -> Prediction:
     return extend(model, X, progress)
 
 
-@any_error_state
+@with_default_float_errors
 def extend(model: Model, X: Rows, progress: Progress) -> Prediction:
-    """The rule for further rows, a block at a time."""
+    """Label new rows, a block at a time. Unlike `predict_rows`, it does not warn of far rows."""
     count = X.shape[0]
     scores, confidence = np.empty((count, len(model.classes))), np.empty(count)
-    # However few the support rows, a block stays small enough for its keys and its dense copy.
+    # However few the support rows, a block must stay small: `Twins` makes a copy of each row.
     for rows in blocks(count, max(len(model._support), 500), entries=BLOCK):
         scores[rows], confidence[rows] = _predict_block(model, X[rows])
         progress(min(1, rows.stop / count))
@@ -177,6 +177,8 @@ def _far_cells(model: Model, X: Rows) -> tuple[Ints, Ints]:
 
 
 def _far_in_words(model: Model, rows: Ints, features: Ints) -> str:
+    """The warning about the cells that lie far out. Cell i is at rows[i] and features[i]."""
+
     def name(feature: int) -> str:
         if model.columns:
             return repr(model.columns.column_of(feature))

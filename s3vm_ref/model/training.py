@@ -6,7 +6,7 @@ import numpy as np
 
 from ..base.arrays import Floats, Ints, Rows
 from ..base.progress import Meter, Progress
-from ..base.validation import DoubtWarning, any_error_state, warn
+from ..base.validation import DoubtWarning, warn, with_default_float_errors
 from ..pipeline.contract import Extension, Method
 from ..pipeline.cost import matrix_bytes
 from ..pipeline.doubts import KERNEL_ADVICE
@@ -28,7 +28,7 @@ TOLERANCE = 1e-4  # Only the labels and the order of the leads are needed of the
 FEWEST_TO_MISS = 3  # A class of one or two rows can be lost by chance.
 
 
-@any_error_state
+@with_default_float_errors
 def learn(
     method: str,
     X: Rows,

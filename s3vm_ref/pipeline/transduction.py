@@ -11,7 +11,6 @@ from ..base.arrays import Array, Ints, Rows, exact, is_sparse, stack
 from ..base.progress import Meter, Progress
 from ..base.validation import (
     DoubtWarning,
-    any_error_state,
     as_classes,
     as_rows,
     check_choice,
@@ -19,6 +18,7 @@ from ..base.validation import (
     column_names,
     in_order,
     warn,
+    with_default_float_errors,
 )
 from .cost import Size
 from .doubts import doubts, nearest_labels
@@ -95,7 +95,7 @@ def transduce(
     return run_method(method, stack(X_labeled, X_unlabeled), classes, y, settings, progress)
 
 
-@any_error_state
+@with_default_float_errors
 def run_method(
     method: str, X: Rows, classes: Array, y: Ints, settings: Settings, progress: Progress | None
 ) -> Transduction[Any]:
@@ -103,7 +103,9 @@ def run_method(
     problem, chosen = _problem([method], X, classes, y, settings, progress), METHODS[method]
     cost = chosen.cost(size_of(X, len(y), len(classes)))
     with explaining_lack_of_memory(f"{method} on {X.shape[0]:,} rows", cost.bytes):
-        nearest = nearest_labels(problem)  # Now, or else the distances would be made again.
+        # The doubts need each row's distance to each class's nearest label. Take it first, since
+        # the method may turn the matrix of distances into a kernel.
+        nearest = nearest_labels(problem)
         result = chosen.run(problem)
     doubt = next(doubts(chosen, problem, result, nearest), None)
     if doubt:
@@ -112,7 +114,7 @@ def run_method(
     return result
 
 
-@any_error_state
+@with_default_float_errors
 def compare(
     X_labeled: Rows,
     y_labeled: ArrayLike,
@@ -129,7 +131,7 @@ def compare(
     return {method: METHODS[method].run(problem) for method in methods}
 
 
-@any_error_state
+@with_default_float_errors
 def svm_labels(X: Rows, classes: Array, y: Ints, settings: Settings) -> Array:
     """The plain SVM's labels for any number of rows, which X holds after the labeled ones."""
     problem = _problem([], X, classes, y, settings, None)  # No method, so no m x m matrix.

@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..base.arrays import Ints, Mask, exact
-from ..base.validation import any_error_state, as_both_signs, as_signs, check_range
+from ..base.validation import as_both_signs, as_signs, check_range, with_default_float_errors
 from ..structure.dendrogram import Dendrogram
 from ..structure.paths import as_labeled_tree, measure_paths
 from .choice import Choice, as_candidates
@@ -33,7 +33,7 @@ class ConsensusChoice(Choice):
     substantial: bool  # the candidates all dispute many rows, unopposed by the dendrogram
 
 
-@any_error_state
+@with_default_float_errors
 def plausible_ratios(y: ArrayLike) -> list[float]:
     """Four shares of positives that the labels y could well have been drawn from.
 

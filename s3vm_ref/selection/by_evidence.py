@@ -1,8 +1,10 @@
 """Blend: this project's own rule, not the paper's. docs/blend.md has the measurements.
 
-Each of several kernels, with each level of noise and of bias, is a model of the labels. The models
-that explain the given labels best count most, and the SVM's label stands unless they agree on
-another. Classes are numbered from 0 to c - 1, and the l labeled rows come first.
+Each of several kernels, with each level of noise and of bias, is a model of the labels. A model's
+evidence is how likely it makes the given labels. The models with most evidence count most, and the
+SVM's label stands unless they agree on another.
+
+Classes are numbered from 0 to c - 1, and the l labeled rows come first.
 """
 
 from collections.abc import Iterator, Sequence
@@ -16,7 +18,7 @@ from ..structure.shapes import Shapes
 from .probabilities import best_sharpness, probabilities
 from .regressions import BIASES, Regression, regressions
 
-# What a change must outweigh.
+# What a change must outweigh. CAUTION, VOTE and DAMPING were tuned on the sets of docs/blend.md.
 CAUTION = 0.5  # times the models' standard deviation
 VOTE = 0.1  # times the SVM's own lead
 GAP = 2 + 1e-6  # Hops this much longer than others cross a gap. The excess absorbs rounding.
@@ -34,7 +36,7 @@ class Weighing:
     weights: dict[str, float]  # the share of the evidence that each kernel has
     F: Floats  # u x c: the models' mean score, times any class weights; its best is the proposal
     lead: Floats  # in F, of the proposal over the SVM's class
-    spread: Floats  # that lead's standard deviation among the models
+    spread: Floats  # that lead's standard deviation among the models, before any class weights
     needed: Floats  # the lead that a change needs
     barred: Mask  # True where the change would cross a gap, or take a likely row of a rare class
     selected: Mask  # True where the proposal replaces the SVM's label
@@ -64,10 +66,12 @@ def by_evidence(
     (u, c), l, meter = f_svm.shape, len(y), Meter(progress)
     rows, svm, counts = np.arange(u), f_svm.argmax(axis=1), np.bincount(y, minlength=c)
 
-    # Step 1: regress each class's indicator. A centred kernel adds nothing to the mean score of
-    # all rows, so that mean is the class's share. If the shares are known, no bias is left to fit.
+    # Step 1: regress each class's indicator. If the shares are unknown, start from 1 / c and let a
+    # bias fit the rest. If they are known, start from them and fit no bias: a centred kernel
+    # leaves the mean score of all rows alone.
     expected = counts / l if shares is None else (counts + u * shares) / (l + u)
-    mean, biases = (np.full(c, 1 / c), BIASES) if shares is None else (expected, (0.0,))
+    mean = np.full(c, 1 / c) if shares is None else expected
+    biases = BIASES if shares is None else (0.0,)
     indicators = np.eye(c)[y]
     committee = Committee(regressions(shapes, indicators - mean, biases, meter.phase(0.1)), shapes)
 
@@ -97,8 +101,9 @@ def by_evidence(
     decided = best - second > SVM_TIE
     needed = np.where(decided, CAUTION * spread + VOTE * svm_lead, 0) + ROUNDING
 
-    # Step 5: no lead takes a row across a gap, away from a label of the SVM's class on its side.
-    # Centred kernels favour classes of one size, and would split a large group to fill a small one.
+    # Step 5: bar a change if the row's gap to the proposal is over twice that to the SVM's class,
+    # or twice its least gap where the SVM is tied. Centred kernels favour classes of one size, and
+    # would otherwise split a large group to fill a small one.
     barred = gaps[rows, proposal] > GAP * np.where(decided, gaps[rows, svm], gaps.min(axis=1))
 
     if class_weights is None:
@@ -112,6 +117,8 @@ def by_evidence(
         needed = np.full(u, ROUNDING)
         barred &= given[proposal] <= given[svm]
 
+    # Give the SVM's class a head start of `needed`. Where a change is barred, add the whole lead
+    # too, so that this class cannot lose.
     scores = F.copy()
     scores[rows, svm] += np.where(barred, needed + lead, needed)
     selected = scores.argmax(axis=1) != svm
@@ -122,9 +129,9 @@ def by_evidence(
 
 
 def _likely_shares(expected: Floats, F: Floats) -> Floats:
-    """Each class's share: the expected one or its mean score, whichever is nearer to an even one.
+    """Each class's share: its mean score, clipped to lie between the expected share and 1 / c.
 
-    A few labels can understate a rare class. The result never passes the even share.
+    A few labels can understate a rare class, so the scores may move its share towards an even one.
     """
     if len(F) == 0:
         return expected

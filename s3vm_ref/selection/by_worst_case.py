@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..base.arrays import Floats, Ints
-from ..base.validation import any_error_state, as_signs, check_range
+from ..base.validation import as_signs, check_range, with_default_float_errors
 from .choice import Choice, as_candidates
 
 RISK = 3.0  # the published lambda
@@ -32,7 +32,7 @@ class WorstCaseChoice(Choice):
     worst_gain: float  # the least worth of that answer, rounded; below 0 the SVM's labels stand
 
 
-@any_error_state
+@with_default_float_errors
 def s4vm(y_svm: ArrayLike, candidates: ArrayLike, risk: float = RISK) -> WorstCaseChoice:
     """The labels that gain most over the SVM's, whichever of the candidates is the truth.
 

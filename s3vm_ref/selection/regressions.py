@@ -18,7 +18,8 @@ from ..structure.shapes import Shapes
 
 # Variances, where a kernel's own is 1.
 NOISES = (0.01, 0.1, 1.0)  # of a label: from classes that are apart, to classes that overlap
-BIASES = (0.1, 1.0)  # of a class's mean score: classes of about one size, or of any sizes
+# Of a constant that is added to all of a class's scores: classes of about one size, or of any.
+BIASES = (0.1, 1.0)
 MOST_KERNELS = 6
 
 
@@ -57,7 +58,11 @@ def regressions(
 
 
 def regress(kernel: str, K_ll: Floats, Y: Floats, noise: float, bias: float) -> Regression:
-    """The evidence is the likelihood of Y's c - 1 free columns under N(0, s A), at the best s."""
+    """Fit the targets Y, and find the model's evidence: how likely it makes them.
+
+    The model draws each column of Y from N(0, s A), and the scale s is set to its best value. Each
+    row of Y sums to 0, so only c - 1 columns count. Terms that all models share are left out.
+    """
     l, c = Y.shape
     A = _covariance(K_ll, noise, bias)
     alpha = A.solve(Y)

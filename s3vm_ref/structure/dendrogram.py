@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..base.arrays import Floats, Ints
-from ..base.validation import any_error_state, as_floats
+from ..base.validation import as_floats, with_default_float_errors
 
 TIE = 1e-9  # Heights this close, relatively, differ by rounding only.
 
@@ -20,7 +20,7 @@ class Dendrogram:
     heights: Floats  # the distance between them, ascending
 
     @classmethod
-    @any_error_state
+    @with_default_float_errors
     def from_scipy(cls, Z: ArrayLike) -> "Dendrogram":
         """The tree of a linkage matrix, as SciPy and fastcluster return it."""
         Z = as_floats("the linkage matrix", Z, 2)
@@ -39,7 +39,7 @@ class Dendrogram:
         return len(self.heights) + 1
 
     @property
-    @any_error_state
+    @with_default_float_errors
     def steps(self) -> Ints:
         """Each merge's step, 1 to m - 1. Merges of one height all take the last one's step.
 

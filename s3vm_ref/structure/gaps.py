@@ -25,9 +25,10 @@ def gaps(space: Space, y: Ints) -> Floats:
 
 
 def _least_longest_hops(edges: Edges, inside: Floats) -> Floats:
-    """The gaps of a graph's nodes. `inside` holds those that a node has without taking any edge.
+    """The gaps of a graph's nodes, by Boruvka's algorithm: each round at least halves the nodes.
 
-    This is Boruvka's algorithm, which at least halves the number of nodes in each round.
+    A node may be a group from an earlier round. inside[v, k] is node v's gap to class k by a path
+    that never leaves it, or infinity if it holds no label of that class.
     """
     if len(edges.start) == 0:
         return inside
@@ -40,6 +41,7 @@ def _least_longest_hops(edges: Edges, inside: Floats) -> Floats:
     start, end = group[edges.start], group[edges.end]
     between = start != end
     smaller = Edges(start[between], end[between], edges.length[between])
-    # Step 3: a node either holds its best path, or leaves by its shortest edge for its group's.
+    # Step 3: the best path stays inside the node, or leaves it. If it leaves, its longest hop is
+    # the larger of the node's shortest edge and the group's gap.
     of_group = _least_longest_hops(smaller, inside_group)[group]
     return np.minimum(inside, np.maximum(shortest[:, None], of_group))

@@ -1,8 +1,9 @@
 """The graph kernel: two rows are alike if a walk among neighbours often joins them.
 
-It is H S A^-2 S H, where A is the normalised Laplacian plus leak I, S holds degree^-1/2, and H
-centres. That is R' R for the root R = A^-1 S H, so one solve gives it among the labeled rows. This
-is enough to weigh it, and the second solve is made only if it has any weight.
+It is K = H S A^-2 S H, with the A and S of laplacian.py, where H takes the mean from a vector. So
+K = R' R for R = A^-1 S H, which we call its root. One solve gives R's columns for the labeled rows,
+and so K among those. That is enough to tell how well K explains the labels. The other rows need a
+second solve, which is made only if blend then keeps a model with this kernel.
 
 A large graph has faults that a small one lacks, and gets three corrections:
 1. A few rows are the neighbours of very many. So an edge counts less unless both ends choose it.
@@ -19,6 +20,7 @@ from .laplacian import Laplacian
 from .neighbours import SAME, Edges
 from .space import SMALL, Space
 
+# LEAK, ONE_WAY and WALKED_ROWS were tuned on the development sets of docs/blend.md.
 LEAK = 0.002  # A walk on the graph lasts about 1 / LEAK steps.
 COLUMNS_AT_ONCE = 64  # A solve holds six arrays of this many columns.
 # For a large graph.
@@ -51,6 +53,7 @@ class GraphKernel:
         # One n x l array holds the root's columns now, and the kernel's own later.
         self._columns, self._holds_root = np.empty((n, l), dtype=self._T.dtype), True
         for run in self._runs():
+            # The columns `run` of the n x n identity.
             units = np.eye(n, run.stop - run.start, -run.start, dtype=self._T.dtype)
             self._columns[:, run] = self._A.solve(self._S * self._equalised(units))
             progress(run.stop / l)
@@ -98,7 +101,7 @@ class GraphKernel:
         return V
 
     def _weights(self, lengths: Floats, reach: Floats) -> Floats:
-        """exp(-4 d^2 / r^2), where r is the distance to the row's furthest neighbour."""
+        """A Gaussian whose width is half the reach: the distance to the row's last neighbour."""
         reach = reach.clip(min=SAME * self._space.width)  # A row may have ten copies.
         return np.exp(-4 * (lengths / reach) ** 2)
 
@@ -109,16 +112,20 @@ def _is_mutual(edges: Edges, n: int) -> Mask:
 
 
 def _leak(edges: Edges, reach: Floats) -> float:
-    """Among n rows in d dimensions, t steps lead as far as sqrt(t) n^(-1/d).
+    """The leak at which a walk covers as much ground as it would among WALKED_ROWS rows.
 
-    There (length / reach)^d is uniform, so the mean of log(reach / length) is 1 / d.
+    Among n rows in d dimensions, t steps lead as far as sqrt(t) n^(-1/d). So the same ground takes
+    (n / WALKED_ROWS)^(2/d) times the steps, and the leak is divided by that.
+
+    The edges show d, which is taken to be at least 2: in d dimensions (length / reach)^d is
+    uniform, so the mean of log(reach / length) is 1 / d.
     """
     inside = (edges.length > 0) & (edges.length < reach[edges.start])
     if not inside.any():  # Copies and ties show no dimension.
         return LEAK
     inverse_dimension = float(np.log(reach[edges.start[inside]] / edges.length[inside]).mean())
-    shorter = (WALKED_ROWS / len(reach)) ** (2 * min(inverse_dimension, 1 / 2))
-    return float(max(LEAK * shorter, LEAST_LEAK))
+    factor = (WALKED_ROWS / len(reach)) ** (2 * min(inverse_dimension, 1 / 2))
+    return float(max(LEAK * factor, LEAST_LEAK))
 
 
 def _inverse_deviations(A: Laplacian, rng: np.random.Generator) -> Floats:

@@ -1,5 +1,8 @@
 """Solve A X = B for A = (1 + leak) I - S W S, where W holds a graph's weights and S = degree^-1/2.
 
+I - S W S is the graph's normalised Laplacian. The small number `leak` makes it invertible, as if a
+walk on the graph stopped with about that chance at each step. graph_kernel.py needs the solves.
+
 A small graph's A is factored. A large one's is solved by conjugate gradients. Alone they take up to
 thousands of steps, since a step spreads a value only from a row to its neighbours. So each step
 also solves the problem exactly on a small graph of groups of rows, and 10 to 50 steps are enough.
@@ -32,19 +35,21 @@ class Laplacian:
 
         # P has a column for each group: the root of the degree at its rows, scaled to length 1.
         # Such vectors are the ones that A shrinks most. P' A P is the A of the graph of groups.
+        # P has one entry in a row, and only those are stored. In a small graph each row is a
+        # group of its own, so P' A P is A. A group's volume is the sum of its degrees.
         volumes = _sums(group, degrees)
         count, P = len(volumes), np.sqrt(degrees / volumes[group])
         between = _sums(group[i] * count + group[j], weights, count**2).reshape(count, count)
-        A = between + between.T
+        A_groups = between + between.T
         del between
-        A /= -2 * np.sqrt(volumes)
-        A /= np.sqrt(volumes)[:, None]
-        A[np.diag_indices(count)] += 1 + leak
+        A_groups /= -2 * np.sqrt(volumes)
+        A_groups /= np.sqrt(volumes)[:, None]
+        A_groups[np.diag_indices(count)] += 1 + leak
         if self.is_exact:
-            self._factor = factor(A)
+            self._factor = factor(A_groups)
             return
 
-        self._correction = (np.linalg.inv(A) - np.eye(count)).astype(np.float32)
+        self._correction = (np.linalg.inv(A_groups) - np.eye(count)).astype(np.float32)
         self._group, self._P = group, P[:, None].astype(np.float32)
         rows = np.arange(n)
         self._P_transposed = SparseMatrix(group, rows, P, np.zeros(count, dtype=np.int64))
@@ -96,7 +101,8 @@ def _groups(edges: Edges, weights: Floats, degrees: Floats) -> Ints:
         if excess <= 0:
             # There may be thousands of groups without an edge. They count as one.
             return np.unique(np.where(has_edge[group], group, -1), return_inverse=True)[1]
-        # Two groups that choose each other make one join, so twice the excess need to choose.
+        # Only the groups with the least loose edges join in this round, and the others wait. Two
+        # that choose each other remove just one group, so it takes twice the excess.
         waiting = np.argsort(least)[2 * excess :]
         nearest[waiting] = waiting
         larger = joined(nearest)

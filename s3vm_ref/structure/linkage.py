@@ -10,19 +10,19 @@ from numpy.typing import ArrayLike
 
 from ..base.arrays import Floats
 from ..base.progress import Progress, unreported
-from ..base.validation import any_error_state, as_symmetric
+from ..base.validation import as_symmetric, with_default_float_errors
 from ..textbook import linkage as textbook
 from .dendrogram import Dendrogram
 
 
-@any_error_state
+@with_default_float_errors
 def naive_single_linkage(D: ArrayLike) -> Dendrogram:
     """The dendrogram of an m x m distance matrix, by merging the two closest clusters in turn."""
     Z = np.reshape(textbook.single_linkage(as_symmetric("D", D)), (-1, 4))
     return Dendrogram(Z[:, :2].astype(np.int64), Z[:, 2])
 
 
-@any_error_state
+@with_default_float_errors
 def single_linkage(D: ArrayLike) -> Dendrogram:
     """The dendrogram of an m x m distance matrix."""
     return spanning_dendrogram(as_symmetric("D", D))

@@ -6,7 +6,13 @@ import numpy as np
 
 from ..base.arrays import Floats, Ints, Rows, dense
 from ..base.distances import euclidean
-from ..base.validation import ConvergenceWarning, any_error_state, as_rows, check_count, warn
+from ..base.validation import (
+    ConvergenceWarning,
+    as_rows,
+    check_count,
+    warn,
+    with_default_float_errors,
+)
 
 
 @dataclass(frozen=True)
@@ -16,7 +22,7 @@ class Clustering:
     objectives: tuple[float, ...]  # after each assignment of rows to centres
 
 
-@any_error_state
+@with_default_float_errors
 def kmeans(
     X: Rows, k: int, *, seed: int = 0, restarts: int = 10, max_steps: int = 1000
 ) -> Clustering:

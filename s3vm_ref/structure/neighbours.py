@@ -42,7 +42,10 @@ class Edges:
 
 
 def exact_neighbours(D: Floats, k: int, most_ties: int) -> Edges:
-    """From each row to every other that is as near as its k-th, so that no order breaks a tie."""
+    """From each row to every other that is as near as its k-th, so that no order breaks a tie.
+
+    To bound the memory, only the first `most_ties` of the rows at that very distance are kept.
+    """
     k, parts = min(k, len(D) - 1), []
     for rows in blocks(*D.shape):
         reach = np.partition(D[rows], k, axis=1)[:, [k]]  # Place 0 is the row itself.
@@ -126,10 +129,12 @@ def _few_columns(X: Rows, rng: np.random.Generator) -> Floats:
     """Dense rows with nearly the distances of X."""
     if X.shape[1] <= MOST_COLUMNS:
         return dense(X)
-    # The principal directions of a sample S are S' v / sqrt(size), for the eigenvectors v of S S'.
+    # The principal directions of a sample S are S' v / sqrt(e), where S S' v = e v.
     sample = X[rng.permutation(X.shape[0])[: 8 * MOST_COLUMNS]]
-    sizes, vectors = np.linalg.eigh(products(*centred(sample, sample)))
-    kept = np.flatnonzero(sizes >= 1e-12 * sizes[-1])[-MOST_COLUMNS:]
-    mixtures = vectors[:, kept] / (np.sqrt(sizes[kept]) if sizes[-1] > 0 else 1)
+    eigenvalues, vectors = np.linalg.eigh(products(*centred(sample, sample)))
+    kept = np.flatnonzero(eigenvalues >= 1e-12 * eigenvalues[-1])[-MOST_COLUMNS:]  # not rounding
+    coefficients = vectors[:, kept]
+    if eigenvalues[-1] > 0:  # Otherwise the sample's rows are all equal.
+        coefficients /= np.sqrt(eigenvalues[kept])
     parts = blocks(X.shape[0], sample.shape[0], entries=2**21)
-    return np.vstack([products(*centred(X[rows], sample)) @ mixtures for rows in parts])
+    return np.vstack([products(*centred(X[rows], sample)) @ coefficients for rows in parts])

@@ -12,7 +12,13 @@ from numpy.typing import ArrayLike
 
 from ..base.arrays import Array, Floats, Mask
 from ..base.progress import Progress, unreported
-from ..base.validation import any_error_state, as_classes, as_floats, as_symmetric, check_choice
+from ..base.validation import (
+    as_classes,
+    as_floats,
+    as_symmetric,
+    check_choice,
+    with_default_float_errors,
+)
 from .walks import eliminate, unit_rows
 
 # The scores of a row that a label reaches sum to 1, but for this much rounding.
@@ -31,7 +37,7 @@ class Propagation:
         return np.asarray(self.classes[self.F.argmax(axis=1)])
 
 
-@any_error_state
+@with_default_float_errors
 def propagate(W: ArrayLike, y: ArrayLike, *, class_mass: bool = False) -> Propagation:
     """The harmonic solution, in which an unlabeled row scores the weighted mean of its neighbours.
 
@@ -66,7 +72,7 @@ def smoothed_shares(counts: Array) -> Floats:
     return np.asarray((counts + 1) / np.sum(counts + 1))
 
 
-@any_error_state
+@with_default_float_errors
 def propagation_steps(
     W: ArrayLike, y: ArrayLike, *, normalise: str = "rows", start: ArrayLike | None = None
 ) -> Iterator[Floats]:
@@ -84,7 +90,7 @@ def propagation_steps(
         raise ValueError(f"start must hold a probability for each of the classes {classes}")
     T = unit_rows(W) if normalise == "rows" else unit_rows(W.T).T
 
-    @any_error_state
+    @with_default_float_errors
     def step(Y: Floats) -> Floats:
         return np.vstack([Y_l, unit_rows(T[l:] @ Y)])
 

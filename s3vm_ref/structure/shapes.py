@@ -21,6 +21,7 @@ from .space import SMALL, Space
 PLAIN = {"gaussian": 1, "cluster": 4}
 WHITENED = {"whitened": 1}
 # The graph's share in a mixed kernel. Neighbours are nearer in a large table, and so say more.
+# These and RIDGE were tuned on the development sets of docs/blend.md.
 GRAPH_SHARE_IF_SMALL, GRAPH_SHARE_IF_LARGE = 0.5, 0.85
 RIDGE = 0.1  # Whitening stretches no direction by more than 1 / sqrt(RIDGE).
 MOST_WHITENED_COLUMNS = 1000  # in a large table, since whitened rows are dense
@@ -30,7 +31,7 @@ MOST_WHITENED_COLUMNS = 1000  # in a large table, since whitened rows are dense
 class Family:
     """The kernels of one kind of distances: each power alone, and mixed with the graph's kernel."""
 
-    smooth: GaussianPowers
+    smooth: GaussianPowers  # the kernels that need no graph
     graph: GraphKernel
     graph_share: float
 
@@ -77,7 +78,7 @@ class Shapes:
 
     @property
     def error(self) -> float:
-        """About how far off an entry may be."""
+        """A model with a smaller weight adds less to a score than the kernels' own error does."""
         return 1e-9 if self.families[0].graph.is_exact else 0.01
 
     def among_labeled(self) -> Iterator[tuple[str, Floats]]:
@@ -86,18 +87,18 @@ class Shapes:
             yield from family.among_labeled()
 
     def to_labeled(
-        self, names: Collection[str], width: int, progress: Progress = unreported
+        self, names: Collection[str], numbers_a_row: int, progress: Progress = unreported
     ) -> Iterator[tuple[slice, dict[str, Floats]]]:
         """For each block of unlabeled rows, the named kernels between it and the labeled rows.
 
-        A block is small enough for the caller to make `width` numbers of each of its rows.
+        A block is small enough for the caller to make `numbers_a_row` for each of its rows.
         """
         unfinished = [family.graph for family in self.families if family.needs_graph(names)]
         *solving, reading = Meter(progress).phases(len(unfinished) + 1)
         for graph, report in zip(unfinished, solving):
             graph.finish(report)
         u = len(self.places)
-        for rows in blocks(u, max(width, self.families[0].smooth.widest), entries=2**19):
+        for rows in blocks(u, max(numbers_a_row, self.families[0].smooth.widest), entries=2**19):
             kernels: dict[str, Floats] = {}
             for family in self.families:
                 kernels |= family.columns(names, self.places[rows])

@@ -16,13 +16,16 @@ from .linkage import prim
 from .neighbours import Edges, NeighbourSearch, approximate_neighbours, exact_neighbours
 
 NEIGHBOURS = 10
-SMALL = 2000  # Up to this many rows nothing is approximated, and a run takes under a second.
+SMALL = 2000  # Up to this many rows nothing is approximated, and a run takes about a second.
 FEWEST_LANDMARKS = 400  # A mean over them is off by a twentieth of its terms' deviation.
 
 
 @dataclass(frozen=True)
 class Space:
-    """The first n of the m rows make the graph. Any later row is a guest, which only reads it."""
+    """The first n of the m rows are the nodes of the graph.
+
+    Any later row is a guest. It is no node, and takes its values from its nearest nodes, its hosts.
+    """
 
     n: int
     distances: Callable[[Ints, Ints], Floats]  # between two sets of rows, given by their numbers
@@ -86,9 +89,11 @@ def _landmarks(n: int, rng: np.random.Generator) -> Ints:
 
 
 def _chain(D: Floats, rows: Ints) -> Edges:
-    """A path through these rows, with the same longest hop between any two as their distances D.
+    """A chain through these rows, which has the same gaps as all their distances D.
 
-    It visits them in the order of Prim's algorithm; see `spanning_dendrogram`.
+    It follows the order of Prim's algorithm, and a link is as long as the edge that brought in its
+    later row. The longest link between two rows is then the height at which single linkage joins
+    them; see linkage.py.
     """
     visits, lengths = prim(D, unreported)
     return Edges(rows[visits[:-1]], rows[visits[1:]], lengths)

@@ -13,7 +13,7 @@ from typing import Protocol
 import numpy as np
 
 from ..base.arrays import Floats, Ints
-from ..base.validation import any_error_state
+from ..base.validation import with_default_float_errors
 
 NOT_SOLVED = (
     "the SVM dual could not be solved accurately: C times the kernel's entries is too large. "
@@ -32,13 +32,13 @@ class Solution:
     scores: Floats  # f(x_i)
 
     @property
-    @any_error_state
+    @with_default_float_errors
     def squared_norm(self) -> float:
         """|w|^2 = alpha' Q alpha."""
         return float((self.y * self.alpha) @ (self.scores - self.bias))
 
     @property
-    @any_error_state
+    @with_default_float_errors
     def primal(self) -> float:
         return self.squared_norm / 2 + float(self.C @ np.maximum(0, 1 - self.y * self.scores))
 
@@ -52,7 +52,7 @@ class Solution:
         return self.primal - self.dual
 
     @property
-    @any_error_state
+    @with_default_float_errors
     def kkt_violation(self) -> float:
         """How far this is from the conditions of an optimum (Karush, Kuhn and Tucker).
 
@@ -64,7 +64,7 @@ class Solution:
         imbalance = abs(self.y @ self.alpha) / self.C.sum()
         return float(max(abs(wanted_share - share).max(), imbalance))
 
-    @any_error_state
+    @with_default_float_errors
     def score(self, K_new: Floats) -> Floats:
         """f at new rows, given their kernel values against the training rows (new x training)."""
         return K_new @ (self.y * self.alpha) + self.bias

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from numpy.typing import ArrayLike
 
 from ..base.arrays import Floats, Ints, sign
-from ..base.validation import any_error_state, as_labeled_kernel
+from ..base.validation import as_labeled_kernel, with_default_float_errors
 from .dual import Solution, Solver
 from .solvers import as_costs, solve_qp
 
@@ -20,7 +20,7 @@ class SVM:
         return sign(self.scores)
 
 
-@any_error_state
+@with_default_float_errors
 def train_svm(K: ArrayLike, y: ArrayLike, C: ArrayLike, *, solver: Solver = solve_qp) -> SVM:
     """Train on the first l = len(y) rows of the m x m kernel matrix K, and score the others.
 

@@ -15,12 +15,12 @@ from numpy.typing import ArrayLike
 from ..base.arrays import Floats, Ints, exact
 from ..base.progress import Progress, unreported
 from ..base.validation import (
-    any_error_state,
     as_labeled_kernel,
     as_signs,
     check_count,
     check_positive,
     check_range,
+    with_default_float_errors,
 )
 from ..structure.lloyd import best_clustering
 from .dual import Solution, Solver
@@ -63,7 +63,7 @@ class Search:
     seed: int = 0
 
 
-@any_error_state
+@with_default_float_errors
 def find_separators(
     K: ArrayLike,
     y: ArrayLike,

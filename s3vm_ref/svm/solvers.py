@@ -7,12 +7,12 @@ from numpy.typing import ArrayLike
 
 from ..base.arrays import Floats, Ints
 from ..base.validation import (
-    any_error_state,
     as_both_signs,
     as_floats,
     as_square,
     as_symmetric,
     check_positive,
+    with_default_float_errors,
 )
 from ..textbook.svm import solve_dual
 from .dual import NOT_SOLVED, Solution, Solver, with_best_bias
@@ -26,7 +26,7 @@ SAMPLE = 100
 EIGENVALUE_ROUNDING = 1e-6
 
 
-@any_error_state
+@with_default_float_errors
 def solve_qp(
     K: ArrayLike,
     y: ArrayLike,
@@ -43,7 +43,7 @@ def solve_qp(
     return without_checks(solve_qp, K)(K, y, C)
 
 
-@any_error_state
+@with_default_float_errors
 def solve_smo(
     K: ArrayLike,
     y: ArrayLike,

@@ -18,11 +18,11 @@ from ..base.arrays import Floats, Ints, exact, sign
 from ..base.progress import Progress, unreported
 from ..base.validation import (
     ConvergenceWarning,
-    any_error_state,
     as_labeled_kernel,
     check_count,
     check_positive,
     warn,
+    with_default_float_errors,
 )
 from ..textbook.tsvm import FIRST_SHARE, SWITCH_MARGIN
 from .dual import Solution, Solver
@@ -88,7 +88,7 @@ class Effort:
         return misranked[: self.max_pairs]
 
 
-@any_error_state
+@with_default_float_errors
 def train_tsvm(
     K: ArrayLike,
     y: ArrayLike,

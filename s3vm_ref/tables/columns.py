@@ -12,7 +12,7 @@ import numpy as np
 from ..base.arrays import Floats
 from ..base.progress import Progress, unreported
 from ..base.scaling import SCALINGS
-from ..base.validation import DoubtWarning, any_error_state, check_choice, warn
+from ..base.validation import DoubtWarning, check_choice, warn, with_default_float_errors
 from .cells import fold, listed, plain_name
 from .column import Column
 from .notes import cell_doubts, unseen_values
@@ -29,7 +29,7 @@ class Columns:
     allow_unseen: bool = False  # A category that was not learned is missing, and not refused.
 
     @classmethod
-    @any_error_state
+    @with_default_float_errors
     def learn(cls, table: Mapping[Any, Any], scale: str | None = None) -> "Columns":
         """Use every column that is not empty. `scale` is one of SCALINGS; None is the default."""
         if scale is not None:
@@ -62,7 +62,7 @@ class Columns:
         """The name of the column from which this feature comes."""
         return [column.name for column in self.columns for _ in column.fill][feature]
 
-    @any_error_state
+    @with_default_float_errors
     def encode(
         self,
         table: Mapping[Any, Any],

@@ -48,13 +48,16 @@ def to_float(cell: str, mark: str) -> float:
     if debit := _DEBIT.fullmatch(text):
         text = "-" + (debit[1] or debit[2])
     match = _NUMERALS[mark].fullmatch(text)
-    if match is None or (match[1] and match[2]):
+    if match is None:
         return nan
-    digits = re.sub(f"[^0-9{mark}]", "", match[3]).replace(mark, ".")
-    exponent = int(match[4] or 0)
+    sign_before, sign_after, written_digits, written_exponent = match.groups()
+    if sign_before and sign_after:
+        return nan
+    digits = re.sub(f"[^0-9{mark}]", "", written_digits).replace(mark, ".")
+    exponent = int(written_exponent or 0)
     if "%" in text:
         exponent -= 2  # Dividing by 100 would round again: 0.7 / 100 is not 0.007.
-    return float(f"{match[1]}{match[2]}{digits}e{exponent}")
+    return float(f"{sign_before}{sign_after}{digits}e{exponent}")
 
 
 def to_floats(cells: Sequence[str], mark: str) -> Floats:

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..base.arrays import Floats, Rows, is_sparse
 from ..base.scaling import origin_and_spread
-from ..base.validation import DoubtWarning, any_error_state, as_rows, warn
+from ..base.validation import DoubtWarning, as_rows, warn, with_default_float_errors
 from .cells import listed
 
 
@@ -26,7 +26,7 @@ class SparseColumns:
             raise ValueError("sparse columns need rising indices, each with a positive spread")
 
     @classmethod
-    @any_error_state
+    @with_default_float_errors
     def learn(cls, X: Rows, scale: str | None = None) -> "SparseColumns":
         indices = tuple(np.unique(X.tocsr().indices).tolist())
         used = cls(indices, (1.0,) * len(indices)).select(X.tocsr())[0]
@@ -42,7 +42,7 @@ class SparseColumns:
     def column_of(self, feature: int) -> str:
         return str(self.indices[feature])
 
-    @any_error_state
+    @with_default_float_errors
     def encode(self, X: Rows) -> Rows:
         """The features of a matrix of any width, sparse or dense."""
         from scipy.sparse import csr_matrix

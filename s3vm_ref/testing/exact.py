@@ -5,14 +5,20 @@ from itertools import combinations
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..base.validation import any_error_state, as_both_signs, as_square, check_count, check_range
+from ..base.validation import (
+    as_both_signs,
+    as_square,
+    check_count,
+    check_range,
+    with_default_float_errors,
+)
 from ..svm import Solution, solve_qp
 from .components.tsvm.judge import final_costs
 
 MOST_UNLABELED = 14  # 3,432 labelings at worst
 
 
-@any_error_state
+@with_default_float_errors
 def exact_s3vm(
     K: ArrayLike, y: ArrayLike, C: float, C_positive: float, C_negative: float, positives: int
 ) -> Solution:

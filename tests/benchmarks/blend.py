@@ -128,7 +128,7 @@ def gains(args):
         for name, predicted in labels.items():
             found[name][setting].append(100 * (np.mean(predicted == truth) - svm))
     variants = {name: found.pop(name) for name in list(found) if isinstance(name, tuple)}
-    found["blend, each set left out"] = dict(leave_sets_out(variants))
+    found["the best variant on the other 33 sets"] = dict(leave_sets_out(variants))
     found |= {f"blend without {name}": variants[name, 0.5, 0.1] for name in DROPPED[1:]}
     for name, by_setting in found.items():
         show(name, by_setting)

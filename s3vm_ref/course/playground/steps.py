@@ -17,14 +17,14 @@ from .scenes import Scene
 class Training:
     """One SVM of TSVM's search."""
 
-    s: float
+    s: float  # the share of their full costs that the unlabeled rows have
     solution: Solution  # on all rows, with the labels that were assigned at the time
     pair: list[int]  # the rows of U that are switched next, if any
 
 
 @lru_cache(maxsize=1)  # A student steps through one search many times.
 def tsvm_steps(scene: Scene) -> list[Training]:
-    """With the library's fast solver, so that a slider answers at once."""
+    """Every SVM that TSVM trains, in order. The fast solver lets a slider answer at once."""
     K, y, l, C = scene.K, scene.y, scene.l, scene.C
     C_positive, C_negative, positives = balance(y, len(K) - l, C)
     first = solve_smo(K[:l, :l], y, np.full(l, C))

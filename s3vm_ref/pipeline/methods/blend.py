@@ -21,8 +21,15 @@ from ..result import Transduction
 
 MOST_GRAPH_ROWS = 200_000  # Any further rows read the graph, but do not help to make it.
 MOST_GRAPH_ENTRIES = 200_000_000  # rows times labels: a graph's kernel then takes 800 MB
-# A loss of log evidence that a graph does not make up for, on the development sets.
+# Whitening is skipped if it lowers the log evidence by more than the first number, plus the second
+# for each of the l (c - 1) targets. On the development sets, no graph made up for such a loss.
 HOPELESS, HOPELESS_PER_TARGET = 5, 0.02
+
+# Rough costs. `tests/benchmarks/blend_at_scale.py growth` compares the forecast with a real run.
+EDGE_BYTES_A_NODE, NEIGHBOUR_BYTES_A_ROW = 1000, 400
+SEARCH_SECONDS_A_ROW, SOLVE_SECONDS_AN_ENTRY = 4e-5, 6e-7
+SETUP_COLUMNS = 20  # Preparing a graph takes about as long as solving for this many more labels.
+FACTOR_PRODUCTS = 20  # times l^3, to factor the matrices of all the regressions
 
 
 def run(problem: Problem) -> Transduction[Weighing]:
@@ -32,9 +39,11 @@ def run(problem: Problem) -> Transduction[Weighing]:
         weights = settings.class_weights(problem.classes, y)
     else:
         weights = settings.class_weight
-    shapes, hops = shapes_and_gaps(problem.geometry, y)
+    shapes, class_gaps = shapes_and_gaps(problem.geometry, y)
     last_phase = problem.geometry.meter.phase(1)
-    found = by_evidence(svm_scores, y, shapes, hops, problem.known_shares, weights, last_phase)
+    found = by_evidence(
+        svm_scores, y, shapes, class_gaps, problem.known_shares, weights, last_phase
+    )
     return problem.answer(found.scores, found.selected, found.F, evidence=found.F, details=found)
 
 
@@ -43,23 +52,25 @@ def shapes_and_gaps(geometry: Geometry, y: Ints) -> tuple[Shapes, Floats]:
     X, l, phase = geometry.X, len(y), geometry.meter.phase
     m, rng = X.shape[0], np.random.default_rng(geometry.settings.seed)
     is_given = isinstance(geometry.settings.kernel_kind, Given)
-    n, places = m if is_given else graph_rows(m, l), np.arange(l, m)
+    n = m if is_given else graph_rows(m, l)
+    places = np.arange(l, m)  # Unlabeled row i is at X[places[i]].
     if n < m:  # The graph takes the first n rows, so shuffle the unlabeled ones.
         places = rng.permutation(places)
-        X = X[np.append(np.arange(l), l + np.argsort(places))]
+        row_at_place = l + np.argsort(places)
+        X = X[np.append(np.arange(l), row_at_place)]
 
     if is_given or m <= SMALL:
         space = space_of_distances(geometry.take_distances(), rng)
     else:
         space = space_of_rows(X, n, rng, phase(0.2))
-    hops = gaps(space, y)[places]
+    class_gaps = gaps(space, y)[places]
     families = [Family.of(space, PLAIN, l, rng, phase(0.25))]
     if not is_given and can_whiten(*X.shape):
         Z = whitened(X)
         if m <= SMALL or not is_hopeless(Z[:l], X[:l], y):
             space = space_of_rows(Z, n, rng, phase(0.3))
             families.append(Family.of(space, WHITENED, l, rng, phase(0.4)))
-    return Shapes(families, places), hops
+    return Shapes(families, places), class_gaps
 
 
 def is_hopeless(whitened_rows: Rows, rows: Rows, y: Ints) -> bool:
@@ -95,23 +106,25 @@ def explain(result: Transduction[Weighing], names: Array) -> Explanation:
 
 
 def memory(size: Size) -> float:
-    """In bytes. `tests/benchmarks/blend_at_scale.py growth` compares this with the real peak."""
+    """In bytes: 8 for a number, or 4 in a graph's arrays."""
     m, l, n = size.rows, size.labeled, graph_rows(size.rows, size.labeled)
     distances = matrix_bytes(min(m, FEW_ROWS))  # Past FEW_ROWS, they are only held for a moment.
     matrices = 4 * matrix_bytes(landmark_count(n)) + 11 * matrix_bytes(l)
     # For a row of the graph: two kernels, the arrays of a solve, and its edges.
-    graphs = n * (2 * 4 * l + 6 * 4 * min(l, COLUMNS_AT_ONCE) + 1000)
+    graphs = n * (2 * 4 * l + 6 * 4 * min(l, COLUMNS_AT_ONCE) + EDGE_BYTES_A_NODE)
     # For any row: copies of its features, its scores and gaps, and its neighbours.
     whitened_columns = size.sparse_columns if can_whiten(m, size.sparse_columns) else 0
-    rows = m * (4 * 8 * size.features + 2 * 8 * whitened_columns + 8 * 8 * size.classes + 400)
+    numbers_a_row = 4 * size.features + 2 * whitened_columns + 8 * size.classes
+    rows = m * (8 * numbers_a_row + NEIGHBOUR_BYTES_A_ROW)
     own = matrices + graphs + rows
     return own + distances if m <= FEW_ROWS else max(own, distances)
 
 
 def seconds(size: Size) -> float:
     m, l, n = size.rows, size.labeled, graph_rows(size.rows, size.labeled)
-    searches = m * (4e-5 + 2 * CANDIDATES * size.features / PRODUCTS_A_SECOND)
-    solves, regressions = n * (l + 20) * 6e-7, 20 * l**3 / PRODUCTS_A_SECOND
+    searches = m * (SEARCH_SECONDS_A_ROW + 2 * CANDIDATES * size.features / PRODUCTS_A_SECOND)
+    solves = n * (l + SETUP_COLUMNS) * SOLVE_SECONDS_AN_ENTRY
+    regressions = FACTOR_PRODUCTS * l**3 / PRODUCTS_A_SECOND
     return searches + solves + regressions
 
 

@@ -1,4 +1,8 @@
-"""How much to try: climb each kind's sizes, for as long as the next one will fit in the time."""
+"""How much to try: climb each kind's sizes, for as long as the next one will fit in the time.
+
+A kind is one recipe for inputs, such as "far from the origin". A tier is a group of kinds: tiny,
+real, hard or large.
+"""
 
 import zlib
 from collections import defaultdict

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import Any
 
-from ...base.validation import any_error_state, check_choice, check_count, check_range
+from ...base.validation import check_choice, check_count, check_range, with_default_float_errors
 from . import trial as trials
 from .budget import BUDGETS, Budget, Forecast, Rung, rungs
 from .cases import Case
@@ -66,7 +66,7 @@ class Check:
             raise failure.with_traceback(None) from failure.__cause__
 
 
-@any_error_state
+@with_default_float_errors
 def run_check(
     component: Component,
     candidate: Callable[..., Any],

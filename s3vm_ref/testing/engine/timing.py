@@ -29,14 +29,15 @@ def timing_lines(trial: Trial, budget: Budget) -> Iterator[str]:
         theirs, ours = _best(trial, case), _best(reference, case)
         table.append((component.size(case), theirs, ours))
         yield f"{m:>8,}{1000 * theirs:>11.3f} ms{1000 * ours:>11.3f} ms{theirs / ours:>10.3g}"
-        expected = 4 * (trials.clock() - began + theirs)  # The candidate may be cubic.
+        # Twice the rows take 4 times as long, but a cubic candidate's own run takes 8 times.
+        expected = 4 * (trials.clock() - began) + 4 * theirs
         if len(table) > 1 and expected > min(deadline - trials.clock(), trial.timeout / 2):
             break
-    rows, *times = np.log(table[-FITTED:]).T
-    theirs, ours = (np.polyfit(rows, seconds, 1)[0] for seconds in times)
+    log_rows, *log_times = np.log(table[-FITTED:]).T
+    their_exponent, our_exponent = (np.polyfit(log_rows, times, 1)[0] for times in log_times)
     yield (
-        f"Growth exponents from {table[-len(rows)][0]:,} rows on: "
-        f"{theirs:.2f} for the candidate, {ours:.2f} for the reference."
+        f"Growth exponents from {table[-len(log_rows)][0]:,} rows on: "
+        f"{their_exponent:.2f} for the candidate, {our_exponent:.2f} for the reference."
     )
     if isinstance(trial.candidate, Child) and not trial.candidate.timed_itself:
         yield 'Its times include its JSON: reply with "seconds" to leave that out.'

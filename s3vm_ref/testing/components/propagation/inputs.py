@@ -146,7 +146,8 @@ def _disconnected(rng: Generator, m: int) -> Case:
 def _faint(rng: Generator, m: int) -> Case:
     """The unlabeled rows hang from the labeled ones by weights that a threshold would drop."""
     y = _labels(rng, 6)
-    faintness = (1e-9, 1e-14, 1e-25, 1e-60)[m % 4]  # The sizes 20 to 23 have one each.
+    # The size picks the faintness, so that the four sizes 20 to 23 try all four.
+    faintness = (1e-9, 1e-14, 1e-25, 1e-60)[m % 4]
     W = np.zeros((m, m))
     W[6:, :6] = rng.random((m - 6, 6)) * faintness
     W += W.T
