@@ -30,6 +30,12 @@ TESTS = {  # test files, and the modules that they must guard
         "textbook/beyond/consensus textbook/beyond/s4vm "
         "selection/by_consensus selection/by_worst_case"
     ),
+    "pipeline/test_blend_against_textbook structure/test_shapes": "textbook/beyond/blend",
+    "selection/test_by_evidence pipeline/test_blend_against_textbook": (
+        "selection/by_evidence selection/regressions selection/probabilities"
+    ),
+    "structure/test_gaps": "structure/gaps structure/joining",
+    "advice/test_audit": "textbook/beyond/audit advice/audit advice/bounds advice/no_review",
     "selection/test_paper_rules": (
         "selection/by_clusters selection/by_hierarchy selection/by_propagation"
     ),
