@@ -32,9 +32,10 @@ TESTS = {  # test files, and the modules that they must guard
     ),
     "pipeline/test_blend_against_textbook structure/test_shapes": "textbook/beyond/blend",
     "selection/test_by_evidence pipeline/test_blend_against_textbook": (
-        "selection/by_evidence selection/regressions selection/probabilities"
+        "selection/by_evidence selection/regressions"
     ),
-    "structure/test_gaps": "structure/gaps structure/joining",
+    "selection/test_probabilities": "selection/probabilities",
+    "structure/test_gaps structure/test_joining": "structure/gaps structure/joining",
     "advice/test_audit": "textbook/beyond/audit advice/audit advice/bounds advice/no_review",
     "selection/test_paper_rules": (
         "selection/by_clusters selection/by_hierarchy selection/by_propagation"

@@ -6,6 +6,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from s3vm_ref import transduce
+from s3vm_ref.base.progress import Meter
+from s3vm_ref.pipeline.geometry import Geometry
+from s3vm_ref.pipeline.methods.blend import shapes_and_gaps
+from s3vm_ref.pipeline.settings import Settings
+from s3vm_ref.selection.by_evidence import by_evidence
 from s3vm_ref.textbook.beyond import blend as textbook
 
 pytestmark = pytest.mark.filterwarnings("ignore::s3vm_ref.DoubtWarning")
@@ -45,3 +50,22 @@ def test_they_agree_on_rows_that_each_step_of_the_guard_decides():
         across_gap += np.sum(barred & ~is_rare)
         kept_rare += np.sum(barred & is_rare)
     assert min(changed, too_slight, across_gap, kept_rare) >= 10
+
+
+@pytest.mark.parametrize("m", [9, 11, 40])  # Two of these have no row beyond the ten neighbours.
+@pytest.mark.parametrize("counts", [(3, 1), (6, 1)])  # The second class is nearly rare, or rare.
+def test_they_agree_on_any_svm_scores_where_the_labels_understate_a_class(m, counts):
+    """A real SVM seldom names a class with one label. Random scores often do."""
+    y = np.repeat([0, 1], counts)
+    for seed in range(15):
+        rng = np.random.default_rng(seed)
+        truth = np.append(y, rng.random(m - len(y)) < 0.9)
+        X = rng.normal(size=(m, 2)) + 2 * truth[:, None]
+        f_svm = rng.normal(scale=0.1, size=(m - len(y), 2))
+        shapes, gaps = shapes_and_gaps(Geometry(X, Settings(), Meter(None)), y)
+        fast = by_evidence(f_svm, y, shapes, gaps).scores.argmax(axis=1)
+        assert np.array_equal(fast, textbook.blend(X, y, f_svm))
+        assert np.allclose(
+            [K for _, K in shapes.among_labeled()],
+            np.array(textbook.six_kernels(X, len(y)))[:, : len(y), : len(y)],
+        )

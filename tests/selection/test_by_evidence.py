@@ -1,9 +1,12 @@
 import numpy as np
+from scipy.spatial.distance import pdist
 from scipy.stats import multivariate_normal
 from sklearn.kernel_ridge import KernelRidge
+from sklearn.metrics.pairwise import rbf_kernel
+from sklearn.preprocessing import KernelCenterer
 
 from s3vm_ref.selection.by_evidence import by_evidence
-from s3vm_ref.selection.regressions import regress
+from s3vm_ref.selection.regressions import NOISES, gaussian_evidence, regress
 
 Y = np.array([0, 0, 0, 1, 1, 1])
 SVM = np.array([[-0.5, 0.5], [0.5, -0.5]])  # It says class 1, then class 0.
@@ -17,7 +20,7 @@ class Kernels(dict):
     def among_labeled(self):
         return [(name, K[: K.shape[1]]) for name, K in self.items()]
 
-    def to_labeled(self, names, width, progress):
+    def to_labeled(self, names, numbers_a_row, progress):
         return [(slice(None), {name: self[name][self[name].shape[1] :] for name in names})]
 
 
@@ -126,3 +129,44 @@ def test_probabilities_are_sharper_where_the_left_out_labels_come_out_right():
     assert sure.sharpness > 2 * np.sqrt(2) > unsure.sharpness
     assert np.allclose(sure.probabilities.sum(axis=1), 1)
     assert sure.probabilities[0, 0] > 0.95
+
+
+def test_the_labeled_rows_own_evidence_is_the_best_of_their_centred_gaussian_kernel():
+    X, y = np.random.default_rng(0).normal(size=(12, 3)), np.arange(12) % 3
+    K = KernelCenterer().fit_transform(rbf_kernel(X, gamma=pdist(X).mean() ** -2))
+    K, targets = K / K.diagonal().mean(), np.eye(3)[y] - 1 / 3
+    best = max(regress("gaussian", K, targets, noise, 1.0).log_evidence for noise in NOISES)
+    assert np.isclose(gaussian_evidence(X, y), best)
+
+
+def test_a_tied_svm_gives_way_to_any_lead_but_not_across_a_gap():
+    tied, slight = np.zeros((2, 2)), {"fits": kernel(-1, -1, -1, 1, 1, 1, 0.01, 0.01)}
+    found = weigh(tied, slight, gaps=np.array([[1.0, 1.5], [1.0, 3.0]]))
+    assert found.scores.argmax(axis=1).tolist() == [1, 0]
+
+
+def test_equal_weights_change_no_score_and_open_no_gap():
+    gaps = np.array([[2.1, 1], [1, 2]])
+    plain = weigh(SVM, {"fits": FITS}, gaps)
+    weighted = weigh(SVM, {"fits": FITS}, gaps, class_weights=np.array([7.0, 7.0]))
+    assert np.allclose(weighted.F, plain.F)
+    assert weighted.sharpness == plain.sharpness
+    assert weighted.barred.tolist() == [True, False]
+
+
+def test_a_rare_classs_share_may_rise_to_an_even_one_and_no_further():
+    """The one unlabeled row scores about 0.9 for the rare class, so the balanced weights are 1."""
+    line = {"line": np.outer([*[-1] * 9, 9, 8], [*[-1] * 9, 9]) / 9}
+    plain = weigh(SVM[:1], line, y=ONE_IN_TEN)
+    balanced = weigh(SVM[:1], line, y=ONE_IN_TEN, class_weights="balanced")
+    assert plain.F[0, 1] > 0.8
+    assert np.allclose(balanced.F, plain.F)
+
+
+def test_models_that_are_dropped_leave_their_weight_to_the_rest():
+    class Rough(Kernels):
+        error = 0.5  # No two models can both have more weight than this.
+
+    found = by_evidence(SVM, Y, Rough(fits=FITS), np.ones((2, 2)))
+    assert np.allclose(found.F, [[1, 0], [0, 1]], atol=0.01)
+    assert np.allclose(found.spread, 0)
