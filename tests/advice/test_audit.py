@@ -135,6 +135,14 @@ def test_the_draw_is_uniform_within_each_group():
     assert chisquare(list(draws.values())).pvalue > 0.001
 
 
+def assert_same_as_plain(plan, labels, baseline, answers, risk):
+    found = plan.conclude(answers, risk)
+    trusted, final, accuracy, gain = plain.audit(labels, baseline, plan.rows, answers, risk)
+    assert (found.trusted, found.labels.tolist()) == (trusted, final.tolist())
+    assert (found.accuracy.low, found.accuracy.high) == accuracy
+    assert (found.gain.low, found.gain.high) == gain
+
+
 @pytest.mark.parametrize("seed", range(40))
 def test_the_plain_form_gives_the_same(seed):
     rng = np.random.default_rng(seed)
@@ -144,13 +152,15 @@ def test_the_plain_form_gives_the_same(seed):
         for right in rng.uniform([0.4, 0.2], [1, 1])
     )
     plan = plan_audit(labels, baseline, rng.integers(4, 18), seed=seed)
-    found = plan.conclude(truth[plan.rows], risk)
-    trusted, final, accuracy, gain = plain.audit(
-        labels, baseline, plan.rows, truth[plan.rows], risk
-    )
-    assert (found.trusted, found.labels.tolist()) == (trusted, final.tolist())
-    assert (found.accuracy.low, found.accuracy.high) == accuracy
-    assert (found.gain.low, found.gain.high) == gain
+    assert_same_as_plain(plan, labels, baseline, truth[plan.rows], risk)
+
+
+@pytest.mark.parametrize(("D", "A", "d", "a"), [(4, 3, 4, 3), (10, 4, 6, 2), (0, 5, 0, 2)])
+def test_the_plain_form_gives_the_same_for_every_outcome_of_a_small_draw(D, A, d, a):
+    plan = plan_of(D, A, [*range(d), *range(D, D + a)])
+    for disputed, agreed in product(splits(d, 3), splits(a, 2)):
+        answers = np.r_[np.repeat([LOSS, WIN, TIE], disputed), np.repeat([0, 1], agreed)]
+        assert_same_as_plain(plan, *table(D, A), answers, risk=0.31)
 
 
 def test_a_large_tables_bounds_give_away_no_more_than_the_resolution(monkeypatch):
