@@ -53,15 +53,16 @@ def test_they_agree_on_rows_that_each_step_of_the_guard_decides():
 
 
 @pytest.mark.parametrize("m", [9, 11, 40])  # Two of these have no row beyond the ten neighbours.
-@pytest.mark.parametrize("counts", [(3, 1), (6, 1)])  # The second class is nearly rare, or rare.
+@pytest.mark.parametrize("counts", [(3, 1), (6, 1), (4, 3, 1)])  # The last class is rare or nearly.
 def test_they_agree_on_any_svm_scores_where_the_labels_understate_a_class(m, counts):
     """A real SVM seldom names a class with one label. Random scores often do."""
-    y = np.repeat([0, 1], counts)
+    c = len(counts)
+    y = np.repeat(np.arange(c), counts)
     for seed in range(15):
         rng = np.random.default_rng(seed)
-        truth = np.append(y, rng.random(m - len(y)) < 0.9)
+        truth = np.append(y, np.where(rng.random(m - len(y)) < 0.9, c - 1, 0))
         X = rng.normal(size=(m, 2)) + 2 * truth[:, None]
-        f_svm = rng.normal(scale=0.1, size=(m - len(y), 2))
+        f_svm = rng.normal(scale=0.1, size=(m - len(y), c))
         shapes, gaps = shapes_and_gaps(Geometry(X, Settings(), Meter(None)), y)
         fast = by_evidence(f_svm, y, shapes, gaps).scores.argmax(axis=1)
         assert np.array_equal(fast, textbook.blend(X, y, f_svm))

@@ -170,3 +170,15 @@ def test_models_that_are_dropped_leave_their_weight_to_the_rest():
     found = by_evidence(SVM, Y, Rough(fits=FITS), np.ones((2, 2)))
     assert np.allclose(found.F, [[1, 0], [0, 1]], atol=0.01)
     assert np.allclose(found.spread, 0)
+
+
+def test_many_labels_give_an_evidence_too_small_for_a_float_and_are_still_weighed():
+    y = np.arange(600) % 2
+    fits, misfits = (
+        np.append(2 * y - 1, [-1, 1]),
+        np.append(np.sign(np.arange(600) - 299.5), [1, -1]),
+    )
+    kernels = {"fits": np.outer(fits, fits[:600]), "misfits": np.outer(misfits, misfits[:600])}
+    found = weigh(SVM, kernels, y=y)
+    assert np.isclose(found.weights["fits"], 1)
+    assert found.scores.argmax(axis=1).tolist() == [0, 1]
