@@ -4,10 +4,12 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from math import isinf
 from pathlib import Path
+from zipfile import ZIP_DEFLATED, ZipFile
 
 import numpy as np
 from openpyxl import Workbook
 from openpyxl.cell import WriteOnlyCell
+from openpyxl.writer.excel import ExcelWriter
 
 from ...base.writing import writing
 from ..cells import as_cell
@@ -94,5 +96,6 @@ def create_workbook(
             cell(sheet_value(value, feature_marks.get(j, mark), is_feature=j in feature_marks))
             for j, value in enumerate(row)
         )
-    with writing(out) as file:
-        book.save(file)
+    # book.save would leave its archive open after Ctrl-C, and Python would print a traceback.
+    with writing(out) as file, ZipFile(file, "w", ZIP_DEFLATED) as archive:
+        ExcelWriter(book, archive).write_data()
