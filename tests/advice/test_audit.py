@@ -155,7 +155,10 @@ def test_the_plain_form_gives_the_same(seed):
     assert_same_as_plain(plan, labels, baseline, truth[plan.rows], risk)
 
 
-@pytest.mark.parametrize(("D", "A", "d", "a"), [(4, 3, 4, 3), (10, 4, 6, 2), (0, 5, 0, 2)])
+@pytest.mark.parametrize(
+    ("D", "A", "d", "a"),
+    [(4, 3, 4, 3), (10, 2, 6, 2), (0, 5, 0, 2), (12, 2, 8, 1), (6, 14, 1, 5), (15, 30, 1, 9)],
+)
 def test_the_plain_form_gives_the_same_for_every_outcome_of_a_small_draw(D, A, d, a):
     plan = plan_of(D, A, [*range(d), *range(D, D + a)])
     for disputed, agreed in product(splits(d, 3), splits(a, 2)):
@@ -185,6 +188,32 @@ def test_without_a_dispute_the_interval_is_as_narrow_as_the_hypergeometric_one()
         [found.accuracy.low, found.accuracy.high], np.add([low, high], 20) / 1000, atol=0.0011
     )
     assert (found.accuracy.value, found.gain.low, found.gain.high) == (0.82, 0.02, 0.02)
+
+
+def test_the_estimates_scale_each_group_up_to_its_size():
+    plan = plan_of(200, 800, [*range(20), *range(200, 250)])
+    found = plan.conclude([WIN] * 18 + [LOSS] * 2 + [1] * 40 + [0] * 10)
+    # 180 wins, 20 losses and 640 right agreed rows are expected, and 12 rows were corrected.
+    assert (found.accuracy.value, found.gain.value) == pytest.approx((0.832, 0.172))
+
+
+def test_a_baseline_that_is_kept_unchanged_gains_nothing():
+    gain = plan_of(20, 0, range(5)).conclude([LOSS] * 5).gain
+    assert (gain.low, gain.value, gain.high) == (0, 0, 0)
+
+
+@pytest.mark.parametrize(
+    ("n", "D", "A", "drawn"),
+    [
+        (100, 500, 500, 60),  # Each disputed row is one and a half times as likely.
+        (200, 50, 950, 40),  # A fifth of the draw, at least.
+        (60, 50, 950, 20),  # Twenty rows, at least,
+        (30, 50, 950, 15),  # but not over half of the draw.
+        (100, 7, 993, 7),
+    ],
+)
+def test_how_many_disputed_rows_are_drawn(n, D, A, drawn):
+    assert np.sum(plan_audit(*table(D, A), n).rows < D) == drawn
 
 
 @pytest.mark.parametrize(("wins", "trusted"), [(20, True), (15, True), (14, False), (0, False)])
@@ -246,9 +275,12 @@ def test_labels_keep_their_type_and_a_new_class_is_not_cut_short(labels, truth, 
         (lambda: plan_audit([1, 2], [1, 2], 1, [0.5, np.nan]), "confidence"),
         (lambda: plan_audit([1, 2], [1, 2], 1).conclude([1, 2]), "plan's 1 rows"),
         (lambda: plan_audit([1, 2], [1, 2], 1).conclude(["1"]), "one type"),
-        (lambda: plan_audit([1, 2], [1, 2], 1).conclude([1], risk=5), "risk"),
+        (lambda: plan_audit([1, 2], [1, 2], 1, seed=-1), "seed must"),
+        (lambda: plan_audit([1, 2], [1, 2], 1).conclude([1], risk=0), "risk"),
+        (lambda: plan_audit([1, 2], [1, 2], 1).conclude([1], risk=1), "risk"),
         (lambda: plan_audit([1, 2], [1, 2], 2).conclude([1, 2], others={0: 1}), "not drawn"),
         (lambda: plan_audit([1, 2], [1, 2], 1).conclude([1]).certified(95), "target"),
+        (lambda: plan_audit([1, 2], [1, 2], 1).conclude([1]).certified(1.5), "target"),
     ],
 )
 def test_bad_input_is_named(call, message):
