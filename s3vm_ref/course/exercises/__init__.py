@@ -1,9 +1,13 @@
 """The exercises, in the order of the chapters."""
 
 from .beyond import AUDIT, BLEND
-from .machines import DUAL, KERNELS, TSVM
+from .dual import DUAL
+from .kernels import KERNELS
+from .kmeans import KMEANS
+from .propagation import PROPAGATION
 from .rules import REPAIR, S3VM_C, S3VM_P, S3VM_US
-from .structures import KMEANS, LINKAGE, PATHS, PROPAGATION
+from .trees import LINKAGE, PATHS
+from .tsvm import TSVM
 from .whole import WHOLE
 
 EXERCISES = {

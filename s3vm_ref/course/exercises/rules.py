@@ -14,7 +14,7 @@ from ...textbook.linkage import single_linkage
 from ...textbook.paths import path_lengths
 from ..small_inputs import distances_on_a_line, graph, leaning
 from .definition import Example, Exercise, Part, Values, worked_example
-from .structures import LINE
+from .trees import LINE
 
 CHANGED = "the rows of U that differ from y_svm"
 
