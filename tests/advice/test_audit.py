@@ -157,7 +157,15 @@ def test_the_plain_form_gives_the_same(seed):
 
 @pytest.mark.parametrize(
     ("D", "A", "d", "a"),
-    [(4, 3, 4, 3), (10, 2, 6, 2), (0, 5, 0, 2), (12, 2, 8, 1), (6, 14, 1, 5), (15, 30, 1, 9)],
+    [
+        (4, 3, 4, 3),
+        (10, 4, 6, 2),
+        (10, 2, 6, 2),
+        (0, 5, 0, 2),
+        (12, 2, 8, 1),
+        (6, 14, 1, 5),
+        (15, 30, 1, 9),
+    ],
 )
 def test_the_plain_form_gives_the_same_for_every_outcome_of_a_small_draw(D, A, d, a):
     plan = plan_of(D, A, [*range(d), *range(D, D + a)])
@@ -278,6 +286,7 @@ def test_labels_keep_their_type_and_a_new_class_is_not_cut_short(labels, truth, 
         (lambda: plan_audit([1, 2], [1, 2], 1, seed=-1), "seed must"),
         (lambda: plan_audit([1, 2], [1, 2], 1).conclude([1], risk=0), "risk"),
         (lambda: plan_audit([1, 2], [1, 2], 1).conclude([1], risk=1), "risk"),
+        (lambda: plan_audit([1, 2], [1, 2], 1).conclude([1], risk=5), "risk"),
         (lambda: plan_audit([1, 2], [1, 2], 2).conclude([1, 2], others={0: 1}), "not drawn"),
         (lambda: plan_audit([1, 2], [1, 2], 1).conclude([1]).certified(95), "target"),
         (lambda: plan_audit([1, 2], [1, 2], 1).conclude([1]).certified(1.5), "target"),

@@ -101,7 +101,7 @@ def test_a_function_that_keeps_state_is_told_so():
     assert earlier["D"].shape == caught.value.case["D"].shape
 
 
-def test_a_check_runs_in_with_default_float_errors(small):
+def test_a_check_runs_in_any_error_state(small):
     with np.errstate(all="raise"):
         assert testing.check_dual(DUAL.reference, **small).cases > 12
 
