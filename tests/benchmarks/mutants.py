@@ -36,7 +36,9 @@ TESTS = {  # test files, and the modules that they must guard
     ),
     "selection/test_probabilities": "selection/probabilities",
     "structure/test_gaps structure/test_joining": "structure/gaps structure/joining",
-    "advice/test_audit": "textbook/beyond/audit advice/audit advice/bounds advice/no_review",
+    "advice/test_audit advice/test_bounds": (
+        "textbook/beyond/audit advice/audit advice/bounds advice/no_review"
+    ),
     "selection/test_paper_rules": (
         "selection/by_clusters selection/by_hierarchy selection/by_propagation"
     ),
