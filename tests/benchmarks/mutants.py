@@ -36,7 +36,7 @@ TESTS = {  # test files, and the modules that they must guard
     ),
     "selection/test_probabilities": "selection/probabilities",
     "structure/test_gaps structure/test_joining": "structure/gaps structure/joining",
-    "advice/test_audit advice/test_bounds": (
+    "advice/test_audit advice/test_bounds advice/test_no_review": (
         "textbook/beyond/audit advice/audit advice/bounds advice/no_review"
     ),
     "selection/test_paper_rules": (
