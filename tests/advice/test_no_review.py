@@ -56,9 +56,11 @@ def test_the_longest_head_that_passes_is_certified():
     assert len(outcomes) == 3  # none, some and all of the rows
 
 
+@pytest.mark.parametrize("tied", [False, True])
 @pytest.mark.parametrize(("size", "drawn"), [(4, 3), (20, 12)])
-def test_the_same_holds_for_every_target_and_every_number_of_caught_rows(size, drawn):
-    confidence, risk = -np.arange(float(size)), 0.11
+def test_the_same_holds_for_every_target_and_every_number_of_caught_rows(size, drawn, tied):
+    confidence = np.zeros(size) if tied else -np.arange(float(size))
+    risk = 0.11
     for needed, count in product(range(1, size + 1), range(drawn + 1)):
         target, caught = Fraction(needed, size), np.arange(size) < count
         found = certify(confidence, caught, drawn, float(target), risk)
