@@ -9,18 +9,16 @@ from itertools import product
 
 import numpy as np
 
-from ..base.arrays import Floats, Ints, Rows
-from ..base.distances import default_width, euclidean
-from ..base.kernels import gaussian
+from ..base.arrays import Floats
 from ..base.progress import Progress, unreported
 from ..structure.cholesky import Cholesky, factor
-from ..structure.shapes import Shapes
+from ..structure.shapes import Family, Shapes
 
 # Variances, where a kernel's own is 1.
 NOISES = (0.01, 0.1, 1.0)  # of a label: from classes that are apart, to classes that overlap
 # Of a constant that is added to all of a class's scores: classes of about one size, or of any.
 BIASES = (0.1, 1.0)
-MOST_KERNELS = 6
+MOST_KERNELS = 8  # of two views
 
 
 @dataclass(frozen=True)
@@ -47,7 +45,7 @@ class Regression:
 
 
 def regressions(
-    shapes: Shapes, Y: Floats, biases: tuple[float, ...], progress: Progress = unreported
+    shapes: Shapes | Family, Y: Floats, biases: tuple[float, ...], progress: Progress = unreported
 ) -> list[Regression]:
     models, grid = [], list(product(NOISES, biases))
     for name, K_ll in shapes.among_labeled():
@@ -68,17 +66,6 @@ def regress(kernel: str, K_ll: Floats, Y: Floats, noise: float, bias: float) -> 
     alpha = A.solve(Y)
     log_evidence = -(c - 1) / 2 * (A.log_det + l * np.log(np.sum(Y * alpha)))
     return Regression(kernel, noise, bias, alpha, float(log_evidence))
-
-
-def gaussian_evidence(X_labeled: Rows, y: Ints) -> float:
-    """The best log evidence of a Gaussian kernel that is made from the labeled rows alone."""
-    D, c = euclidean(X_labeled, X_labeled), y.max() + 1
-    K = gaussian(D, default_width(D), out=D)
-    K -= K.mean(axis=0)
-    K -= K.mean(axis=1, keepdims=True)
-    K /= K.diagonal().mean() or 1.0  # 0 if all rows are equal
-    Y = np.eye(c)[y] - 1 / c
-    return max(regress("gaussian", K, Y, noise, max(BIASES)).log_evidence for noise in NOISES)
 
 
 def _covariance(K_ll: Floats, noise: float, bias: float) -> Cholesky:

@@ -9,14 +9,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..base.arrays import Floats, Ints, Rows, blocks, dense
+from ..base.arrays import Floats, Ints, Rows, blocks
 from ..base.distances import centred, euclidean, products, squared_norms
 from ..base.progress import Progress, unreported
+from .components import few_columns
 
 SAME = 1e-6  # Distances that differ by a smaller share are tied, whatever rounding says.
 CANDIDATES = 2000  # that a row is compared with. On images, 9 in 10 true neighbours are among them.
 ROWS_FOR_A_CENTRE = 20  # The first step of k-means only places the centres, and needs no more.
-MOST_COLUMNS = 128  # Wider rows are put into cells by this many principal components.
 
 
 @dataclass(frozen=True)
@@ -64,7 +64,7 @@ def approximate_neighbours(
 ) -> tuple[Ints, Floats]:
     """m x k: each row's nearest others among the first n rows, and their distances, ascending."""
     m, search = X.shape[0], NeighbourSearch(X)
-    cell, centres = _cells(_few_columns(search.X, rng), n, rng)
+    cell, centres = _cells(few_columns(search.X, rng), n, rng)
     residents = np.split(np.argsort(cell, kind="stable"), np.cumsum(np.bincount(cell))[:-1])
     offered = [rows[rows < n][:CANDIDATES] for rows in residents]  # Copies can crowd a cell.
     sizes, among_centres = np.array([len(rows) for rows in offered]), euclidean(centres, centres)
@@ -123,18 +123,3 @@ def _lloyd_step(X: Floats, centres: Floats) -> tuple[Ints, Floats]:
     cell = np.unique(nearest, return_inverse=True)[1]
     sums = np.column_stack([np.bincount(cell, weights=column) for column in X.T])
     return cell, sums / np.bincount(cell)[:, None]
-
-
-def _few_columns(X: Rows, rng: np.random.Generator) -> Floats:
-    """Dense rows with nearly the distances of X."""
-    if X.shape[1] <= MOST_COLUMNS:
-        return dense(X)
-    # The principal directions of a sample S are S' v / sqrt(e), where S S' v = e v.
-    sample = X[rng.permutation(X.shape[0])[: 8 * MOST_COLUMNS]]
-    eigenvalues, vectors = np.linalg.eigh(products(*centred(sample, sample)))
-    kept = np.flatnonzero(eigenvalues >= 1e-12 * eigenvalues[-1])[-MOST_COLUMNS:]  # not rounding
-    coefficients = vectors[:, kept]
-    if eigenvalues[-1] > 0:  # Otherwise the sample's rows are all equal.
-        coefficients /= np.sqrt(eigenvalues[kept])
-    parts = blocks(X.shape[0], sample.shape[0], entries=2**21)
-    return np.vstack([products(*centred(X[rows], sample)) @ coefficients for rows in parts])

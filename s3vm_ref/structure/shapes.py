@@ -1,4 +1,4 @@
-"""Six kernels that the unlabeled rows help to shape. Each is a guess at what makes rows alike.
+"""Kernels that the unlabeled rows help to shape. Each is a guess at what makes rows alike.
 
 No label is read. Of each m x m kernel only the columns of the first l rows are made, and those only
 for a block of rows at a time.
@@ -9,27 +9,20 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..base.arrays import Floats, Ints, Rows, blocks, dense
+from ..base.arrays import Floats, Ints, blocks
 from ..base.progress import Meter, Progress, unreported
-from ..base.scaling import origin_and_spread
-from .cholesky import factor
 from .gaussian_powers import GaussianPowers
 from .graph_kernel import GraphKernel
 from .space import SMALL, Space
 
-# The power of the centred Gaussian matrix that each kernel is, in each of two kinds of distances.
-PLAIN = {"gaussian": 1, "cluster": 4}
-WHITENED = {"whitened": 1}
 # The graph's share in a mixed kernel. Neighbours are nearer in a large table, and so say more.
-# These and RIDGE were tuned on the development sets of docs/blend.md.
+# Both were tuned on the development sets of docs/blend.md.
 GRAPH_SHARE_IF_SMALL, GRAPH_SHARE_IF_LARGE = 0.5, 0.85
-RIDGE = 0.1  # Whitening stretches no direction by more than 1 / sqrt(RIDGE).
-MOST_WHITENED_COLUMNS = 1000  # in a large table, since whitened rows are dense
 
 
 @dataclass(frozen=True)
 class Family:
-    """The kernels of one kind of distances: each power alone, and mixed with the graph's kernel."""
+    """The kernels of one view of the rows: each power alone, and mixed with the graph's kernel."""
 
     smooth: GaussianPowers  # the kernels that need no graph
     graph: GraphKernel
@@ -104,19 +97,3 @@ class Shapes:
                 kernels |= family.columns(names, self.places[rows])
             yield rows, kernels
             reading(min(1, rows.stop / u))
-
-
-def can_whiten(rows: int, columns: int) -> bool:
-    """It takes more rows than columns to show a covariance."""
-    return columns < rows and (rows <= SMALL or columns <= MOST_WHITENED_COLUMNS)
-
-
-def whitened(X: Rows) -> Floats:
-    """Rows in which no unit of measure matters, and columns that say the same count only once."""
-    origin, spread = origin_and_spread(X, "standard")
-    Z = dense(X) - origin
-    Z /= spread
-    covariance = factor(Z.T @ Z / len(Z) + RIDGE * np.eye(Z.shape[1]))
-    for rows in blocks(len(Z), Z.shape[1], entries=2**22):
-        Z[rows] = covariance.forward(Z[rows].T).T
-    return Z

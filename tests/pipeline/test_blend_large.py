@@ -12,6 +12,7 @@ from s3vm_ref import induce, transduce
 from s3vm_ref.pipeline import METHODS, size_of
 from s3vm_ref.pipeline.methods import blend as method
 from s3vm_ref.structure.space import SMALL
+from s3vm_ref.structure.views import views_of
 
 pytestmark = pytest.mark.filterwarnings("ignore::s3vm_ref.DoubtWarning")
 X, TRUTH = make_moons(SMALL + 600, noise=0.08, random_state=1)
@@ -83,10 +84,24 @@ def test_the_declared_memory_is_about_what_is_used(m, l, c):
     assert 0.5 < peak / METHODS["blend"].cost(size_of(rows, l, c)).bytes < 1.1
 
 
-def test_a_large_table_is_whitened_only_where_that_may_help():
+@pytest.mark.parametrize(
+    ("deviations", "kept", "dropped"),
+    [([0.01] * 30, "gaussian", "whitened"), ([100, 100], "whitened", "gaussian")],
+)
+def test_a_large_table_keeps_the_view_that_shows_its_classes(deviations, kept, dropped):
     rng, y = np.random.default_rng(0), np.arange(SMALL + 100) % 2
-    signal = y + rng.normal(0, 0.1, len(y))
-    for noise, columns, is_whitened in [(0.01, 30, False), (100, 2, True)]:
-        result = blend(np.column_stack([signal, rng.normal(0, noise, (len(y), columns))]), y[:30])
-        assert ("whitened" in result.details.weights) == is_whitened
-        assert np.mean(result.labels == y[30:]) > 0.99
+    signal, noise = y + rng.normal(0, 0.1, len(y)), rng.normal(size=(len(y), len(deviations)))
+    result = blend(np.column_stack([signal, noise * deviations]), y[:30])
+    assert kept in result.details.weights
+    assert dropped not in result.details.weights
+    assert np.mean(result.labels == y[30:]) > 0.99
+
+
+def test_the_principal_view_finds_classes_between_loud_and_faint_noise(monkeypatch):
+    rng, y = np.random.default_rng(0), np.arange(SMALL + 100) % 2
+    loud, faint = rng.normal(0, 2, (len(y), 6)), rng.normal(0, 0.01, (len(y), 200))
+    rows = np.column_stack([y + rng.normal(0, 0.05, len(y)), loud, faint])
+    with_it = blend(rows, y[:30])
+    monkeypatch.setattr(method, "views_of", lambda X, rng: views_of(X, rng)[:-1])
+    without_it = blend(rows, y[:30])
+    assert np.sum(with_it.labels != y[30:]) < np.sum(without_it.labels != y[30:]) / 2

@@ -1,12 +1,9 @@
 import numpy as np
-from scipy.spatial.distance import pdist
 from scipy.stats import multivariate_normal
 from sklearn.kernel_ridge import KernelRidge
-from sklearn.metrics.pairwise import rbf_kernel
-from sklearn.preprocessing import KernelCenterer
 
 from s3vm_ref.selection.by_evidence import by_evidence
-from s3vm_ref.selection.regressions import NOISES, gaussian_evidence, regress
+from s3vm_ref.selection.regressions import regress
 
 Y = np.array([0, 0, 0, 1, 1, 1])
 SVM = np.array([[-0.5, 0.5], [0.5, -0.5]])  # It says class 1, then class 0.
@@ -129,14 +126,6 @@ def test_probabilities_are_sharper_where_the_left_out_labels_come_out_right():
     assert sure.sharpness > 2 * np.sqrt(2) > unsure.sharpness
     assert np.allclose(sure.probabilities.sum(axis=1), 1)
     assert sure.probabilities[0, 0] > 0.95
-
-
-def test_the_labeled_rows_own_evidence_is_the_best_of_their_centred_gaussian_kernel():
-    X, y = np.random.default_rng(0).normal(size=(12, 3)), np.arange(12) % 3
-    K = KernelCenterer().fit_transform(rbf_kernel(X, gamma=pdist(X).mean() ** -2))
-    K, targets = K / K.diagonal().mean(), np.eye(3)[y] - 1 / 3
-    best = max(regress("gaussian", K, targets, noise, 1.0).log_evidence for noise in NOISES)
-    assert np.isclose(gaussian_evidence(X, y), best)
 
 
 def test_a_tied_svm_gives_way_to_any_lead_but_not_across_a_gap():

@@ -2,7 +2,6 @@
 
 import numpy as np
 import pytest
-from scipy.sparse import csr_matrix
 from scipy.spatial.distance import cdist, pdist
 from sklearn.datasets import make_moons
 from sklearn.gaussian_process.kernels import RBF
@@ -11,8 +10,9 @@ from sklearn.preprocessing import KernelCenterer
 from s3vm_ref.structure import graph_kernel, laplacian
 from s3vm_ref.structure.gaussian_powers import GaussianPowers
 from s3vm_ref.structure.graph_kernel import GraphKernel
-from s3vm_ref.structure.shapes import PLAIN, WHITENED, Family, can_whiten, whitened
+from s3vm_ref.structure.shapes import Family
 from s3vm_ref.structure.space import SMALL, space_of_rows
+from s3vm_ref.structure.views import PLAIN, WHITENED, whitened
 from s3vm_ref.textbook.beyond import blend as textbook
 
 LARGE = SMALL + 1000
@@ -83,19 +83,3 @@ def test_a_guest_gets_nearly_what_it_would_get_in_the_graph():
     X[LARGE:] = X[:LARGE] + 1e-4
     K = graph(X, 6, n=LARGE).columns(np.arange(2 * LARGE))
     assert 0 < off_by(K[LARGE:], K[:LARGE]) < 0.15
-
-
-def test_whitening_forgets_units_and_counts_a_repeated_column_little():
-    X = np.random.default_rng(0).normal(size=(500, 3))
-    distances = pdist(whitened(X))
-    assert np.allclose(pdist(whitened(X * [1e-9, 1, 1e9] + [0, 5, 0])), distances)
-    assert np.allclose(pdist(whitened(csr_matrix(X))), distances)
-    repeated = X[:, [0, 1, *[2] * 20]]
-    assert (
-        off_by(pdist(whitened(repeated)), distances) < 0.05 < 1 < off_by(pdist(repeated), distances)
-    )
-
-
-def test_whitening_needs_more_rows_than_columns_and_not_too_many_of_both():
-    assert [can_whiten(*size) for size in [(5, 5), (6, 5), (2000, 1999)]] == [False, True, True]
-    assert [can_whiten(10**5, columns) for columns in (1000, 1001)] == [True, False]

@@ -4,14 +4,15 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from ...base.arrays import Array, Floats, Ints, Rows
+from ...base.arrays import Array, Floats, Ints
 from ...selection.by_evidence import Weighing, by_evidence
-from ...selection.regressions import gaussian_evidence
+from ...selection.trial import promising
 from ...structure.gaps import gaps
 from ...structure.graph_kernel import COLUMNS_AT_ONCE
 from ...structure.neighbours import CANDIDATES
-from ...structure.shapes import PLAIN, WHITENED, Family, Shapes, can_whiten, whitened
+from ...structure.shapes import Family, Shapes
 from ...structure.space import SMALL, landmark_count, space_of_distances, space_of_rows
+from ...structure.views import PLAIN, View, can_whiten, views_of
 from ..contract import Explanation, Method
 from ..cost import PRODUCTS_A_SECOND, Size, matrix_bytes
 from ..geometry import FEW_ROWS, Geometry
@@ -21,9 +22,6 @@ from ..result import Transduction
 
 MOST_GRAPH_ROWS = 200_000  # Any further rows read the graph, but do not help to make it.
 MOST_GRAPH_ENTRIES = 200_000_000  # rows times labels: a graph's kernel then takes 800 MB
-# Whitening is skipped if it lowers the log evidence by more than the first number, plus the second
-# for each of the l (c - 1) targets. On the development sets, no graph made up for such a loss.
-HOPELESS, HOPELESS_PER_TARGET = 5, 0.02
 
 # Rough costs. `tests/benchmarks/blend_at_scale.py growth` compares the forecast with a real run.
 EDGE_BYTES_A_NODE, NEIGHBOUR_BYTES_A_ROW = 1000, 400
@@ -59,25 +57,22 @@ def shapes_and_gaps(geometry: Geometry, y: Ints) -> tuple[Shapes, Floats]:
         row_at_place = l + np.argsort(places)
         X = X[np.append(np.arange(l), row_at_place)]
 
+    views = [View(X, PLAIN)] if is_given else views_of(X, rng)
+    if not is_given and m > SMALL:
+        views = promising(views, y, rng)
+
+    # The gaps are measured in the first view, which is the plain one unless that was dropped.
+    first, *others = views
     if is_given or m <= SMALL:
         space = space_of_distances(geometry.take_distances(), rng)
     else:
-        space = space_of_rows(X, n, rng, phase(0.2))
+        space = space_of_rows(first.rows, n, rng, phase(0.2))
     class_gaps = gaps(space, y)[places]
-    families = [Family.of(space, PLAIN, l, rng, phase(0.25))]
-    if not is_given and can_whiten(*X.shape):
-        Z = whitened(X)
-        if m <= SMALL or not is_hopeless(Z[:l], X[:l], y):
-            space = space_of_rows(Z, n, rng, phase(0.3))
-            families.append(Family.of(space, WHITENED, l, rng, phase(0.4)))
+    families = [Family.of(space, first.powers, l, rng, phase(0.25))]
+    for view in others:
+        space = space_of_rows(view.rows, n, rng, phase(0.3))
+        families.append(Family.of(space, view.powers, l, rng, phase(0.4)))
     return Shapes(families, places), class_gaps
-
-
-def is_hopeless(whitened_rows: Rows, rows: Rows, y: Ints) -> bool:
-    """Whether whitened distances fit the labels so badly that their graph is not worth making."""
-    targets = len(y) * y.max()  # l (c - 1) free numbers
-    lost = gaussian_evidence(rows, y) - gaussian_evidence(whitened_rows, y)
-    return bool(lost > HOPELESS + HOPELESS_PER_TARGET * targets)
 
 
 def graph_rows(m: int, l: int) -> int:
