@@ -16,7 +16,9 @@ from .regressions import BIASES, regressions
 
 TRIAL_ROWS = 1000  # On the development sets of docs/blend.md, twice as many choose no better.
 TRIAL_LABELS = 300  # at most, since a regression takes time as the cube of their number
-WORST_ODDS = 10  # A view is dropped if another makes the labels over this many times as likely.
+# A view is dropped if another makes the labels over this many times as likely. Two labels alone
+# never give such odds, and larger ones cost time but gained nothing.
+WORST_ODDS = 6
 MOST_VIEWS = 2  # It bounds the time and the memory.
 
 

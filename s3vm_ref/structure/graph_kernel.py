@@ -6,7 +6,8 @@ and so K among those. That is enough to tell how well K explains the labels. The
 second solve, which is made only if blend then keeps a model with this kernel.
 
 A large graph has faults that a small one lacks, and gets three corrections:
-1. A few rows are the neighbours of very many. So an edge counts less unless both ends choose it.
+1. A few rows are the neighbours of very many, and many edges are accidents. So an edge counts more
+   if both ends choose it, and the more neighbours they share.
 2. Steps are shorter. So a walk lasts longer, to cover as much ground.
 3. Some small groups are nearly detached, and their variance would drown all else. So the kernel K
    becomes H T K T H, where the diagonal matrix T gives every row the same variance.
@@ -18,7 +19,7 @@ from ..base.arrays import Floats, Ints, Mask, blocks
 from ..base.progress import Progress, unreported
 from .laplacian import Laplacian
 from .neighbours import SAME, Edges
-from .space import SMALL, Space
+from .space import NEIGHBOURS, SMALL, Space
 
 # LEAK, ONE_WAY and WALKED_ROWS were tuned on the development sets of docs/blend.md.
 LEAK = 0.002  # A walk on the graph lasts about 1 / LEAK steps.
@@ -46,6 +47,7 @@ class GraphKernel:
             self._A, self._T = Laplacian(edges, weights, LEAK), np.ones((n, 1))
         else:
             weights[~_is_mutual(edges, n)] *= ONE_WAY
+            weights *= shared_neighbours(edges, n)
             self._A = Laplacian(edges, weights, _leak(edges, reach))
             self._T = _inverse_deviations(self._A, rng)
         self._S = self._A.S.astype(self._T.dtype)
@@ -109,6 +111,22 @@ class GraphKernel:
 def _is_mutual(edges: Edges, n: int) -> Mask:
     """True for an edge whose reverse is an edge too."""
     return np.isin(edges.end * n + edges.start, edges.start * n + edges.end, assume_unique=True)
+
+
+def shared_neighbours(edges: Edges, n: int) -> Ints:
+    """For each edge, how many rows are in the circles of both its ends.
+
+    A row's circle is itself and its neighbours. The edges are in the order of their starts.
+    """
+    first_edges = np.searchsorted(edges.start, np.arange(n))
+    neighbours = edges.end[first_edges[:, None] + np.arange(NEIGHBOURS)]
+    circles = np.column_stack([np.arange(n), neighbours])
+    counts = np.empty(len(edges.start), dtype=np.int64)
+    for part in blocks(len(counts), circles.shape[1] ** 2, entries=2**20):
+        at_start, at_end = circles[edges.start[part]], circles[edges.end[part]]
+        counts[part] = np.sum(at_start[:, :, None] == at_end[:, None, :], axis=(1, 2))
+    # Ties can give a row more neighbours than its circle holds. The end itself is still shared.
+    return counts.clip(min=1)
 
 
 def _leak(edges: Edges, reach: Floats) -> float:

@@ -55,8 +55,8 @@ def test_two_labels_are_too_few_to_drop_the_first_view():
         ([1, 1, 1], "ab"),
         ([1, 2, 3], "ac"),  # The first is preferred, and then the best.
         ([1, 20, 30], "cb"),
-        ([9, 1, 0.5], "ab"),
-        ([11, 1, 0.5], "a"),
+        ([5.9, 1, 0.5], "ab"),
+        ([6.1, 1, 0.5], "a"),
     ],
 )
 def test_at_most_two_views_are_kept_and_none_that_is_far_behind(monkeypatch, odds, expected):

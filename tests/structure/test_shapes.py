@@ -9,7 +9,7 @@ from sklearn.preprocessing import KernelCenterer
 
 from s3vm_ref.structure import graph_kernel, laplacian
 from s3vm_ref.structure.gaussian_powers import GaussianPowers
-from s3vm_ref.structure.graph_kernel import GraphKernel
+from s3vm_ref.structure.graph_kernel import GraphKernel, shared_neighbours
 from s3vm_ref.structure.shapes import Family
 from s3vm_ref.structure.space import SMALL, space_of_rows
 from s3vm_ref.structure.views import PLAIN, WHITENED, whitened
@@ -76,6 +76,20 @@ def test_a_detached_group_does_not_drown_the_rest_of_a_large_graph():
     X[[0, *range(-12, 0)]] += 1000  # Row 0 and twelve others are now an island.
     variances = graph(X, 10).K_ll.diagonal()
     assert variances[0] < 3 * np.median(variances)
+
+
+def test_shared_neighbours_are_counted_as_sets_would_count_them():
+    edges = space(stretched(LARGE)).neighbours
+    circles = [{row, *edges.end[edges.start == row]} for row in range(LARGE)]
+    expected = [len(circles[i] & circles[j]) for i, j in zip(edges.start, edges.end)]
+    assert shared_neighbours(edges, LARGE).tolist() == expected
+
+
+def test_ties_leave_no_edge_without_a_shared_neighbour():
+    grid = np.random.default_rng(0).integers(2, size=(200, 8)).astype(float)
+    edges = space(grid).neighbours
+    assert len(edges.start) > 10 * len(grid)
+    assert shared_neighbours(edges, len(grid)).min() == 1
 
 
 def test_a_guest_gets_nearly_what_it_would_get_in_the_graph():
