@@ -157,9 +157,12 @@ class Committee:
 
     def predictions(self, progress: Progress) -> Iterator[tuple[slice, Floats]]:
         """For each block of unlabeled rows, every model's scores: models x rows x classes."""
-        names = {model.kernel for model in self.models}
+        alphas = {
+            name: np.hstack([model.alpha for model in self.models if model.kernel == name])
+            for name in {model.kernel for model in self.models}
+        }
         scores_in_a_row = len(self.models) * self.models[0].alpha.shape[1]
-        for block, kernels in self._shapes.to_labeled(names, scores_in_a_row, progress):
+        for block, kernels in self._shapes.to_labeled(alphas, scores_in_a_row, progress):
             yield block, np.array([model.predict(kernels) for model in self.models])
 
     def left_out_errors(self) -> Floats:

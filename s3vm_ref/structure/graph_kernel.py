@@ -3,7 +3,8 @@
 It is K = H S A^-2 S H, with the A and S of laplacian.py, where H takes the mean from a vector. So
 K = R' R for R = A^-1 S H, which we call its root. One solve gives R's columns for the labeled rows,
 and so K among those. That is enough to tell how well K explains the labels. The other rows need a
-second solve, which is made only if blend then keeps a model with this kernel.
+second solve, which is made only if blend then keeps a model with this kernel. Such a model only
+multiplies K by a few vectors, so a large graph is solved for those and not for all l columns.
 
 A large graph has faults that a small one lacks, and gets three corrections:
 1. A few rows are the neighbours of very many, and many edges are accidents. So an edge counts more
@@ -54,6 +55,7 @@ class GraphKernel:
 
         # One n x l array holds the root's columns now, and the kernel's own later.
         self._columns, self._holds_root = np.empty((n, l), dtype=self._T.dtype), True
+        self._basis: Floats | None = None  # If there is one, the array holds K times it instead.
         for run in self._runs():
             # The columns `run` of the n x n identity.
             units = np.eye(n, run.stop - run.start, -run.start, dtype=self._T.dtype)
@@ -66,34 +68,44 @@ class GraphKernel:
         self._size = float(self.K_ll.diagonal().mean())
         self.K_ll /= self._size
 
-    def finish(self, progress: Progress = unreported) -> None:
-        """Make the second solve, unless it has been made."""
+    def finish(self, vectors: Floats | None = None, progress: Progress = unreported) -> None:
+        """Make the second solve, unless it has been made.
+
+        Given l x k `vectors`, a large graph's columns will be right only in products with those.
+        """
         if not self._holds_root:
             return
+        if vectors is not None and not self.is_exact:
+            # If Q is an orthonormal basis of the vectors, K Q Q' acts on them as K does.
+            self._basis = _basis(vectors).astype(self._columns.dtype)
+            width = self._basis.shape[1]
+            for rows in blocks(*self._columns.shape):  # in place, to save memory
+                self._columns[rows, :width] = self._columns[rows] @ self._basis
+            self._columns = self._columns[:, :width]
         for run in self._runs():
             solved = self._S * self._A.solve(self._columns[:, run])
             self._columns[:, run] = self._equalised(solved) / self._size
-            progress(run.stop / len(self.K_ll))
+            progress(run.stop / self._columns.shape[1])
         self._holds_root = False
 
     def columns(self, rows: Ints) -> Floats:
         """The kernel between these rows and the labeled ones. A guest gets its hosts' mean."""
         self.finish()
         space, is_guest = self._space, rows >= self._space.n
-        found = np.empty((len(rows), len(self.K_ll)))
+        found = np.empty((len(rows), self._columns.shape[1]))
         found[~is_guest] = self._columns[rows[~is_guest]]
         guests = rows[is_guest] - space.n
         weights = self._weights(space.to_hosts[guests], space.to_hosts[guests, -1:])
         weights /= weights.sum(axis=1, keepdims=True)
         at_hosts = self._columns[space.hosts[guests]]
         found[is_guest] = (weights[:, None].astype(at_hosts.dtype) @ at_hosts)[:, 0]
-        return found
+        return found if self._basis is None else found @ self._basis.T
 
     def _runs(self) -> list[slice]:
-        """The labeled rows, in even runs whose columns are solved together."""
-        l = self._columns.shape[1]
-        count = 1 if self.is_exact else int(np.ceil(l / COLUMNS_AT_ONCE))
-        return [slice(l * run // count, l * (run + 1) // count) for run in range(count)]
+        """The columns, in even runs that are solved together."""
+        width = self._columns.shape[1]
+        count = 1 if self.is_exact else int(np.ceil(width / COLUMNS_AT_ONCE))
+        return [slice(width * run // count, width * (run + 1) // count) for run in range(count)]
 
     def _equalised(self, V: Floats) -> Floats:
         """H T H V, written over V."""
@@ -106,6 +118,12 @@ class GraphKernel:
         """A Gaussian whose width is half the reach: the distance to the row's last neighbour."""
         reach = reach.clip(min=SAME * self._space.width)  # A row may have ten copies.
         return np.exp(-4 * (lengths / reach) ** 2)
+
+
+def _basis(vectors: Floats) -> Floats:
+    """Orthonormal columns that span the vectors, but for what single precision would lose."""
+    directions, sizes, _ = np.linalg.svd(vectors, full_matrices=False)
+    return np.asarray(directions[:, sizes >= np.finfo(np.float32).eps * sizes[0]])
 
 
 def _is_mutual(edges: Edges, n: int) -> Mask:

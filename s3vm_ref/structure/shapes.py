@@ -4,7 +4,7 @@ No label is read. Of each m x m kernel only the columns of the first l rows are 
 for a block of rows at a time.
 """
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -46,7 +46,7 @@ class Family:
             yield f"{name}+graph", self._mixed(K, self.graph.K_ll)
 
     def columns(self, names: Collection[str], rows: Ints) -> dict[str, Floats]:
-        needs_graph = self.needs_graph(names)
+        needs_graph = bool(self.with_graph(names))
         if not needs_graph and self.smooth.K_ll.keys().isdisjoint(names):
             return {}
         found = self.smooth.columns(rows)
@@ -55,8 +55,9 @@ class Family:
             found |= {f"{name}+graph": self._mixed(K, graph) for name, K in found.items()}
         return found
 
-    def needs_graph(self, names: Collection[str]) -> bool:
-        return any(f"{name}+graph" in names for name in self.smooth.K_ll)
+    def with_graph(self, names: Collection[str]) -> list[str]:
+        """Those of the named kernels that this family's graph is part of."""
+        return [f"{name}+graph" for name in self.smooth.K_ll if f"{name}+graph" in names]
 
     def _mixed(self, smooth: Floats, graph: Floats) -> Floats:
         return (1 - self.graph_share) * smooth + self.graph_share * graph
@@ -80,20 +81,21 @@ class Shapes:
             yield from family.among_labeled()
 
     def to_labeled(
-        self, names: Collection[str], numbers_a_row: int, progress: Progress = unreported
+        self, uses: Mapping[str, Floats], numbers_a_row: int, progress: Progress = unreported
     ) -> Iterator[tuple[slice, dict[str, Floats]]]:
-        """For each block of unlabeled rows, the named kernels between it and the labeled rows.
+        """For each block of unlabeled rows, some kernels between it and the labeled rows.
 
+        `uses` names those kernels, each with the vectors that the caller will multiply it by.
         A block is small enough for the caller to make `numbers_a_row` for each of its rows.
         """
-        unfinished = [family.graph for family in self.families if family.needs_graph(names)]
+        unfinished = [family for family in self.families if family.with_graph(uses)]
         *solving, reading = Meter(progress).phases(len(unfinished) + 1)
-        for graph, report in zip(unfinished, solving):
-            graph.finish(report)
+        for family, report in zip(unfinished, solving):
+            family.graph.finish(np.hstack([uses[name] for name in family.with_graph(uses)]), report)
         u = len(self.places)
         for rows in blocks(u, max(numbers_a_row, self.families[0].smooth.widest), entries=2**19):
             kernels: dict[str, Floats] = {}
             for family in self.families:
-                kernels |= family.columns(names, self.places[rows])
+                kernels |= family.columns(uses, self.places[rows])
             yield rows, kernels
             reading(min(1, rows.stop / u))

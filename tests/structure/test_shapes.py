@@ -71,6 +71,17 @@ def test_both_solves_of_a_large_graph_agree_on_the_labeled_rows(monkeypatch):
     assert np.allclose(kernel.columns(np.arange(10)), kernel.K_ll, atol=1e-3)
 
 
+@pytest.mark.parametrize("count", [1, 3, 25])
+def test_a_graph_that_is_solved_for_some_vectors_multiplies_them_rightly(monkeypatch, count):
+    monkeypatch.setattr(laplacian, "TOLERANCE", 1e-4)
+    X, rows = stretched(LARGE + 100), np.arange(LARGE + 100)
+    vectors = np.random.default_rng(0).normal(size=(10, count)) * 0.7 ** np.arange(count)
+    whole, partial = graph(X, 10, n=LARGE), graph(X, 10, n=LARGE)
+    partial.finish(np.hstack([vectors, -vectors]))
+    assert off_by(partial.columns(rows) @ vectors, whole.columns(rows) @ vectors) < 1e-3
+    assert np.linalg.matrix_rank(partial.columns(rows), tol=1e-4) == min(count, 10)
+
+
 def test_a_detached_group_does_not_drown_the_rest_of_a_large_graph():
     X = stretched(LARGE)
     X[[0, *range(-12, 0)]] += 1000  # Row 0 and twelve others are now an island.
