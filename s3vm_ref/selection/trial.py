@@ -14,25 +14,28 @@ from ..structure.space import space_of_rows
 from ..structure.views import View
 from .regressions import BIASES, regressions
 
-TRIAL_ROWS = 1000  # On the development sets of docs/blend.md, twice as many choose no better.
+# TRIAL_ROWS, MANY_TARGETS and WORST_ODDS were tuned on the development sets of docs/blend.md.
+TRIAL_ROWS = 1000  # Twice as many choose no better.
 TRIAL_LABELS = 300  # at most, since a regression takes time as the cube of their number
-# A view is dropped if another makes the labels over this many times as likely. Two labels alone
-# never give such odds, and larger ones cost time but gained nothing.
-WORST_ODDS = 6
-MOST_VIEWS = 2  # It bounds the time and the memory.
+# With few labels, a close trial may mean that they cannot tell the views apart. So blend gets two,
+# at twice the time. With many, it means that the views are about as good, and one is enough.
+MANY_TARGETS = 200  # l labels of c classes give the regressions l (c - 1) free numbers.
+WORST_ODDS = 6  # A view is close unless another makes the labels this many times as likely.
 
 
 def promising(views: Sequence[View], y: Ints, rng: np.random.Generator) -> list[View]:
-    """At least one of the views. The first of them is preferred, unless it is clearly worse."""
+    """One or two of the views. If the labels are few, the first is kept unless it is far behind."""
     m = views[0].rows.shape[0]
     labeled = evenly_by_class(y, rng)[:TRIAL_LABELS]
     others = rng.permutation(np.setdiff1d(np.arange(m), labeled))[: TRIAL_ROWS - len(labeled)]
     rows = np.append(labeled, others)
     evidence = np.array([_log_evidence(view, rows, y[labeled], rng) for view in views])
 
+    if len(y) * y.max() > MANY_TARGETS:
+        return [views[evidence.argmax()]]
     is_close = evidence >= evidence.max() - np.log(WORST_ODDS)
     preferred = [0, *(1 + np.argsort(-evidence[1:]))]
-    return [views[number] for number in preferred if is_close[number]][:MOST_VIEWS]
+    return [views[number] for number in preferred if is_close[number]][:2]
 
 
 def evenly_by_class(y: Ints, rng: np.random.Generator) -> Ints:

@@ -65,6 +65,16 @@ def test_at_most_two_views_are_kept_and_none_that_is_far_behind(monkeypatch, odd
     assert kept(dict.fromkeys("abc", np.zeros((ROWS, 1))), np.array([0, 1])) == list(expected)
 
 
+@pytest.mark.parametrize(
+    ("labels", "classes", "expected"), [(200, 2, "ab"), (201, 2, "b"), (40, 6, "ab"), (41, 6, "b")]
+)
+def test_with_many_labels_the_best_view_is_enough(monkeypatch, labels, classes, expected):
+    evidence = iter([0, 0.2, 0.1])
+    monkeypatch.setattr(trial, "_log_evidence", lambda *arguments: next(evidence))
+    y = np.arange(labels) % classes
+    assert kept(dict.fromkeys("abc", np.zeros((ROWS, 1))), y) == list(expected)
+
+
 def test_the_classes_take_turns_until_each_runs_out():
     y = np.array([0, 0, 0, 0, 1, 2, 2])
     order = evenly_by_class(y, np.random.default_rng(0))
