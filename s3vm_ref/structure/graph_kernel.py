@@ -140,9 +140,9 @@ def shared_neighbours(edges: Edges, n: int) -> Ints:
     neighbours = edges.end[first_edges[:, None] + np.arange(NEIGHBOURS)]
     circles = np.column_stack([np.arange(n), neighbours])
     counts = np.empty(len(edges.start), dtype=np.int64)
-    for part in blocks(len(counts), circles.shape[1] ** 2, entries=2**20):
-        at_start, at_end = circles[edges.start[part]], circles[edges.end[part]]
-        counts[part] = np.sum(at_start[:, :, None] == at_end[:, None, :], axis=(1, 2))
+    for part in blocks(len(counts), 2 * circles.shape[1]):
+        both = np.sort(np.hstack([circles[edges.start[part]], circles[edges.end[part]]]))
+        counts[part] = np.sum(both[:, 1:] == both[:, :-1], axis=1)  # A shared row comes twice.
     # Ties can give a row more neighbours than its circle holds. The end itself is still shared.
     return counts.clip(min=1)
 

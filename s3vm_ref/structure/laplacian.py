@@ -17,7 +17,7 @@ from .neighbours import Edges
 from .space import SMALL
 from .sparse import SparseMatrix
 
-GROUP_SIZE = 100  # rows, on average. Keeping it fixed keeps the number of steps fixed.
+GROUP_SIZE = 70  # rows, on average. Keeping it fixed keeps the number of steps fixed.
 REGION_SIZE = 4000  # rows, which fit in the processor's cache with their neighbours
 TOLERANCE = 0.05  # of the error, relative to the solution. A third of it moves no accuracy.
 MOST_STEPS = 100  # It bounds the time. A solve that is cut short still gives a kernel, if rougher.

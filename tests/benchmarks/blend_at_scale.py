@@ -40,8 +40,9 @@ def accuracy(args):
 
     for name in args.sets:
         (X, y), found = all_rows_of(name), defaultdict(list)
-        W, graph_seconds = timed(graphlearning.weightmatrix.knn, X, 10)
         for L, U in splits(y, args.splits):
+            # Anew for each split, so that a slow minute of the machine costs all methods alike.
+            W, graph_seconds = timed(graphlearning.weightmatrix.knn, X, 10)
             whole, whole_seconds = timed(transduce, X[L], y[L], X[U], "blend")
             sampled, sample_seconds = timed(induce, X[L], y[L], X[U], "blend", sample=2000)
             runs = {
