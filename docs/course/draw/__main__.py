@@ -44,6 +44,7 @@ def session(page):
 
 
 folder = Path(sys.argv[1]) if len(sys.argv) > 1 else COURSE / "pictures"
+folder.mkdir(parents=True, exist_ok=True)
 for page, pictures in PICTURES.items():
     variables = session(page)
     for draw, size in pictures:
