@@ -17,6 +17,7 @@ from .components import few_columns
 SAME = 1e-6  # Distances that differ by a smaller share are tied, whatever rounding says.
 CANDIDATES = 2000  # that a row is compared with. On images, 9 in 10 true neighbours are among them.
 ROWS_FOR_A_CENTRE = 20  # The first step of k-means only places the centres, and needs no more.
+PILE_SIZE = 8  # in `least_columns`. From 8 to 16 it is about equally quick.
 
 
 @dataclass(frozen=True)
@@ -95,7 +96,7 @@ class NeighbourSearch:
             own = rows[part]
             ranks = products(self.X[own], Z)
             np.subtract(half_squares, ranks, out=ranks)
-            best = np.argpartition(ranks, k, axis=1)[:, : k + 1]  # One of them may be the row.
+            best = least_columns(ranks, k + 1)  # One of them may be the row.
             # The ranking loses digits for close rows, so subtract the rows that it chose.
             differences = Z[best.ravel()]
             differences -= self.X[np.repeat(own, k + 1)]
@@ -104,6 +105,25 @@ class NeighbourSearch:
             kept = np.arange(len(own))[:, None], np.argsort(D, axis=1)[:, :k]
             ends[part], lengths[part] = nearest[kept], D[kept]
         return ends, lengths
+
+
+def least_columns(values: Floats, count: int) -> Ints:
+    """The columns of each row's `count` least values, in no order.
+
+    It deals a row into piles. The least values are all in the `count` piles with the least minima,
+    and a minimum is much quicker to find than a partition, so only those piles are partitioned.
+    """
+    height, width = values.shape
+    piles = width // PILE_SIZE
+    if piles <= count:
+        return np.argpartition(values, count - 1)[:, :count]
+    dealt = np.arange(piles * PILE_SIZE).reshape(PILE_SIZE, piles)  # Pile p is column p of this.
+    minima = values[:, : dealt.size].reshape(height, *dealt.shape).min(axis=1)
+    best_piles = np.argpartition(minima, count - 1)[:, :count]
+    left_over = np.tile(np.arange(dealt.size, width), (height, 1))
+    columns = np.hstack([dealt.T[best_piles].reshape(height, -1), left_over])
+    rows = np.arange(height)[:, None]
+    return np.asarray(columns[rows, np.argpartition(values[rows, columns], count - 1)[:, :count]])
 
 
 def _cells(X: Floats, n: int, rng: np.random.Generator) -> tuple[Ints, Floats]:

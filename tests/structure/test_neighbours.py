@@ -4,7 +4,12 @@ from scipy import sparse
 from sklearn.neighbors import NearestNeighbors
 
 from s3vm_ref.kernels import distances
-from s3vm_ref.structure.neighbours import CANDIDATES, approximate_neighbours, exact_neighbours
+from s3vm_ref.structure.neighbours import (
+    CANDIDATES,
+    approximate_neighbours,
+    exact_neighbours,
+    least_columns,
+)
 
 from ..helpers import column
 
@@ -30,6 +35,15 @@ def test_a_limit_on_ties_drops_no_nearer_row():
 def test_copies_of_a_row_are_joined_to_each_other_alone():
     edges = exact_neighbours(distances(column(*[0] * 12, *[1] * 12)), 10, most_ties=24)
     assert ends_of(edges, 12) == list(range(13, 24))
+
+
+@pytest.mark.parametrize("width", [11, 95, 96, 103, 2000])
+@pytest.mark.parametrize("levels", [3, 10**6], ids=["ties", "few ties"])
+def test_the_least_columns_are_those_that_a_sort_finds(width, levels):
+    values = np.random.default_rng(0).integers(levels, size=(200, width)).astype(float)
+    columns = least_columns(values, 11)
+    assert all(len(set(row)) == 11 for row in columns)
+    assert np.array_equal(np.sort(np.take_along_axis(values, columns, 1)), np.sort(values)[:, :11])
 
 
 def topics(rng, m):
