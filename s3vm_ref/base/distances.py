@@ -30,6 +30,15 @@ def default_width(D: Floats) -> float:
     return mean_distance(D) or 1.0  # If all rows are the same, so are all widths.
 
 
+def default_width_of_rows(X: Rows) -> float:
+    """The same, without holding all the distances, and measuring most pairs only once."""
+    m, total = X.shape[0], 0.0
+    for rows in blocks(m, m, entries=2**20):
+        D = euclidean(X[rows], X[rows.start :])
+        total += D[:, : len(D)].sum() + 2 * D[:, len(D) :].sum()  # within the block, and beyond it
+    return float(total / max(1, m * (m - 1))) or 1.0
+
+
 def euclidean(X: Rows, Z: Rows, progress: Progress = unreported) -> Floats:
     """The work of `distances`, on checked rows."""
     X, Z = _both_sparse_or_dense(X, Z)

@@ -11,7 +11,7 @@ from functools import cached_property
 import numpy as np
 
 from ..base.arrays import Floats, Ints, Rows
-from ..base.distances import default_width, euclidean
+from ..base.distances import default_width, default_width_of_rows, euclidean
 from ..base.kernels import gaussian
 from ..base.progress import Meter
 from ..structure.dendrogram import Dendrogram
@@ -45,7 +45,7 @@ class Geometry:
             return default_width(self._distances())
         rng = np.random.default_rng(self.settings.seed)
         drawn = self.X[rng.choice(self.X.shape[0], FEW_ROWS, replace=False)]
-        return default_width(euclidean(drawn, drawn))
+        return default_width_of_rows(drawn)
 
     @cached_property
     def kernel(self) -> Kernel:

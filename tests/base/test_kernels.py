@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy import sparse
-from scipy.spatial.distance import cdist
+from scipy.spatial.distance import cdist, pdist
 
 from s3vm_ref.base import distances as distances_module
 from s3vm_ref.base.arrays import exact, sign
@@ -20,6 +20,14 @@ def test_a_small_case():
     assert_allclose(gaussian_kernel(D, 5)[0], np.exp([0, -1, -4]))
     assert_array_equal(linear_kernel([[1, 2]], [[3, 4], [0, -1]]), [[11, -2]])
     assert mean_distance(distances([[1]])) == 0
+
+
+@pytest.mark.parametrize("kind", [np.asarray, sparse.csr_array])
+@pytest.mark.parametrize("m", [2, 1500], ids=["one block", "three blocks"])
+def test_the_width_of_rows_is_their_mean_distance(kind, m):
+    X = np.random.default_rng(0).normal(size=(m, 3))
+    assert distances_module.default_width_of_rows(kind(X)) == pytest.approx(pdist(X).mean())
+    assert distances_module.default_width_of_rows(kind(0 * X)) == 1
 
 
 @given(problems(extreme_scales=True))

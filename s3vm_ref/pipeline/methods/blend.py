@@ -103,7 +103,7 @@ def explain(result: Transduction[Weighing], names: Array) -> Explanation:
 def memory(size: Size) -> float:
     """In bytes: 8 for a number, or 4 in a graph's arrays."""
     m, l, n = size.rows, size.labeled, graph_rows(size.rows, size.labeled)
-    distances = matrix_bytes(min(m, FEW_ROWS))  # Past FEW_ROWS, they are only held for a moment.
+    distances = matrix_bytes(m) if m <= FEW_ROWS else 0
     matrices = 4 * matrix_bytes(landmark_count(n)) + 11 * matrix_bytes(l)
     # For a row of the graph: two kernels, the arrays of a solve, and its edges.
     graphs = n * (2 * 4 * l + 6 * 4 * min(l, COLUMNS_AT_ONCE) + EDGE_BYTES_A_NODE)
@@ -111,8 +111,7 @@ def memory(size: Size) -> float:
     whitened_columns = size.sparse_columns if can_whiten(m, size.sparse_columns) else 0
     numbers_a_row = 4 * size.features + 2 * whitened_columns + 8 * size.classes
     rows = m * (8 * numbers_a_row + NEIGHBOUR_BYTES_A_ROW)
-    own = matrices + graphs + rows
-    return own + distances if m <= FEW_ROWS else max(own, distances)
+    return distances + matrices + graphs + rows
 
 
 def seconds(size: Size) -> float:
