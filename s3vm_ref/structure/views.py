@@ -10,6 +10,7 @@ import numpy as np
 
 from ..base.arrays import Floats, Rows, blocks, dense
 from ..base.distances import centred
+from ..base.progress import Progress, unreported
 from ..base.scaling import origin_and_spread
 from .cholesky import factor
 from .components import few_columns
@@ -32,13 +33,15 @@ class View:
     powers: dict[str, int]
 
 
-def views_of(X: Rows, rng: np.random.Generator) -> list[View]:
+def views_of(X: Rows, rng: np.random.Generator, progress: Progress = unreported) -> list[View]:
     """The plain view comes first."""
     views = [View(X, PLAIN)]
     if can_whiten(*X.shape):
         views.append(View(whitened(X), WHITENED))
+    progress(0.5)
     if X.shape[0] > SMALL:
         views.append(View(principal(X, rng), PRINCIPAL))
+    progress(1)
     return views
 
 

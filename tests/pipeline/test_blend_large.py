@@ -102,6 +102,6 @@ def test_the_principal_view_finds_classes_between_loud_and_faint_noise(monkeypat
     loud, faint = rng.normal(0, 2, (len(y), 6)), rng.normal(0, 0.01, (len(y), 200))
     rows = np.column_stack([y + rng.normal(0, 0.05, len(y)), loud, faint])
     with_it = blend(rows, y[:30])
-    monkeypatch.setattr(method, "views_of", lambda X, rng: views_of(X, rng)[:-1])
+    monkeypatch.setattr(method, "views_of", lambda *arguments: views_of(*arguments)[:-1])
     without_it = blend(rows, y[:30])
     assert np.sum(with_it.labels != y[30:]) < np.sum(without_it.labels != y[30:]) / 2

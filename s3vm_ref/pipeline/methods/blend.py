@@ -57,7 +57,7 @@ def shapes_and_gaps(geometry: Geometry, y: Ints) -> tuple[Shapes, Floats]:
         row_at_place = l + np.argsort(places)
         X = X[np.append(np.arange(l), row_at_place)]
 
-    views = [View(X, PLAIN)] if is_given else views_of(X, rng)
+    views = [View(X, PLAIN)] if is_given else views_of(X, rng, phase(0.05))
     if not is_given and m > SMALL:
         views = promising(views, y, rng)
 
