@@ -24,7 +24,8 @@ from .space import NEIGHBOURS, SMALL, Space
 
 # LEAK, ONE_WAY and WALKED_ROWS were tuned on the development sets of docs/blend.md.
 LEAK = 0.002  # A walk on the graph lasts about 1 / LEAK steps.
-COLUMNS_AT_ONCE = 64  # A solve holds six arrays of this many columns.
+# A solve holds six arrays of n rows. Each has at most this many columns, and this many entries.
+COLUMNS_AT_ONCE, ENTRIES_AT_ONCE = 64, 7_000_000
 # For a large graph.
 ONE_WAY = 0.2  # times the weight of an edge that only one end chooses
 WALKED_ROWS = 250  # A walk covers the ground that one with LEAK would in a graph of this many rows.
@@ -103,8 +104,8 @@ class GraphKernel:
 
     def _runs(self) -> list[slice]:
         """The columns, in even runs that are solved together."""
-        width = self._columns.shape[1]
-        count = 1 if self.is_exact else int(np.ceil(width / COLUMNS_AT_ONCE))
+        n, width = self._columns.shape
+        count = 1 if self.is_exact else int(np.ceil(width / columns_at_once(n)))
         return [slice(width * run // count, width * (run + 1) // count) for run in range(count)]
 
     def _equalised(self, V: Floats) -> Floats:
@@ -118,6 +119,11 @@ class GraphKernel:
         """A Gaussian whose width is half the reach: the distance to the row's last neighbour."""
         reach = reach.clip(min=SAME * self._space.width)  # A row may have ten copies.
         return np.exp(-4 * (lengths / reach) ** 2)
+
+
+def columns_at_once(n: int) -> int:
+    """How many columns a graph of n rows is solved for together."""
+    return max(1, min(COLUMNS_AT_ONCE, ENTRIES_AT_ONCE // n))
 
 
 def _basis(vectors: Floats) -> Floats:

@@ -18,6 +18,7 @@ from .space import SMALL
 from .sparse import SparseMatrix
 
 GROUP_SIZE = 70  # rows, on average. Keeping it fixed keeps the number of steps fixed.
+MOST_GROUPS = 2000  # Their matrix takes memory as the square of their number.
 REGION_SIZE = 4000  # rows, which fit in the processor's cache with their neighbours
 TOLERANCE = 0.05  # of the error, relative to the solution. A third of it moves no accuracy.
 MOST_STEPS = 100  # It bounds the time. A solve that is cut short still gives a kernel, if rougher.
@@ -92,7 +93,7 @@ class Laplacian:
 def _groups(edges: Edges, weights: Floats, degrees: Floats) -> Ints:
     """Each row's group. Round by round, small groups with heavy edges between them are joined."""
     i, j, volumes = edges.start, edges.end, degrees
-    group, wanted = np.arange(len(degrees)), len(degrees) // GROUP_SIZE
+    group, wanted = np.arange(len(degrees)), min(len(degrees) // GROUP_SIZE, MOST_GROUPS)
     while True:
         looseness = volumes[i] * volumes[j] / weights
         least, nearest = shortest_edges(Edges(i, j, looseness), len(volumes))

@@ -8,7 +8,7 @@ from ...base.arrays import Array, Floats, Ints
 from ...selection.by_evidence import Weighing, by_evidence
 from ...selection.trial import promising
 from ...structure.gaps import gaps
-from ...structure.graph_kernel import COLUMNS_AT_ONCE
+from ...structure.graph_kernel import columns_at_once
 from ...structure.neighbours import CANDIDATES
 from ...structure.shapes import Family, Shapes
 from ...structure.space import SMALL, landmark_count, space_of_distances, space_of_rows
@@ -106,7 +106,7 @@ def memory(size: Size) -> float:
     distances = matrix_bytes(m) if m <= FEW_ROWS else 0
     matrices = 4 * matrix_bytes(landmark_count(n)) + 11 * matrix_bytes(l)
     # For a row of the graph: two kernels, the arrays of a solve, and its edges.
-    graphs = n * (2 * 4 * l + 6 * 4 * min(l, COLUMNS_AT_ONCE) + EDGE_BYTES_A_NODE)
+    graphs = n * (2 * 4 * l + 6 * 4 * min(l, columns_at_once(n)) + EDGE_BYTES_A_NODE)
     # For any row: copies of its features, its scores and gaps, and its neighbours.
     whitened_columns = size.sparse_columns if can_whiten(m, size.sparse_columns) else 0
     numbers_a_row = 4 * size.features + 2 * whitened_columns + 8 * size.classes
