@@ -41,6 +41,7 @@ def _least_longest_hops(edges: Edges, inside: Floats) -> Floats:
     start, end = group[edges.start], group[edges.end]
     between = start != end
     smaller = Edges(start[between], end[between], edges.length[between])
+    del start, end  # The later rounds would hold them all.
     # Step 3: the best path stays inside the node, or leaves it. If it leaves, its longest hop is
     # the larger of the node's shortest edge and the group's gap.
     of_group = _least_longest_hops(smaller, inside_group)[group]

@@ -51,11 +51,12 @@ class Laplacian:
             return
 
         self._correction = (np.linalg.inv(A_groups) - np.eye(count)).astype(np.float32)
+        del A_groups
         self._group, self._P = group, P[:, None].astype(np.float32)
         rows = np.arange(n)
         self._P_transposed = SparseMatrix(group, rows, P, np.zeros(count, dtype=np.int64))
         half = -weights / (2 * np.sqrt(degrees[i] * degrees[j]))
-        values = np.concatenate([half, half, np.full(n, 1 + leak)])
+        values = np.concatenate([half, half, np.full(n, 1 + leak)], dtype=np.float32)
         regions = group * (1 + n // REGION_SIZE) // count
         self._A = SparseMatrix(np.r_[i, j, rows], np.r_[j, i, rows], values, regions)
 

@@ -26,12 +26,8 @@ class SparseMatrix:
 
     def __init__(self, rows: Ints, columns: Ints, values: Floats, regions: Ints) -> None:
         self.height, width = len(regions), int(columns.max()) + 1
-        places = rows * width + columns
-        order = np.argsort(places)
-        places = places[order]
-        is_new = np.diff(places, prepend=-1) > 0
-        values = np.add.reduceat(values[order], np.flatnonzero(is_new)).astype(np.float32)
-        rows, columns = np.divmod(places[is_new], width)
+        places, values = _added_up(rows * width + columns, values.astype(np.float32, copy=False))
+        rows, columns = np.divmod(places, width)
 
         counts = np.bincount(rows, minlength=self.height)
         first_entries = np.cumsum(counts) - counts
@@ -49,3 +45,12 @@ class SparseMatrix:
         for batch in self.batches:
             product[batch.rows] = (batch.values @ V.take(batch.columns, axis=0))[:, 0]
         return product
+
+
+def _added_up(places: Ints, values: Floats) -> tuple[Ints, Floats]:
+    """Each place once, in ascending order, and the sum of its values."""
+    order = np.argsort(places)
+    places, values = places[order], values[order]
+    del order
+    is_new = np.append(True, places[1:] != places[:-1])
+    return places[is_new], np.add.reduceat(values, np.flatnonzero(is_new))
