@@ -32,7 +32,7 @@ def promising(views: Sequence[View], y: Ints, rng: np.random.Generator) -> list[
     evidence = np.array([_log_evidence(view, rows, y[labeled], rng) for view in views])
 
     if len(y) * y.max() > MANY_TARGETS:
-        return [views[evidence.argmax()]]
+        return [views[int(evidence.argmax())]]
     is_close = evidence >= evidence.max() - np.log(WORST_ODDS)
     preferred = [0, *(1 + np.argsort(-evidence[1:]))]
     return [views[number] for number in preferred if is_close[number]][:2]
