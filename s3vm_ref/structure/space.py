@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..base.arrays import Floats, Ints, Rows
-from ..base.distances import default_width, euclidean
+from ..base.distances import default_width, default_width_of_rows, euclidean
 from ..base.progress import Progress, unreported
 from .linkage import prim
 from .neighbours import Edges, NeighbourSearch, approximate_neighbours, exact_neighbours
@@ -62,7 +62,7 @@ def space_of_rows(
     if X.shape[0] <= SMALL:
         return space_of_distances(euclidean(X, X), rng)
     landmarks = _landmarks(n, rng)
-    width = default_width(euclidean(X[landmarks], X[landmarks]))
+    width = default_width_of_rows(X[landmarks])
     if width < 1e-100:  # The search's squares would underflow. No kernel depends on the unit.
         X, width = X / width, 1.0
     ends, lengths = approximate_neighbours(X, NEIGHBOURS, n, rng, progress)
