@@ -9,44 +9,48 @@ import inspect
 import json
 import pickle
 import pkgutil
+import re
 import sys
 from importlib import import_module
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
+from sklearn.pipeline import make_pipeline
 
-from s3vm_ref import Columns, estimate_accuracy, estimators, induce, transduce
+from s3vm_ref import Columns, estimate_accuracy, estimators, induce, plan_audit, transduce
 from s3vm_ref.cli.arguments import build_parser
 from s3vm_ref.experiments.data import load
 from s3vm_ref.pipeline import METHODS
 
+from ..helpers import ROOT
 from . import files
 
-MODULES = (
-    *("", ".kernels", ".svm", ".structure", ".selection", ".scaling", ".plots", ".estimators"),
-    *(".testing", ".testing.strategies", ".experiments.data", ".experiments.runner"),
-    *(".textbook", ".pipeline", ".pipeline.contract"),
-)
-# Promised besides those modules' names: the records that functions return, and a recipe's class.
-FURTHER_NAMES = (
-    *("svm.separators:Separators", "svm.inductive:SVM", "svm.tsvm:TSVM", "pipeline.kernel:Kernel"),
-    *("structure.lloyd:Clustering", "structure.paths:PathLengths", "pipeline.kernel:KERNELS"),
-    *("structure.propagation:Propagation", "selection.by_consensus:ConsensusChoice"),
-    *("selection.by_clusters:ClusterChoice", "selection.by_propagation:PropagationChoice"),
-    *("selection.by_hierarchy:HierarchyChoice", "selection.by_worst_case:WorstCaseChoice"),
-    "selection.by_evidence:Weighing",
-)
 ESTIMATORS = ("TSVM", "S3VMC", "S3VMP", "S3VMUS", "S4VM", "Consensus", "LabelPropagation", "Blend")
+IMPORT = r"from (s3vm_ref[\w.]*) import ([\w, ]+)"
 SMALL_TABLE = {"size": [0, 10, 1, 9], "colour": ["red", "blue", "red", "blue"]}
 
 
-def public_names(module):
-    """`__all__`, or else the constants, functions and classes that the module defines."""
-    return getattr(module, "__all__", None) or [
-        name
-        for name, value in vars(module).items()
-        if name[0] != "_" and (name.isupper() or getattr(value, "__module__", 0) == module.__name__)
-    ]
+def documented_names():
+    """Each name that the docs show, with the members that they show of it."""
+    names = {}
+    for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]:
+        for module, imported in re.findall(IMPORT, page.read_text("utf-8")):
+            names |= {f"{module}:{name}": [] for name in imported.split(", ")}
+    for section in re.split(r"^## ", (ROOT / "docs/api.md").read_text("utf-8"), flags=re.M)[1:]:
+        module, *entries = re.split(r"^### ", section, flags=re.M)
+        for entry in entries:
+            name = place_of(module.split("`")[1], entry.split("`")[1])
+            names[name] = re.findall(r"^(?:####|-) `(\w+)`", entry, re.M)
+    return names
+
+
+def place_of(module, name):
+    """The record that a function returns is shown with it, but may not be offered beside it."""
+    if not hasattr(import_module(module), name):
+        inner = [loaded for loaded in sys.modules if loaded.startswith(f"{module}.")]
+        module = next(m for m in inner if hasattr(sys.modules[m], name))
+    return f"{module}:{name}"
 
 
 def parameters(function):
@@ -74,6 +78,11 @@ def describe(value):
         "parameters": parameters(value) if callable(value) and not plain_class else [],
         "members": members(value) if inspect.isclass(value) else [],
     }
+
+
+def promise(name, shown_members):
+    found = describe(pkgutil.resolve_name(name))
+    return found | {"members": [member for member in found["members"] if member in shown_members]}
 
 
 def flags():
@@ -126,21 +135,33 @@ def other_objects():
         "estimate": estimate_accuracy(L, y, U, "svm"),
         "columns": Columns.learn(SMALL_TABLE),
         "folds": estimators.LabeledKFold(3),
+        "verdict": plan_audit(y, y[::-1], 5).conclude(y[:5]),
     }
+
+
+def answering_objects():
+    """Objects that label new rows, each with such rows and its scores for them."""
+    L, y, U, new = small_set(3)
+    found = {}
+    for method in ("svm", "s3vm-us", "propagation"):
+        scores = induce(L, y, U, method).model.predict(new).scores
+        found[f"untrained {method}"] = induce(L, y, U, method), new, scores
+    table, new_table = (pd.DataFrame(files.parcels(*size)) for size in ((120, 12, 0), (40, 0, 1)))
+    pipeline = make_pipeline(estimators.TableEncoder(), estimators.S3VMUS())
+    pipeline.fit(table.drop(columns="label"), table["label"])
+    return found | {"pipeline": (pipeline, new_table, pipeline.decision_function(new_table))}
 
 
 def record(folder):
     folder.mkdir()
-    modules = [import_module(f"s3vm_ref{name}") for name in MODULES]
     models = {name: fitted(name) for name in ESTIMATORS}
     for name, model in models.items():
         (folder / f"{name}.pickle").write_bytes(pickle.dumps(model, protocol=4))
     (folder / "others.pickle").write_bytes(pickle.dumps(other_objects(), protocol=4))
     files.record(folder)
-    names = [f"{module.__name__}:{name}" for module in modules for name in public_names(module)]
-    names += [f"s3vm_ref.{name}" for name in FURTHER_NAMES]
+    (folder / "answering.pickle").write_bytes(pickle.dumps(answering_objects(), protocol=4))
     promises = {
-        "names": {name: describe(pkgutil.resolve_name(name)) for name in names},
+        "names": {name: promise(name, shown) for name, shown in documented_names().items()},
         "flags": flags(),
         "labels": {
             f"{method} {kernel} {classes}": labels(method, kernel, classes)

@@ -1,12 +1,12 @@
-"""The results and saved models of release dc7bca9 are read, and made again, as they were."""
+"""The results and saved models of earlier releases are read, and made again, as they were."""
 
 import pandas as pd
 import pytest
 
 from ..helpers import ROOT
-from .files import EVERY_COLUMN, FORMATS, run
+from .files import EVERY_COLUMN, FORMATS, MODEL_METHODS, run
 
-RELEASE = ROOT / "tests" / "stored" / "release-2"
+RELEASE = ROOT / "tests" / "stored" / "release-3"
 METHODS = [path.stem.removeprefix("labeled-by-") for path in sorted(RELEASE.glob("labeled-by-*"))]
 
 
@@ -31,11 +31,25 @@ def test_no_column_of_a_released_result_becomes_a_feature(tmp_path, result):
     assert_same_answers(tmp_path / "out.csv", RELEASE / "labeled-by-s3vm-us.csv")
 
 
+@pytest.mark.parametrize("release", ["release-2", "release-3"])
 @pytest.mark.parametrize("form", FORMATS)
-def test_a_released_model_with_a_percent_column_keeps_its_answers(tmp_path, form):
-    model, new = RELEASE / f"model-from-{form}.npz", RELEASE / f"new-loans.{form}"
+def test_a_released_model_with_a_percent_column_keeps_its_answers(tmp_path, release, form):
+    stored = RELEASE.parent / release
+    model, new = stored / f"model-from-{form}.npz", stored / f"new-loans.{form}"
     run("apply", model, new, "-o", tmp_path / "out.csv", "--confidence")
-    assert_same_answers(tmp_path / "out.csv", RELEASE / f"applied-from-{form}.csv")
+    assert_same_answers(tmp_path / "out.csv", stored / f"applied-from-{form}.csv")
+
+
+@pytest.mark.parametrize("method", MODEL_METHODS)
+def test_a_released_model_reads_every_kind_of_cell_as_it_did(tmp_path, method):
+    model, out = RELEASE / f"parcels-{method}.npz", tmp_path / "out.csv"
+    run("apply", model, RELEASE / "new-parcels.csv", "-o", out, "--confidence")
+    assert_same_answers(out, RELEASE / f"parcels-{method}.csv")
+
+
+def test_a_released_audit_reads_its_answers_as_it_did(tmp_path):
+    run("audit", RELEASE / "checked.csv", "-o", tmp_path / "final.csv")
+    assert (tmp_path / "final.csv").read_text() == (RELEASE / "final.csv").read_text()
 
 
 def test_a_model_of_format_2_keeps_its_answers(tmp_path):

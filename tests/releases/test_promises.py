@@ -1,6 +1,7 @@
 """Programs and pickles made with a release keep working. Never regenerate its records.
 
-stored/release-1 is that of 685af24, and stored/release-2 that of dc7bca9.
+stored/release-3 is that of af89ef1. Of earlier releases only the stored files are kept: those of
+685af24 in release-1, and those of dc7bca9 in release-2.
 """
 
 import json
@@ -19,11 +20,11 @@ STORED = ROOT / "tests" / "stored"
 
 
 def each(part):
-    """Run a test for each entry of that record, in every release."""
+    """Run a test for each entry of that record, in every release that has one."""
     cases = [
-        pytest.param(folder, name, released, id=f"{folder.name} {name}")
-        for folder in sorted(STORED.glob("release-*"))
-        for name, released in json.loads((folder / f"{part}.json").read_text()).items()
+        pytest.param(file.parent, name, released, id=f"{file.parent.name} {name}")
+        for file in sorted(STORED.glob(f"release-*/{part}.json"))
+        for name, released in json.loads(file.read_text()).items()
     ]
     return pytest.mark.parametrize(("folder", "name", "released"), cases)
 
@@ -71,8 +72,20 @@ def test_a_released_pickle_opens_whole_and_fits_again(folder, name, released):
     assert model.fit(L, y).transduction_.tolist() == y.tolist()
 
 
-def test_other_pickled_objects_open_whole():
-    stored = pickle.loads((STORED / "release-2" / "others.pickle").read_bytes())
+@pytest.mark.filterwarnings("ignore::s3vm_ref.DoubtWarning")
+@pytest.mark.filterwarnings("ignore::sklearn.exceptions.InconsistentVersionWarning")
+def test_pickled_objects_keep_their_scores_for_new_rows():
+    stored = pickle.loads((STORED / "release-3" / "answering.pickle").read_bytes())
+    pipeline, table, scores = stored.pop("pipeline")
+    assert_allclose(pipeline.decision_function(table), scores, atol=1e-9)
+    for name, (induction, rows, scores) in stored.items():
+        if name != "untrained svm":  # Its model is trained now, and is then the SVM itself.
+            assert_allclose(induction.model.predict(rows).scores, scores, atol=1e-3)
+
+
+@pytest.mark.parametrize("release", ["release-2", "release-3"])
+def test_other_pickled_objects_open_whole(release):
+    stored = pickle.loads((STORED / release / "others.pickle").read_bytes())
     fresh, new_rows = promises.other_objects(), promises.small_set(2)[3]
     assert stored["folds"] == fresh["folds"]
     assert stored["estimate"].method == fresh["estimate"].method
