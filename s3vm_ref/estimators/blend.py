@@ -54,11 +54,13 @@ class ScoreRegression:
         return found
 
 
+@dataclass(kw_only=True, repr=False, eq=False)
 class Blend(_Machine):
     """Regression on kernels that the unlabeled rows shape, which may overrule the SVM."""
 
     _method = "blend"
-    _regression: ScoreRegression | None = None  # in an estimator that was stored without one
+    max_rows: int | None = None
+    _regression = None  # in an estimator that was stored without one
 
     def predict_proba(self, X: Rows) -> Floats:
         """The probability of each class in `classes_`. The likeliest is the one of `predict`."""

@@ -16,16 +16,21 @@ from sklearn.utils.validation import (
     assert_all_finite,
     check_consistent_length,
     check_is_fitted,
+    check_non_negative,
     validate_data,
 )
 
-from ..base.arrays import Array, Floats, Rows
-from ..base.validation import DoubtWarning, warn
-from ..model.induction import induce
+from ..base.arrays import Array, Floats, Rows, stack
+from ..base.validation import DoubtWarning, check_choice, warn
+from ..model.induction import Induction, induce
+from ..model.own_graph import induce_on_graph
 from ..model.prediction import Model, in_row_order
 from ..pipeline import Settings
 from ..pipeline.kernel import KernelFunction, takes_kernel_values
+from ..pipeline.settings import MAX_ROWS
 from .labels import known_labels, label_doubts, marker_in
+
+PICKLE_FORMAT = 2
 
 
 # The fields become the keyword parameters of `__init__`, where scikit-learn looks for them.
@@ -38,7 +43,7 @@ class _Transducer(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     class_shares: Mapping[Any, float] | None = None
     sample: int | None = None
     random_state: int | np.random.RandomState | None = Settings.seed
-    max_rows: int = Settings.max_rows
+    max_rows: int | None = MAX_ROWS
     unlabeled: object = -1
 
     def fit(self, X: Rows, y: ArrayLike) -> "_Transducer":
@@ -99,9 +104,9 @@ class _Transducer(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         labeled_first = np.append(L, U)
         if self._takes_kernel_values:
             if X.shape[0] != X.shape[1]:
-                raise ValueError(f"a precomputed kernel must be square, but X's shape is {X.shape}")
+                raise ValueError(f"a precomputed X must be square, but its shape is {X.shape}")
             X = X[:, labeled_first]
-        found = induce(X[L], labels, X[U], self._method, **self._options())
+        found = self._induce(X[L], labels, X[U])
 
         back = np.argsort(labeled_first)  # from that order to the caller's
         self.result_ = found.transduction
@@ -113,6 +118,9 @@ class _Transducer(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         if self._takes_kernel_values:
             self._inducer = in_row_order(self._inducer, back)
 
+    def _induce(self, X_labeled: Rows, labels: Array, X_unlabeled: Rows) -> Induction:
+        return induce(X_labeled, labels, X_unlabeled, self._method, **self._options())
+
     def _scores(self, X: Rows) -> Floats:
         check_is_fitted(self)
         X = validate_data(self, X, accept_sparse="csr", dtype=np.float64, reset=False)
@@ -121,6 +129,7 @@ class _Transducer(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def _options(self) -> dict[str, Any]:
         options: dict[str, Any] = self.get_params(deep=False)
         options.pop("unlabeled", None)
+        options.pop("graph", None)
         seed = options.pop("random_state", Settings.seed)
         if not isinstance(seed, Integral):
             seed = check_random_state(seed).randint(np.iinfo(np.int32).max)
@@ -130,8 +139,17 @@ class _Transducer(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def _takes_kernel_values(self) -> bool:
         return takes_kernel_values(getattr(self, "kernel", None))
 
+    def __getstate__(self) -> dict[str, Any]:
+        return {**super().__getstate__(), "_format": PICKLE_FORMAT}
+
     def __setstate__(self, state: dict[str, Any]) -> None:
-        """In an older pickle, the model of a precomputed kernel has the labeled rows first."""
+        version = state.pop("_format", 1)
+        if version > PICKLE_FORMAT:
+            raise ValueError(f"this estimator was stored in format {version}: upgrade s3vm-ref")
+        if version == 1 and self._method == "blend" and state["max_rows"] == MAX_ROWS:
+            # That was the default, and stood for no limit.
+            state["max_rows"] = None
+        # In the oldest pickles, the model of a precomputed kernel has the labeled rows first.
         labeled_first = state.pop("_labeled_first", None)
         if labeled_first is not None and state["_inducer"].kernel.rows_are_values:
             state["_inducer"] = in_row_order(state["_inducer"], np.argsort(labeled_first))
@@ -203,7 +221,26 @@ class S4VM(_KernelMachine):
 
 @dataclass(kw_only=True, repr=False, eq=False)
 class LabelPropagation(_Transducer):
-    """The harmonic solution on a Gaussian graph of this width (by default delta / 4)."""
+    """Label propagation among each row's ten nearest, or on a Gaussian graph of a given `width`.
+
+    With `graph="precomputed"`, X is your own graph, dense or sparse: the square matrix of its
+    weights in `fit`, and the weights from each new row to those rows in `predict`.
+    """
 
     _method = "propagation"
     class_mass: bool = False
+    graph: str | None = None
+
+    def _induce(self, X_labeled: Rows, labels: Array, X_unlabeled: Rows) -> Induction:
+        if self.graph is None:
+            return super()._induce(X_labeled, labels, X_unlabeled)
+        check_choice("graph", self.graph, ["precomputed"])
+        options, W = self._options(), stack(X_labeled, X_unlabeled)
+        if options.pop("sample") is not None or self.width is not None:
+            raise ValueError("sample and width are of no use with a precomputed graph")
+        check_non_negative(W, "a precomputed graph")
+        return induce_on_graph(W, *np.unique(labels, return_inverse=True), **options)
+
+    @property
+    def _takes_kernel_values(self) -> bool:
+        return self.graph == "precomputed"

@@ -10,6 +10,7 @@ from ..base.arrays import Array, is_sparse
 from ..base.distances import default_width, distances
 from ..pipeline import Settings, check_size, compare
 from ..pipeline.geometry import GRAPH_WIDTH
+from ..pipeline.settings import MAX_ROWS
 from ..selection import s3vm_us
 from ..structure import single_linkage
 from .data import Dataset
@@ -49,7 +50,8 @@ class Cell:
         L, U = self.data.split(self.n_labeled, self.split, self.seed)
         X, y = self.data.X[np.append(L, U)], self.data.y[L]
         C, width = choose(self.grid, self.kernel, X, y, self.delta, self.seed)
-        settings = Settings(self.kernel, C, width, seed=self.seed)
+        graph_width = GRAPH_WIDTH * self.delta  # Propagation too runs on the paper's graph.
+        settings = Settings(self.kernel, C, width, graph_width, seed=self.seed)
         results = compare(X[: len(L)], y, X[len(L) :], methods, settings) if methods else {}
         labels = {method: result.labels for method, result in results.items()}
         if "s3vm-us" in results and self.n_labeled == 10:
@@ -68,7 +70,7 @@ class Cell:
 
 def cells_of(data: Dataset, labels: Sequence[int], protocol: str, seed: int) -> Iterator[Cell]:
     """A cell for each number of labels, kernel and split that the protocol has for this set."""
-    check_size(len(data.y), [], Settings.max_rows)
+    check_size(len(data.y), [], MAX_ROWS)
     X = data.X
     parts: list[Array] = [X.data, X.indices, X.indptr] if is_sparse(X) else [X]
     digest = hashlib.sha256(b"".join(part.tobytes() for part in [*parts, data.y])).hexdigest()

@@ -8,15 +8,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..base.arrays import Ints, Mask, Rows, stack
+from ..base.arrays import Array, Ints, Mask, Rows, stack
 from ..base.progress import Meter, Progress
 from ..base.validation import check_count, column_names
+from ..pipeline.kernel import Given
 from ..pipeline.limits import check_rows
 from ..pipeline.result import Transduction
 from ..pipeline.settings import Settings
-from ..pipeline.transduction import as_data, run_method, settings_for
+from ..pipeline.transduction import as_data, geometry_for, run_method, settings_for
 from .prediction import Model, Prediction, extend
-from .training import learn
+from .training import baseline_svms, extends_by_neighbours, learn
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,19 @@ class Induction(Prediction):
     extended: Mask  # True for a row that was not in the sample
     transduction: Transduction[Any]  # of the other rows
     _model: Model | Callable[[], Model] = field(repr=False)
+    _extended_by_svm: Array | None = field(default=None, repr=False)
+
+    @property
+    def svm_labels(self) -> Array:
+        """The plain SVM's label for every unlabeled row, in the sample or not."""
+        if not self.extended.any():
+            return self.transduction.svm_labels
+        if self._extended_by_svm is None:
+            raise ValueError("this result was stored without the SVM's labels: call induce again")
+        labels = np.empty_like(self.labels)
+        labels[~self.extended] = self.transduction.svm_labels
+        labels[self.extended] = self._extended_by_svm
+        return labels
 
     @cached_property
     def model(self) -> Model:
@@ -57,6 +71,11 @@ def induce(
         raise ValueError("sample is of no use with a precomputed kernel, which holds every pair")
     check_rows(method, settings, len(y), len(drawn))
 
+    if method == "svm" and extended.any() and not isinstance(settings.kernel_kind, Given):
+        # The rows give the SVM nothing but its width, so a sample must not change that.
+        whole = geometry_for([method], stack(X_labeled, X_unlabeled), settings)
+        settings = replace(settings, width=whole.kernel.width)
+
     meter, X = Meter(progress), stack(X_labeled, X_unlabeled[drawn])
     transducing = meter.phase(0.4 if extended.any() else 1)
     result = run_method(method, X, classes, y, settings, transducing)
@@ -68,9 +87,13 @@ def induce(
     model = train(meter.phase(0.2))
     everywhere = extend(model, X_unlabeled, meter.phase(1))
     scores, confidence = everywhere.scores, everywhere.confidence
+    by_svm = baseline_svms(method, X, y, settings, classes).scores(X_unlabeled)[extended]
+    changed = np.any(result.labels != result.svm_labels)
+    if not changed and not extends_by_neighbours(method, settings):
+        scores[extended] = by_svm  # As in the sample, even a copy of a labeled row gets these.
     scores[drawn], confidence[drawn] = result.scores, result.confidence
-    labels = classes[scores.argmax(axis=1)]
-    return Induction(classes, labels, scores, confidence, extended, result, model)
+    labels, svm_labels = classes[scores.argmax(axis=1)], classes[by_svm.argmax(axis=1)]
+    return Induction(classes, labels, scores, confidence, extended, result, model, svm_labels)
 
 
 def draw(u: int, sample: int | None, rng: np.random.Generator) -> Ints:
@@ -84,5 +107,5 @@ def _train(
     X: Rows, names: tuple[str, ...], y: Ints, settings: Settings, result: Transduction[Any]
 ) -> Model:
     """What an older pickle of an Induction calls for its model. It does not name its method."""
-    extended_like = "propagation" if result.propagation else "svm"
+    extended_like = "propagation" if result.propagation else "tsvm"
     return replace(learn(extended_like, X, y, settings, result, names), method=None)

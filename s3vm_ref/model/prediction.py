@@ -1,8 +1,9 @@
 """A finished transduction as a model for rows that it has not seen.
 
 One rule serves large tables, saved models and the estimators. A row that took part keeps its label.
-Any other gets that of an SVM which is trained on those labels, with the same kernel and C. After
-label propagation it takes the weighted mean of its neighbours' scores instead.
+Any other gets that of an SVM which is trained on those labels, with the same kernel and C, or of
+the plain SVM if the method changed none of its labels. After label propagation it takes the
+weighted mean of its neighbours' scores instead.
 """
 
 from dataclasses import dataclass, field, fields, replace
@@ -11,13 +12,14 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from ..base.arrays import Array, Floats, Ints, Mask, Rows, blocks
+from ..base.arrays import Array, Floats, Ints, Mask, Rows, blocks, dense
 from ..base.distances import euclidean
 from ..base.progress import Progress, unreported
 from ..base.validation import DoubtWarning, as_rows, in_order, warn, with_default_float_errors
 from ..pipeline.kernel import KERNELS, Kernel
 from ..pipeline.multiclass import class_scores
 from ..pipeline.result import confidence_of, lead
+from ..structure.walks import unit_rows
 from .curve import TIE, plain_curve
 from .ranges import Bounds
 from .twins import NO_TWIN, Twins
@@ -54,6 +56,29 @@ class Prediction:
     labels: Array
     scores: Floats
     confidence: Floats
+
+
+@dataclass(frozen=True)
+class SVMs:
+    """An SVM for each two-class problem, all on the same training rows."""
+
+    kernel: Kernel
+    training: Rows
+    weights: Floats  # training rows x problems: alpha_i y_i
+    biases: Floats
+
+    @cached_property
+    def support(self) -> Ints:
+        return np.flatnonzero(self.weights.any(axis=1))
+
+    @with_default_float_errors
+    def scores(self, X: Rows) -> Floats:
+        """For each row of X and each class."""
+        f = np.empty((X.shape[0], len(self.biases)))
+        for rows in blocks(len(f), len(self.support), entries=BLOCK):
+            K = self.kernel.between(X[rows], self.training, self.support)
+            f[rows] = K @ self.weights[self.support] + self.biases
+        return class_scores(list(f.T))
 
 
 @dataclass(frozen=True)
@@ -100,11 +125,8 @@ class Model:
         return bounds.inside(*self.columns.limits()) if self.columns else bounds
 
     @cached_property
-    def _support(self) -> Ints:
-        """The rows on which a new row's scores depend."""
-        if len(self.biases) == 0:
-            return np.arange(self.X.shape[0])
-        return np.flatnonzero(self.weights.any(axis=1))
+    def _svms(self) -> SVMs:
+        return SVMs(self.kernel, self.X, self.weights, self.biases)
 
 
 def predict_rows(model: Model, X: Rows, progress: Progress) -> Prediction:
@@ -121,7 +143,8 @@ def extend(model: Model, X: Rows, progress: Progress) -> Prediction:
     count = X.shape[0]
     scores, confidence = np.empty((count, len(model.classes))), np.empty(count)
     # However few the support rows, a block must stay small: `Twins` makes a copy of each row.
-    for rows in blocks(count, max(len(model._support), 500), entries=BLOCK):
+    support = len(model._svms.support) if len(model.biases) else model.X.shape[0]
+    for rows in blocks(count, max(support, 500), entries=BLOCK):
         scores[rows], confidence[rows] = _predict_block(model, X[rows])
         progress(min(1, rows.stop / count))
     return Prediction(model.classes, model.classes[scores.argmax(axis=1)], scores, confidence)
@@ -140,7 +163,7 @@ def in_row_order(model: Model, order: Ints) -> Model:
 
 
 def _predict_block(model: Model, X: Rows) -> tuple[Floats, Floats]:
-    scores = _svm_scores(model, X) if len(model.biases) else _neighbours_scores(model, X)
+    scores = model._svms.scores(X) if len(model.biases) else _neighbours_scores(model, X)
     confidence = np.interp(lead(scores, scores.argmax(axis=1)), *model.curve)
     far, _ = _far_cells(model, X)
     confidence[far] = np.minimum(confidence[far], TIE)
@@ -155,13 +178,11 @@ def has_seen(model: Model, X: Rows) -> Mask:
     return np.asarray(model._twins.of(X) != NO_TWIN)
 
 
-def _svm_scores(model: Model, X: Rows) -> Floats:
-    K = model.kernel.between(X, model.X, model._support)
-    f = K @ model.weights[model._support] + model.biases
-    return class_scores(list(f.T))
-
-
 def _neighbours_scores(model: Model, X: Rows) -> Floats:
+    if model.kernel.rows_are_values:  # They are the weights of the caller's own graph.
+        W = dense(X)
+        # Without an edge, a row has all others for its neighbours.
+        return np.asarray(unit_rows(np.where(W.any(axis=1, keepdims=True), W, 1)) @ model.F)
     # The Gaussian weights, each divided by that of the nearest row so that they cannot all vanish:
     # exp(-D^2) / exp(-nearest^2) = exp((nearest - D) (nearest + D))
     D = euclidean(X, model.X) / model.kernel.width

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from ..base.arrays import Floats, Ints, Rows
+from ..base.arrays import Array, Floats, Ints, Rows
 from ..base.progress import Meter, Progress
 from ..base.validation import DoubtWarning, warn, with_default_float_errors
 from ..pipeline.contract import Extension, Method
@@ -17,9 +17,11 @@ from ..pipeline.methods import METHODS
 from ..pipeline.multiclass import against_rest, class_scores, positive_classes
 from ..pipeline.result import Transduction, lead
 from ..pipeline.settings import Settings
+from ..pipeline.transduction import make_problem
+from ..structure.propagation import Propagation
 from ..svm.smo import smo
 from .curve import matching_curve
-from .prediction import Model
+from .prediction import Model, SVMs
 
 # After a method that holds no m x m matrix, the model does not either: its SVMs learn from the
 # labeled rows and this many others. docs/blend.md has what that costs in accuracy.
@@ -48,13 +50,19 @@ def learn(
     kernel: Kernel
     weights: Floats
     biases: Floats
-    # A kernel of the caller's own gives no distance to a new row, and so no neighbours.
-    if declared.extension is Extension.NEIGHBOURS and not is_given:
+    if extends_by_neighbours(method, settings):
         # A row that the method left to the SVM has scores on another scale: its label stands in.
         guessed = one_hot[result.scores.argmax(axis=1)]
         F = np.vstack([one_hot[y], np.where(result.selected[:, None], result.scores, guessed)])
-        kernel, weights, biases = Gaussian(geometry.graph_width), np.empty((m, 0)), np.empty(0)
-        own_scores = F[taught]
+        width = result.details.width if isinstance(result.details, Propagation) else None
+        kernel = Gaussian(width or geometry.graph_width)
+        weights, biases, own_scores = np.empty((m, 0)), np.empty(0), F[taught]
+    elif np.array_equal(result.labels, result.svm_labels):
+        # An SVM of the SVM's guesses would be another machine, and no better informed.
+        F = np.vstack([2 * one_hot[y] - 1, result.scores])
+        svms = baseline_svms(method, X, y, settings, result.classes)
+        kernel, weights, biases = svms.kernel, svms.weights, svms.biases
+        own_scores = svms.scores(X[taught])
     else:
         F = np.vstack([2 * one_hot[y] - 1, result.scores])
         labels = F[taught].argmax(axis=1)
@@ -82,6 +90,23 @@ def learn(
         names=names,
         method=method,
     )
+
+
+def extends_by_neighbours(method: str, settings: Settings) -> bool:
+    """A kernel of the caller's own gives no distance to a new row, and so no neighbours."""
+    is_given = isinstance(settings.kernel_kind, Given)
+    return METHODS[method].extension is Extension.NEIGHBOURS and not is_given
+
+
+@with_default_float_errors
+def baseline_svms(method: str, X: Rows, y: Ints, settings: Settings, classes: Array) -> SVMs:
+    """The plain SVM of that method's run on X."""
+    problem = make_problem([method], X, classes, y, settings, None)
+    machines = [side.baseline for side in problem.sides]
+    weights = np.zeros((X.shape[0], len(machines)))
+    weights[: len(y)] = np.column_stack([machine.y * machine.alpha for machine in machines])
+    biases = np.array([machine.bias for machine in machines])
+    return SVMs(problem.geometry.kernel, X, weights, biases)
 
 
 def _training_rows(method: Method[Any], l: int, m: int, seed: int) -> Ints:

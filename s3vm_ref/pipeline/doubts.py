@@ -1,6 +1,6 @@
 """Signs that an answer is wrong, which show without the hidden labels. Each names its cause."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import numpy as np
@@ -40,6 +40,8 @@ def doubts(
     found, svm = result.scores.argmax(axis=1), problem.svm_scores.argmax(axis=1)
 
     def cause(svm_too: bool | np.bool_) -> str:
+        if isinstance(problem.settings.class_weight, Mapping) and np.ptp(problem.weights) > 0:
+            return f"class_weight={problem.settings.class_weight} may be too uneven"
         own_cause = method.likely_cause and method.likely_cause(problem, result)
         return own_cause or (KERNEL_ADVICE if svm_too else shares_advice(problem))
 
@@ -59,17 +61,20 @@ def doubts(
 
     shares = np.array(problem.shares, dtype=float)
     counts, svm_counts = (np.bincount(labels, minlength=len(shares)) for labels in (found, svm))
-    for c, expected in enumerate(u * shares):
-        if expected < FEWEST_EXPECTED or counts[c] >= NEARLY_NONE * expected:
-            continue
+    expected = u * shares
+    emptied = np.flatnonzero((expected >= FEWEST_EXPECTED) & (counts < NEARLY_NONE * expected))
+    if len(emptied):
+        c = emptied[0]
         sign = f"a class that was expected in {shares[c]:.0%} of the rows got {counts[c]} of {u}"
+        if len(emptied) > 1:
+            sign += f", and {len(emptied) - 1} more are nearly empty"
         if separate and problem.known_shares is None:
             advice = (
                 "The rows form separate groups, so that may be right: "
                 "if so, give the true class shares"
             )
         else:
-            advice = cause(svm_counts[c] < NEARLY_NONE * expected)
+            advice = cause(svm_counts[c] < NEARLY_NONE * expected[c])
         is_rare = shares[c] < 0.5 / len(shares)  # under half of an even share
         if is_rare and problem.settings.class_weight is None:
             with_method = "" if method.takes_class_weight else "blend with "

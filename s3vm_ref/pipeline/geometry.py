@@ -5,6 +5,7 @@ keeps a spare matrix of distances that no method sees. It reads delta and the de
 and then turns it into the first of `D`, `K` and `graph()` that a method asks for.
 """
 
+import math
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -17,6 +18,7 @@ from ..base.progress import Meter
 from ..structure.dendrogram import Dendrogram
 from ..structure.linkage import spanning_dendrogram
 from ..structure.lloyd import best_clustering
+from ..structure.neighbours import NEIGHBOURS, edge_weights, exact_neighbours, most_ties, reaches
 from .kernel import Given, Kernel
 from .settings import Settings
 
@@ -30,7 +32,8 @@ class Geometry:
     X: Rows  # the m rows: the labeled ones, then the unlabeled ones
     settings: Settings
     meter: Meter
-    matrix_free: bool = False  # whether the method does without an m x m matrix
+    most_in_matrix: float = math.inf  # Among more rows, distances are measured a block at a time.
+    most_for_delta: float = math.inf  # Among more rows, delta is the mean over FEW_ROWS of them.
     _spare: Floats | None = field(default=None, init=False, repr=False)
 
     @cached_property
@@ -43,6 +46,8 @@ class Geometry:
         """The mean distance between two rows."""
         if self._has_all_pairs:
             return default_width(self._distances())
+        if self.X.shape[0] <= self.most_for_delta:
+            return default_width_of_rows(self.X)
         rng = np.random.default_rng(self.settings.seed)
         drawn = self.X[rng.choice(self.X.shape[0], FEW_ROWS, replace=False)]
         return default_width_of_rows(drawn)
@@ -78,6 +83,18 @@ class Geometry:
         width, D = self.graph_width, self.take_distances()
         return gaussian(D, width, out=D)
 
+    def neighbour_graph(self) -> tuple[Floats, float]:
+        """Weights W between each row and its nearest, and the width of a typical row's weights."""
+        W, m = self.take_distances(), self.X.shape[0]
+        edges = exact_neighbours(W, NEIGHBOURS, most_ties(m))
+        reach = reaches(edges, m)
+        weights = edge_weights(edges.length, reach[edges.start], self.delta)
+        W.fill(0)
+        W[edges.start, edges.end] = weights
+        W[edges.end, edges.start] += weights
+        typical = np.median(reach[reach > 0]) if reach.any() else GRAPH_WIDTH * self.delta
+        return W, float(typical) / 2
+
     def take_distances(self) -> Floats:
         """The m x m distances, in a matrix that is the caller's own."""
         _ = self.delta  # Later it would cost a second matrix.
@@ -103,7 +120,7 @@ class Geometry:
     def _has_all_pairs(self) -> bool:
         """A kernel of the caller's own is checked, and gives its distances, only as a whole."""
         is_given = isinstance(self.settings.kernel_kind, Given)
-        return not self.matrix_free or is_given or self.X.shape[0] <= FEW_ROWS
+        return is_given or self.X.shape[0] <= self.most_in_matrix
 
     def _distances(self) -> Floats:
         if self._spare is None:

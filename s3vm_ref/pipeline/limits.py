@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from .cost import matrix_bytes, memory_in_words
 from .kernel import Given
 from .methods import METHODS
-from .settings import Settings
+from .settings import MAX_ROWS, Settings
 
 USE_A_SAMPLE = "give `sample` to induce or to an estimator, which then transduces only that many"
 
@@ -15,16 +15,16 @@ USE_A_SAMPLE = "give `sample` to induce or to an estimator, which then transduce
 def row_limit(method: str, settings: Settings) -> float:
     """The most rows that the method takes. The default limit is only for m x m matrices."""
     holds_matrix = METHODS[method].matrices > 0 or isinstance(settings.kernel_kind, Given)
-    chosen_by_caller = settings.max_rows != Settings.max_rows
-    return settings.max_rows if holds_matrix or chosen_by_caller else math.inf
+    return settings.max_rows or (MAX_ROWS if holds_matrix else math.inf)
 
 
 def check_rows(method: str, settings: Settings, labeled: int, unlabeled: int) -> None:
     """Refuse a problem that is too large, before anything of size m x m exists."""
+    max_rows = settings.max_rows or MAX_ROWS
     if labeled + unlabeled > row_limit(method, settings):
-        check_size(labeled + unlabeled, [method], settings.max_rows, otherwise=USE_A_SAMPLE)
+        check_size(labeled + unlabeled, [method], max_rows, otherwise=USE_A_SAMPLE)
     # Whatever the method, the SVM holds the kernel between all the labeled rows.
-    check_size(labeled, [], settings.max_rows, otherwise="label fewer rows")
+    check_size(labeled, [], max_rows, otherwise="label fewer rows")
 
 
 def check_size(

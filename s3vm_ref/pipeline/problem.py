@@ -60,15 +60,22 @@ class Problem:
         fits = [side.tsvm(side.ratio, progress) for side, progress in self.sides_with_progress()]
         return class_scores([f[len(self.y) :] for f in fits])
 
+    @property
+    def asked_shares(self) -> Floats | None:
+        """Those to which the caller wants propagation's scores rescaled, if any."""
+        if self.known_shares is None and self.settings.class_mass:
+            return smoothed_shares(np.bincount(self.y))
+        return self.known_shares
+
     @cached_property
     def propagation(self) -> Propagation:
-        F_l, geometry = np.eye(len(self.classes))[self.y], self.geometry
-        spread = harmonic(geometry.graph(), self.classes, F_l, geometry.meter.phase(0.6))
-        if self.known_shares is not None:
-            return with_class_mass(spread, self.known_shares)
-        if self.settings.class_mass:
-            return with_class_mass(spread, smoothed_shares(np.bincount(self.y)))
-        return spread
+        """Equation 1 on the Gaussian graph, with class mass normalisation if that was asked for."""
+        spread = self.propagate(self.geometry.graph())
+        return spread if self.asked_shares is None else with_class_mass(spread, self.asked_shares)
+
+    def propagate(self, W: Floats) -> Propagation:
+        F_l = np.eye(len(self.classes))[self.y]
+        return harmonic(W, self.classes, F_l, self.geometry.meter.phase(0.6))
 
     def answer(
         self,

@@ -14,6 +14,7 @@ from ..svm.solvers import qp
 from .kernel import KERNELS, Kernel, KernelFunction, make_kernel
 
 SOLVERS: dict[str, Solver] = {"smo": smo, "cvxopt": qp}
+MAX_ROWS = 30_000  # of an m x m matrix, unless `max_rows` is given. It then takes 7.2 GB.
 
 
 @dataclass(frozen=True)
@@ -29,7 +30,7 @@ class Settings:
     epsilon: float = 0.1
     seed: int = 0
     solver: str = "smo"
-    max_rows: int = 30_000
+    max_rows: int | None = None
     degree: int = 3
     class_shares: Mapping[Any, float] | None = None
     class_mass: bool = False
@@ -48,7 +49,8 @@ class Settings:
         check_range("epsilon", self.epsilon, 0)
         check_count("seed", self.seed, least=0)
         check_choice("solver", self.solver, SOLVERS)
-        check_count("max_rows", self.max_rows)
+        if self.max_rows is not None:
+            check_count("max_rows", self.max_rows)
         check_count("degree", self.degree)
         if not (self.class_weight is None or isinstance(self.class_weight, Mapping)):
             check_choice("class_weight", self.class_weight, ["balanced"])

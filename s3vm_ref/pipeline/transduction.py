@@ -1,6 +1,7 @@
 """`transduce`: validate once, train the SVM and the S3VM, and choose between their labels."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
@@ -22,13 +23,13 @@ from ..base.validation import (
 )
 from .cost import Size
 from .doubts import doubts, nearest_labels
-from .geometry import Geometry
+from .geometry import FEW_ROWS, Geometry
 from .kernel import KernelFunction
 from .limits import check_rows, explaining_lack_of_memory
 from .methods import METHODS
 from .problem import Problem
 from .result import Transduction
-from .settings import Settings
+from .settings import MAX_ROWS, Settings
 
 
 def transduce(
@@ -46,7 +47,7 @@ def transduce(
     epsilon: float = Settings.epsilon,
     seed: int = Settings.seed,
     solver: str = Settings.solver,
-    max_rows: int = Settings.max_rows,
+    max_rows: int | None = None,
     progress: Progress | None = None,
     degree: int = Settings.degree,
     class_shares: Mapping[Any, float] | None = None,
@@ -61,7 +62,8 @@ def transduce(
       sets of rows, or "precomputed": then each row holds its values against all the rows.
     - `C`: the cost of a margin violation. S4VM's search has fixed costs of its own.
     - `width`: of the Gaussian or polynomial kernel; by default delta, the mean distance.
-    - `graph_width`: of the propagation graph; by default delta / 4, or `width` for "propagation".
+    - `graph_width`: of a Gaussian graph. S3VM-p's is delta / 4 by default. That of "propagation"
+      is `width`, and with neither it joins each row to its ten nearest.
     - `k`, `eta`, `epsilon`: the parameters of S3VM-c, S3VM-p and S3VM-us.
     - `class_shares`: each class's share of the unlabeled rows, if known; else that of the labels.
     - `class_mass`: whether propagation rescales each class to its share. `class_shares` implies it.
@@ -69,8 +71,8 @@ def transduce(
       A mapping gives each class its factor on C. "s4vm" and "propagation" refuse both.
     - `seed`: for k-means, for S4VM's starts, and for blend's draws in a large table.
     - `solver`: "smo" or "cvxopt", for the inner solves of TSVM and S4VM.
-    - `max_rows`: more rows than this are refused, because memory grows as their square. Blend
-      needs no such limit, and keeps to one only if you change it.
+    - `max_rows`: more rows than this are refused. By default that is 30,000, because memory grows
+      as their square; "svm" and "blend" need no limit.
     - `progress`: is called with the share of the work that is done.
     """
     settings = settings_for(
@@ -100,15 +102,14 @@ def run_method(
     method: str, X: Rows, classes: Array, y: Ints, settings: Settings, progress: Progress | None
 ) -> Transduction[Any]:
     """The work of `transduce`, on checked arguments. X holds the labeled rows first."""
-    problem, chosen = _problem([method], X, classes, y, settings, progress), METHODS[method]
+    problem, chosen = make_problem([method], X, classes, y, settings, progress), METHODS[method]
     cost = chosen.cost(size_of(X, len(y), len(classes)))
     with explaining_lack_of_memory(f"{method} on {X.shape[0]:,} rows", cost.bytes):
         # The doubts need each row's distance to each class's nearest label. Take it first, since
         # the method may turn the matrix of distances into a kernel.
         nearest = nearest_labels(problem)
         result = chosen.run(problem)
-    doubt = next(doubts(chosen, problem, result, nearest), None)
-    if doubt:
+    for doubt in doubts(chosen, problem, result, nearest):
         warn(doubt, DoubtWarning)
     problem.geometry.meter.report(1.0)
     return result
@@ -127,15 +128,8 @@ def compare(
     for method in methods:
         _check_method(method, settings)
         check_rows(method, settings, len(y), X_unlabeled.shape[0])
-    problem = _problem(methods, stack(X_labeled, X_unlabeled), classes, y, settings, None)
+    problem = make_problem(methods, stack(X_labeled, X_unlabeled), classes, y, settings, None)
     return {method: METHODS[method].run(problem) for method in methods}
-
-
-@with_default_float_errors
-def svm_labels(X: Rows, classes: Array, y: Ints, settings: Settings) -> Array:
-    """The plain SVM's labels for any number of rows, which X holds after the labeled ones."""
-    problem = _problem([], X, classes, y, settings, None)  # No method, so no m x m matrix.
-    return np.asarray(classes[problem.svm_scores.argmax(axis=1)])
 
 
 def settings_for(method: str, **options: Any) -> Settings:
@@ -182,7 +176,7 @@ def _check_method(method: str, settings: Settings) -> None:
         raise ValueError(f"{method} cannot take class_weight; these methods can: {others}")
 
 
-def _problem(
+def make_problem(
     methods: Sequence[str],
     X: Rows,
     classes: Array,
@@ -193,9 +187,18 @@ def _problem(
     given = settings.class_shares
     amounts = np.bincount(y).tolist() if given is None else _by_class(given, classes.tolist())
     shares = [Fraction(amount) / sum(amounts) for amount in amounts]
-    matrix_free = all(METHODS[method].matrices == 0 for method in methods)
-    geometry = Geometry(X, settings, Meter(progress), matrix_free)
-    return Problem(geometry, classes, y, shares, settings)
+    return Problem(geometry_for(methods, X, settings, progress), classes, y, shares, settings)
+
+
+def geometry_for(
+    methods: Sequence[str], X: Rows, settings: Settings, progress: Progress | None = None
+) -> Geometry:
+    geometry = Geometry(X, settings, Meter(progress))
+    if any(METHODS[method].matrices for method in methods):
+        return geometry
+    if list(methods) == ["svm"]:  # It gets the delta of the paper's methods, where those can run.
+        return replace(geometry, most_in_matrix=0, most_for_delta=MAX_ROWS)
+    return replace(geometry, most_in_matrix=FEW_ROWS, most_for_delta=FEW_ROWS)
 
 
 def _by_class(shares: Mapping[Any, float], classes: list[Any]) -> list[Fraction]:

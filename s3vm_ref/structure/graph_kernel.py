@@ -19,8 +19,8 @@ import numpy as np
 from ..base.arrays import Floats, Ints, Mask, blocks
 from ..base.progress import Progress, unreported
 from .laplacian import Laplacian
-from .neighbours import SAME, Edges
-from .space import NEIGHBOURS, SMALL, Space
+from .neighbours import NEIGHBOURS, Edges, edge_weights, reaches
+from .space import SMALL, Space
 
 # LEAK, ONE_WAY and WALKED_ROWS were tuned on the development sets of docs/blend.md.
 LEAK = 0.002  # A walk on the graph lasts about 1 / LEAK steps.
@@ -41,9 +41,8 @@ class GraphKernel:
     ) -> None:
         n, edges = space.n, space.neighbours
         self._space, self.is_exact = space, n <= SMALL
-        reach = np.zeros(n)
-        np.maximum.at(reach, edges.start, edges.length)
-        weights = self._weights(edges.length, reach[edges.start])
+        reach = reaches(edges, n)
+        weights = edge_weights(edges.length, reach[edges.start], space.width)
         self._T: Floats
         if self.is_exact:
             self._A, self._T = Laplacian(edges, weights, LEAK), np.ones((n, 1))
@@ -96,7 +95,7 @@ class GraphKernel:
         found = np.empty((len(rows), self._columns.shape[1]))
         found[~is_guest] = self._columns[rows[~is_guest]]
         guests = rows[is_guest] - space.n
-        weights = self._weights(space.to_hosts[guests], space.to_hosts[guests, -1:])
+        weights = edge_weights(space.to_hosts[guests], space.to_hosts[guests, -1:], space.width)
         weights /= weights.sum(axis=1, keepdims=True)
         at_hosts = self._columns[space.hosts[guests]]
         found[is_guest] = (weights[:, None].astype(at_hosts.dtype) @ at_hosts)[:, 0]
@@ -114,11 +113,6 @@ class GraphKernel:
         V *= self._T
         V -= V.mean(axis=0, dtype=np.float64).astype(V.dtype)
         return V
-
-    def _weights(self, lengths: Floats, reach: Floats) -> Floats:
-        """A Gaussian whose width is half the reach: the distance to the row's last neighbour."""
-        reach = reach.clip(min=SAME * self._space.width)  # A row may have ten copies.
-        return np.exp(-4 * (lengths / reach) ** 2)
 
 
 def columns_at_once(n: int) -> int:

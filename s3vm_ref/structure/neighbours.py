@@ -14,6 +14,7 @@ from ..base.distances import centred, euclidean, products, squared_norms
 from ..base.progress import Progress, unreported
 from .components import few_columns
 
+NEIGHBOURS = 10  # of each row, in a graph
 SAME = 1e-6  # Distances that differ by a smaller share are tied, whatever rounding says.
 CANDIDATES = 2000  # that a row is compared with. On images, 9 in 10 true neighbours are among them.
 ROWS_FOR_A_CENTRE = 20  # The first step of k-means only places the centres, and needs no more.
@@ -42,22 +43,40 @@ class Edges:
         )
 
 
-def exact_neighbours(D: Floats, k: int, most_ties: int) -> Edges:
+def exact_neighbours(D: Floats, k: int, ties: int) -> Edges:
     """From each row to every other that is as near as its k-th, so that no order breaks a tie.
 
-    To bound the memory, only the first `most_ties` of the rows at that very distance are kept.
+    To bound the memory, only the first `ties` of the rows at that very distance are kept.
     """
     k, parts = min(k, len(D) - 1), []
     for rows in blocks(*D.shape):
         reach = np.partition(D[rows], k, axis=1)[:, [k]]  # Place 0 is the row itself.
         near = D[rows] <= reach * (1 + SAME)
-        if most_ties < len(D):
+        if ties < len(D):
             tied = near & (D[rows] >= reach)
-            near &= ~tied | (tied.cumsum(axis=1) <= most_ties)
+            near &= ~tied | (tied.cumsum(axis=1) <= ties)
         np.fill_diagonal(near[:, rows], False)
         start, end = np.nonzero(near)
         parts.append(Edges(rows.start + start, end, D[rows][near]))
     return Edges.of_all(parts)
+
+
+def most_ties(m: int) -> int:
+    """Enough to keep every tie among 2,000 rows. Among more, the edges then stay about as many."""
+    return max(2 * NEIGHBOURS, 2000**2 // m)
+
+
+def reaches(edges: Edges, n: int) -> Floats:
+    """The reach of each of n rows: the distance to its last neighbour."""
+    reach = np.zeros(n)
+    np.maximum.at(reach, edges.start, edges.length)
+    return reach
+
+
+def edge_weights(lengths: Floats, reach: Floats, delta: float) -> Floats:
+    """A Gaussian whose width is half the reach of the edge's start. Delta is the mean distance."""
+    reach = reach.clip(min=SAME * delta)  # The neighbours of a row may all be its copies.
+    return np.exp(-4 * (lengths / reach) ** 2)
 
 
 def approximate_neighbours(

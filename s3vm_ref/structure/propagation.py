@@ -19,6 +19,7 @@ from ..base.validation import (
     check_choice,
     with_default_float_errors,
 )
+from ..textbook.beyond.neighbour_propagation import sharpen
 from .walks import eliminate, unit_rows
 
 # The scores of a row that a label reaches sum to 1, but for this much rounding.
@@ -30,6 +31,7 @@ class Propagation:
     classes: Array  # sorted
     F: Floats  # u x classes: the scores of the unlabeled rows; all 0 in a row not reached
     reached: Mask  # False where no path leads to a labeled row
+    width: float | None = None  # in a graph of nearest neighbours, that of a typical row's weights
 
     @property
     def labels(self) -> Array:
@@ -65,6 +67,14 @@ def harmonic(
 def with_class_mass(spread: Propagation, shares: Floats) -> Propagation:
     """Class mass normalisation: each class's scores sum to its share of the reached rows."""
     return replace(spread, F=unit_rows(spread.F.T).T * shares * spread.reached.sum())
+
+
+def sharpened(spread: Propagation, shares: Floats) -> Propagation:
+    """Stretch the scores around the classes' shares, if they are nearly the same in every row."""
+    F = spread.F.copy()
+    if spread.reached.any():
+        F[spread.reached] = sharpen(F[spread.reached].clip(0, 1), shares)
+    return replace(spread, F=F)
 
 
 def smoothed_shares(counts: Array) -> Floats:

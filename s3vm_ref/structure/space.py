@@ -13,9 +13,15 @@ from ..base.arrays import Floats, Ints, Rows
 from ..base.distances import default_width, default_width_of_rows, euclidean
 from ..base.progress import Progress, unreported
 from .linkage import prim
-from .neighbours import Edges, NeighbourSearch, approximate_neighbours, exact_neighbours
+from .neighbours import (
+    NEIGHBOURS,
+    Edges,
+    NeighbourSearch,
+    approximate_neighbours,
+    exact_neighbours,
+    most_ties,
+)
 
-NEIGHBOURS = 10
 SMALL = 2000  # Up to this many rows nothing is approximated, and a run takes about a second.
 FEWEST_LANDMARKS = 400  # A mean over them is off by a twentieth of its terms' deviation.
 
@@ -49,7 +55,7 @@ def space_of_distances(D: Floats, rng: np.random.Generator) -> Space:
         distances,
         landmarks,
         default_width(D),
-        exact_neighbours(D, NEIGHBOURS, most_ties=max(2 * NEIGHBOURS, SMALL**2 // m)),
+        exact_neighbours(D, NEIGHBOURS, most_ties(m)),
         lambda: _chain(D, np.arange(m)),
         np.empty((0, NEIGHBOURS), dtype=np.int64),
         np.empty((0, NEIGHBOURS)),

@@ -24,6 +24,7 @@ TABLE = pd.DataFrame(
     {"id": range(300), "kind": np.where(GIVEN, TRUTH, ""), "x": X[:, 0], "y": X[:, 1]}
 ).astype(str)
 FLAGS = "--ignore", "id", "--label-column", "kind", "--scale", "none", "--method", "propagation"
+FLAGS += "--width", 0.7  # Such a graph disputes many of the SVM's labels.
 read_sheet = partial(pd.read_excel, engine="openpyxl")
 
 
@@ -71,7 +72,7 @@ def test_a_sorted_file_gets_the_librarys_verdict(cli, suffix):
     out = "-o", "final" + suffix, "--report", "report.json", "--target", "50%"
     done = cli("audit", save(shuffled, "checked"), *out)
 
-    result = transduce(X[GIVEN], TRUTH[GIVEN], X[~GIVEN], "propagation")
+    result = transduce(X[GIVEN], TRUTH[GIVEN], X[~GIVEN], "propagation", width=0.7)
     plan = plan_audit(result.labels, result.svm_labels, 60, result.confidence.round(4))
     verdict = plan.conclude(TRUTH[~GIVEN][plan.rows])
     final = read("final" + suffix)

@@ -97,7 +97,7 @@ def test_the_estimate_says_that_few_labels_say_little(label):
 
 def test_a_table_past_the_limit_is_sampled_unless_the_limit_is_explicit(label):
     text = "x,label\n0,a\n10,b\n" + "".join(f"{i % 2 * 9 + i / 40_000},\n" for i in range(30_000))
-    done = label(text, "--method", "svm")
+    done = label(text)
     found = columns(done.out)
     assert "".join(found["predicted"]) == "ab" * 15_001
     assert f"to the other {np.sum(found['source'] == 'extended'):,}" in done.err

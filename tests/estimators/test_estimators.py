@@ -55,12 +55,15 @@ def test_training_rows_get_their_transduction_and_new_rows_a_model_of_it(estimat
     )
     assert_array_equal(model.predict(seen), model.transduction_)
     if estimator is LabelPropagation:
-        width = mean_distance(distances(seen)) / 4
+        reach = np.sort(distances(seen))[:, 10]
+        width = np.median(reach[reach > 0]) / 2
         scores = np.r_[y, model.result_.propagation.F @ [-1, 1]]
         expected = sign(gaussian_kernel(distances(new, seen), width) @ scores)
     else:
         svc = SVC(C=10, gamma=mean_distance(distances(seen)) ** -2)
-        expected = svc.fit(seen, model.transduction_).predict(new)
+        changed = np.any(model.result_.labels != model.result_.svm_labels)
+        taught = slice(None if changed else 10)
+        expected = svc.fit(seen[taught], model.transduction_[taught]).predict(new)
     unseen = distances(new, seen).min(axis=1) > 0
     assert_array_equal(model.predict(new)[unseen], expected[unseen])
 

@@ -42,11 +42,35 @@ def test_a_sample_is_transduced_and_the_model_repeats_every_label(method, kind):
     ("kernel", "theirs"), [("gaussian", "rbf"), ("linear", "linear"), ("polynomial", "poly")]
 )
 def test_the_other_rows_get_an_svm_of_the_samples_labels(kernel, theirs):
-    found = induce(L, y, U, kernel=kernel, sample=60)
+    found = induce(L, y, U, "tsvm", kernel=kernel, sample=60)
     rows, labels = np.r_[L, U[~found.extended]], np.r_[y, found.transduction.labels]
     svc = SVC(C=10, kernel=theirs, gamma=pdist(rows).mean() ** -2, coef0=1, tol=1e-6)
     expected = svc.fit(rows, labels).decision_function(U[found.extended])
     assert_allclose(found.scores[found.extended, 1], expected, atol=0.01)
+
+
+@pytest.mark.parametrize("classes", [2, 3])
+@pytest.mark.parametrize("kernel", ["gaussian", "linear", "polynomial"])
+def test_a_sample_does_not_change_the_svm(kernel, classes):
+    labels = y if classes == 2 else np.arange(10) % 3
+    rows = np.r_[U, L]  # with copies of the labeled rows, which the SVM may not fit
+    options = {"kernel": kernel, "C": 1, "class_weight": "balanced"}
+    found = induce(L, labels, rows, "svm", sample=100, **options)
+    assert_allclose(found.scores, transduce(L, labels, rows, "svm", **options).scores, atol=1e-6)
+    assert_array_equal(found.svm_labels, found.labels)
+
+
+@pytest.mark.parametrize(("method", "options"), [("svm", {}), ("s3vm-us", {"epsilon": 1})])
+def test_the_model_of_a_method_that_changed_no_label_is_the_svm(method, options):
+    model = induce(L, y, U[:100], method, **options).model
+    svc = SVC(C=10, gamma=pdist(X[:110]).mean() ** -2, tol=1e-6).fit(L, y)
+    assert_allclose(model.predict(U[100:]).scores[:, 1], svc.decision_function(U[100:]), atol=1e-3)
+
+
+def test_the_svms_labels_cover_the_rows_outside_the_sample():
+    found = induce(L, y, U, "tsvm", sample=100, width=2)
+    assert_array_equal(found.svm_labels, transduce(L, y, U, "svm", width=2).labels)
+    assert np.any((found.labels != found.svm_labels)[found.extended])
 
 
 def test_confidence_means_the_same_inside_and_outside_the_sample():
@@ -99,7 +123,7 @@ def test_the_result_can_be_pickled(sample):
 def test_a_model_that_gives_up_a_class_says_so():
     rows = column(*np.linspace(0.1, 1, 40), *np.linspace(9, 9.9, 10))
     with pytest.warns(DoubtWarning, match="the model for further rows repeats only 0 of"):
-        induce(column(0, 10), [0, 1], rows, sample=25, C=0.1)
+        induce(column(0, 10), [0, 1], rows, "blend", sample=25, C=0.1, class_weight={0: 2})
     assert induce(column(0, 10), [0, 1], rows, sample=25).labels.tolist() == [0] * 40 + [1] * 10
 
 
@@ -163,10 +187,12 @@ def test_ordinary_new_rows_are_not_far_outside():
 
 
 def test_after_a_matrix_free_method_the_model_learns_from_a_bounded_draw(monkeypatch):
-    monkeypatch.setitem(METHODS, "free", replace(METHODS["svm"], matrices=0))
+    monkeypatch.setitem(METHODS, "free", replace(METHODS["tsvm"], matrices=0))
     monkeypatch.setattr(training, "MOST_TRAINING_ROWS", 25)
     found = induce(L, y, U[:400], "free")
-    whole = induce(L, y, U[:400], "svm").model
-    assert found.model.weights.any(axis=1).sum() <= 35 < whole.weights.any(axis=1).sum()
+    taught = training._training_rows(METHODS["free"], 10, 410, seed=0)
+    assert len(taught) == 35
     assert_array_equal(found.model.predict(U[:400]).labels, found.labels)
-    assert np.mean(found.model.predict(U[400:]).labels == whole.predict(U[400:]).labels) > 0.9
+    svc = SVC(C=10, gamma=pdist(X[taught]).mean() ** -2)
+    expected = svc.fit(X[taught], np.r_[y, found.labels][taught]).decision_function(U[400:])
+    assert_allclose(found.model.predict(U[400:]).scores[:, 1], expected, atol=0.01)

@@ -15,8 +15,9 @@ from sklearn.svm import SVC
 
 from s3vm_ref import transduce
 from s3vm_ref.base.progress import Meter
-from s3vm_ref.pipeline import METHODS, Cost, Settings, Size, geometry, row_limit
+from s3vm_ref.pipeline import METHODS, Cost, Settings, Size, row_limit
 from s3vm_ref.pipeline.geometry import Geometry
+from s3vm_ref.pipeline.transduction import make_problem
 
 from ..helpers import real_rows
 
@@ -30,11 +31,6 @@ READINGS = {
     "own distances": lambda g: g.take_distances(),
     "to the labels": lambda g: g.D_to_first(10, slice(None)),
 }
-
-
-@pytest.fixture
-def matrix_free_svm(monkeypatch):
-    monkeypatch.setitem(METHODS, "free", replace(METHODS["svm"], matrices=0))
 
 
 @pytest.mark.parametrize("kernel", ["gaussian", "linear", "poly"])
@@ -110,29 +106,28 @@ def test_a_method_takes_class_weight_or_refuses_it_by_name(method):
     assert_allclose(by_hand.scores, balanced.scores, atol=1e-3)
 
 
-@pytest.mark.usefixtures("matrix_free_svm")
 @pytest.mark.parametrize("kind", [np.asarray, sparse.csr_array])
 @pytest.mark.parametrize("kernel", ["gaussian", "linear"])
-def test_a_matrix_free_method_gets_the_same_svm_and_no_matrix(monkeypatch, kind, kernel):
-    monkeypatch.setattr(geometry, "FEW_ROWS", 500)
-    rows = np.random.default_rng(0).normal(size=(2000, 3))
+def test_the_svm_is_that_of_the_other_methods_and_needs_no_matrix(kind, kernel):
+    rows = np.random.default_rng(0).normal(size=(6000, 3))
     problem = kind(rows[:10]), rows[:10, 0] > 0, kind(rows[10:])
     tracemalloc.start()
-    free = transduce(*problem, "free", kernel=kernel)
+    alone = transduce(*problem, "svm", kernel=kernel)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    assert peak < 8 * 2000**2 / 4
-    assert_allclose(free.scores, transduce(*problem, "svm", kernel=kernel).scores, atol=0.1)
+    assert peak < 8 * 6000**2 / 4
+    beside = make_problem(["tsvm"], rows, alone.classes, problem[1] * 1, Settings(kernel), None)
+    assert_allclose(alone.scores, beside.svm_scores, atol=1e-6)
 
 
-@pytest.mark.usefixtures("matrix_free_svm")
 def test_the_default_limit_is_for_matrices_alone():
-    assert row_limit("free", Settings()) == np.inf
-    assert row_limit("svm", Settings()) == row_limit("free", Settings("precomputed")) == 30_000
+    assert row_limit("svm", Settings()) == row_limit("blend", Settings()) == np.inf
+    assert row_limit("tsvm", Settings()) == row_limit("svm", Settings("precomputed")) == 30_000
+    assert row_limit("blend", Settings(max_rows=30_000)) == 30_000
     with pytest.raises(ValueError, match="there are 60 rows, and max_rows is 59"):
-        transduce(X[:10], y, X[10:], "free", max_rows=59)
+        transduce(X[:10], y, X[10:], "svm", max_rows=59)
     with pytest.raises(ValueError, match="label fewer rows"):
-        transduce(np.zeros((30_001, 1)), np.arange(30_001) % 2, [[0]], "free")
+        transduce(np.zeros((30_001, 1)), np.arange(30_001) % 2, [[0]], "svm")
 
 
 def test_a_lack_of_memory_says_what_the_run_takes_and_names_sample(monkeypatch):

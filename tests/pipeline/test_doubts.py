@@ -87,10 +87,18 @@ def test_a_starved_class_is_named_and_class_mass_mends_it():
     X, y = load_breast_cancer(return_X_y=True)
     X, given = scale_columns(X, "minmax"), np.r_[np.flatnonzero(y == 0)[:4], np.flatnonzero(y)[:6]]
     problem = X[given], y[given], np.delete(X, given, axis=0), "propagation"
-    assert "40% of the rows got 0 of 559" in labels_and_warnings(*problem)[1]
-    labels, said = labels_and_warnings(*problem, class_mass=True)
-    assert said == ""
-    assert np.mean(labels == np.delete(y, given)) > 0.75
+    assert "40% of the rows got 0 of 559" in labels_and_warnings(*problem, width=0.35)[1]
+    for remedy in ({}, {"width": 0.35, "class_mass": True}):
+        labels, said = labels_and_warnings(*problem, **remedy)
+        assert said == ""
+        assert np.mean(labels == np.delete(y, given)) > 0.75
+
+
+def test_a_weight_that_empties_a_class_is_named():
+    X, y, _ = real_rows("wdbc", u=200)
+    said = labels_and_warnings(X[:10], y, X[10:], "svm", class_weight={1: 0.001})[1]
+    assert "got 0 of 200. class_weight={1: 0.001}" in said
+    assert "kernel" not in said
 
 
 @pytest.mark.parametrize("name", ["wdbc", "house", "breastw", "ionosphere"])

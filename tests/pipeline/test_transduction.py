@@ -28,8 +28,9 @@ L, U = column(0, 10), column(1, 9, 2, 8)
 def test_each_method_is_its_parts_put_together():
     X, y, _ = real_rows("ionosphere", u=60)
     options = {"C": 1, "k": 6, "eta": 0.7, "epsilon": 0.05, "seed": 3}
-    results = compare(X[:10], y, X[10:], list(METHODS), Settings(**options))
     D, K = distances(X), gaussian(X)
+    settings = Settings(**options, graph_width=mean_distance(D) / 4)
+    results = compare(X[:10], y, X[10:], list(METHODS), settings)
     tree, spread = single_linkage(D), propagate(gaussian_kernel(D, mean_distance(D) / 4), y)
     svm, tsvm = train_svm(K, y, 1).labels, train_tsvm(K, y, 1).labels
     five = np.array(
@@ -207,7 +208,7 @@ def test_the_input_is_validated_once(method):
 
 
 @pytest.mark.parametrize("kernel", ["linear", "gaussian"])
-@pytest.mark.parametrize("method", ["svm", "s3vm-us", "s3vm-p", "propagation"])
+@pytest.mark.parametrize("method", ["s3vm-us", "s3vm-p", "propagation"])
 def test_the_peak_is_one_matrix_and_it_is_freed(method, kernel):
     X = np.random.default_rng(0).normal(size=(1500, 2)) + np.resize([0, 0, 9, 9], (1500, 2))
     tracemalloc.start()

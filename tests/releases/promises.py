@@ -21,6 +21,7 @@ from sklearn.pipeline import make_pipeline
 from s3vm_ref import Columns, estimate_accuracy, estimators, induce, plan_audit, transduce
 from s3vm_ref.cli.arguments import build_parser
 from s3vm_ref.experiments.data import load
+from s3vm_ref.kernels import distances, mean_distance
 from s3vm_ref.pipeline import METHODS
 
 from ..helpers import ROOT
@@ -109,15 +110,22 @@ def small_set(classes):
     return data.X[L], y, data.X[U[:60]], data.X[U[60:90]]
 
 
+def graph_width():
+    """The releases' default, which CHANGELOG.md says how to keep."""
+    L, _, U, _ = small_set(2)
+    return mean_distance(distances(np.r_[L, U])) / 4
+
+
 def labels(method, kernel, classes):
     options = {"kernel": kernel, "C": 1, "k": 6, "eta": 0.8, "epsilon": 0.02}
-    result = transduce(*small_set(classes)[:3], method, **options)
+    L, y, U, _ = small_set(classes)
+    result = transduce(L, y, U, method, graph_width=graph_width(), **options)
     return "".join(result.labels)
 
 
 def fitted(name):
     L, y, U, _ = small_set(2)
-    options = {} if name == "LabelPropagation" else {"C": 1}
+    options = {"width": graph_width()} if name == "LabelPropagation" else {"C": 1}
     return getattr(estimators, name)(**options).fit(np.r_[L, U], [*y, *[None] * len(U)])
 
 

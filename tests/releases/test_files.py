@@ -3,6 +3,9 @@
 import pandas as pd
 import pytest
 
+from s3vm_ref import Columns
+from s3vm_ref.kernels import distances, mean_distance
+
 from ..helpers import ROOT
 from .files import EVERY_COLUMN, FORMATS, MODEL_METHODS, run
 
@@ -21,7 +24,12 @@ def assert_same_answers(path, released):
 @pytest.mark.parametrize("method", METHODS)
 def test_label_writes_the_released_result(tmp_path, method):
     out = tmp_path / "out.csv"
-    run("label", RELEASE / "loans.csv", "--method", method, "-o", out, *EVERY_COLUMN)
+    flags = "--method", method, "-o", out, *EVERY_COLUMN
+    if method == "propagation":  # on the graph that was its default
+        table = pd.read_csv(RELEASE / "loans.csv").drop(columns="label")
+        X = Columns.learn(table).encode(table)
+        flags += "--graph-width", mean_distance(distances(X)) / 4
+    run("label", RELEASE / "loans.csv", *flags)
     assert_same_answers(out, RELEASE / f"labeled-by-{method}.csv")
 
 

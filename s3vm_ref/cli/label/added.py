@@ -34,6 +34,6 @@ def added_columns(
         rows = suggest(task.X_unlabeled, found, args.suggest, seed=args.seed)
         added["label_next"] = column(U[rows], np.arange(1, len(rows) + 1))
     if args.explain:
-        values = {"svm": names[found.transduction.svm_labels], **explanation.columns}
-        added |= {name: column(transduced, values[name]) for name in values}
+        added["svm"] = column(U, names[found.svm_labels])
+        added |= {name: column(transduced, values) for name, values in explanation.columns.items()}
     return added

@@ -6,6 +6,7 @@ from argparse import ArgumentParser, ArgumentTypeError
 from ...base.scaling import SCALINGS
 from ...pipeline import METHODS, Settings
 from ...pipeline.kernel import KERNELS
+from ...pipeline.settings import MAX_ROWS
 from ..file_flags import add_column_flags, add_file_flags, output_file
 from ..record import add_report_flag
 from ..terminal import DEFAULT
@@ -41,12 +42,17 @@ def add_flags(parser: ArgumentParser) -> None:
     add("--k", type=int, default=Settings.k, help="clusters, for s3vm-c" + DEFAULT)
     add("--eta", type=float, default=Settings.eta, help="share of rows for s3vm-p" + DEFAULT)
     add("--epsilon", type=float, default=Settings.epsilon, help="s3vm-us's threshold" + DEFAULT)
-    add("--graph-width", type=float, metavar="W", help="default: a quarter of the mean distance")
+    add(
+        "--graph-width",
+        type=float,
+        metavar="W",
+        help="of a Gaussian graph for propagation",
+    )
     add("--class-mass", action="store_true", help="rescale propagation to the class shares")
     add("--seed", type=int, default=Settings.seed, metavar="N", help="of every draw" + DEFAULT)
 
     large = (
-        f"Past {Settings.max_rows:,} rows, a method that needs every pair of rows transduces "
+        f"Past {MAX_ROWS:,} rows, a method that needs every pair of rows transduces "
         "a sample, and extends it to the others."
     )
     add = parser.add_argument_group("large tables", large).add_argument

@@ -6,10 +6,9 @@ from argparse import Namespace
 import numpy as np
 
 from ...advice.audit import plan_audit
-from ...base.arrays import Array, Ints, stack
+from ...base.arrays import Array
 from ...model.induction import Induction
 from ...pipeline import METHODS
-from ...pipeline.transduction import settings_for, svm_labels
 from ...tables.audit_files import audit_columns, ignored_columns
 from ...tables.audit_keys import MarkedResult
 from ...tables.document import Document
@@ -19,7 +18,7 @@ from .task import Task
 def mark_for_audit(
     args: Namespace, task: Task, found: Induction, document: Document
 ) -> dict[str, Array]:
-    codes, svm = task.examples.classes.codes, _baseline(task, found)
+    codes, svm = task.examples.classes.codes, found.svm_labels
     plan = plan_audit(found.labels, svm, args.audit, seed=args.seed)
     labels, baseline, confidence = codes.copy(), codes.copy(), np.zeros(len(codes))
     labels[task.U], baseline[task.U], confidence[task.U] = found.labels, svm, found.confidence
@@ -37,15 +36,6 @@ def mark_for_audit(
         confidence=confidence,
     )
     return audit_columns(result)
-
-
-def _baseline(task: Task, found: Induction) -> Ints:
-    """The SVM's label for every unlabeled row, and not only for those of a sample."""
-    if not found.extended.any():
-        return found.transduction.svm_labels
-    options = {**task.options, "width": found.model.kernel.width}
-    X = stack(task.X_labeled, task.X_unlabeled)
-    return svm_labels(X, found.classes, task.y, settings_for("svm", **options))
 
 
 def instructions(args: Namespace, task: Task) -> list[str]:

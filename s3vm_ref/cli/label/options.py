@@ -8,6 +8,7 @@ from ...base.arrays import Array
 from ...base.validation import check_count
 from ...pipeline import METHODS, Settings, check_size
 from ...pipeline.limits import row_limit
+from ...pipeline.settings import MAX_ROWS
 from ...tables.cells import fold, listed
 from ...tables.numerals import number_in
 
@@ -23,6 +24,7 @@ PASSED_ON = (
     "class_mass",
     "class_weight",
     "seed",
+    "max_rows",
 )
 MOST_CLASSES = 1000  # Each takes a fit of its own, and a score for every row.
 
@@ -37,7 +39,6 @@ def library_options(args: Namespace) -> dict[str, Any]:
         others = ", ".join(name for name in METHODS if METHODS[name].takes_class_weight)
         raise ValueError(f"{args.method} cannot take --class-weight; these methods can: {others}")
     options = {name: getattr(args, name) for name in PASSED_ON}
-    options["max_rows"] = args.max_rows or Settings.max_rows
     Settings(**options)
     return options
 
@@ -55,12 +56,11 @@ def check_limits(
 ) -> None:
     if classes > MOST_CLASSES:
         raise ValueError(f"there are {classes:,} classes, and the limit is {MOST_CLASSES:,}")
-    if labeled > options["max_rows"] or labeled + unlabeled > row_limit(
-        args.method, Settings(**options)
-    ):
+    max_rows = args.max_rows or MAX_ROWS
+    if labeled > max_rows or labeled + unlabeled > row_limit(args.method, Settings(**options)):
         raise ValueError(
             f"{labeled:,} labeled rows and a sample of {unlabeled:,} are more than the limit of "
-            f"{Settings.max_rows:,}: label fewer rows, lower --sample, or raise --max-rows"
+            f"{max_rows:,}: label fewer rows, lower --sample, or raise --max-rows"
         )
 
 

@@ -67,7 +67,7 @@ def facts(task: Task, found: Induction, earlier: Sequence[str] | None) -> dict[s
 
 
 def _overruled(found: Induction) -> int:
-    return int(np.sum(found.transduction.labels != found.transduction.svm_labels))
+    return int(np.sum(found.labels != found.svm_labels))
 
 
 def _since_earlier_run(

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from ...base.arrays import Array
-from ...structure.propagation import Propagation
+from ...structure.propagation import Propagation, sharpened
 from ..contract import Explanation, Extension, Method, Problem, Transduction
 from ..cost import growing_time
 from ..doubts import shares_advice
@@ -13,11 +13,21 @@ from ..settings import Settings
 
 
 def run(problem: Problem) -> Transduction[Propagation]:
-    spread = problem.propagation
+    spread = problem.propagation if problem.settings.graph_width else among_neighbours(problem)
     scores = np.where(spread.reached[:, None], spread.F, problem.svm_scores)
     return problem.answer(
         scores, spread.reached, evidence=problem.svm_scores + spread.F, details=spread
     )
+
+
+def among_neighbours(problem: Problem) -> Propagation:
+    """Without a given width. No one width suits all rows, so each is joined to its nearest."""
+    W, width = problem.geometry.neighbour_graph()
+    spread, shares = problem.propagate(W), problem.asked_shares
+    if shares is None:  # A few labels show the shares less well than the SVM's predictions do.
+        predicted = problem.svm_scores.argmax(axis=1)[spread.reached]
+        shares = np.bincount(predicted, minlength=len(problem.classes)) / max(1, len(predicted))
+    return replace(sharpened(spread, shares), width=width)
 
 
 def explain(result: Transduction[Propagation], names: Array) -> Explanation:
@@ -36,19 +46,20 @@ def adjust(settings: Settings) -> Settings:
     return replace(settings, graph_width=settings.width)
 
 
-def likely_cause(problem: Problem, result: Transduction[Propagation]) -> str:
+def likely_cause(problem: Problem, result: Transduction[Propagation]) -> str | None:
+    if problem.settings.graph_width is None:
+        return None
     if not result.details.reached.all():
         return "The graph's kernel is too narrow to reach every row: use a wider graph"
-    if problem.known_shares is not None or problem.settings.class_mass:
+    if problem.asked_shares is not None:
         return shares_advice(problem)
-    return "Wide graphs favour one class: use class mass normalisation, or a narrower graph"
+    return "Wide graphs favour one class: give no width, or use class mass normalisation"
 
 
 METHOD = Method(
     run,
     explain,
     matrices=1,
-    sample=500,  # More unlabeled rows drown the labels.
     columns=("score_*",),
     sources=("svm", "propagation"),
     extension=Extension.NEIGHBOURS,
