@@ -58,6 +58,8 @@ def corrected(labels: Array, rows: Ints, answers: Array) -> Array:
 
 
 def _vector(name: str, values: ArrayLike) -> Array:
+    if isinstance(values, np.ma.MaskedArray):
+        values = values.tolist()  # with None for each masked value
     vector = np.asarray(values, dtype=None if isinstance(values, np.ndarray) else object)
     if vector.ndim != 1:
         raise ValueError(f"{name} must have 1 dimension, but its shape is {vector.shape}")

@@ -5,9 +5,11 @@ rows decide which of the two is better, so more of them are drawn than their sha
 textbook/beyond/audit.py is the plain form, and docs/audit.md has the proofs.
 """
 
+from bisect import bisect_left
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from numbers import Real
+from statistics import NormalDist
 from typing import Any
 
 import numpy as np
@@ -22,6 +24,7 @@ from .no_review import certify
 
 ENOUGH_DISPUTED = 20  # So many show a lead of three to one.
 OVERSAMPLING = 1.5  # Disputed rows are right about half of the time, so they vary most.
+POWER = 0.8  # the usual chance with which a study is planned to show an effect that is there
 STREAM = 0xA0D17  # Keeps this draw apart from any other that was made with the same seed.
 
 
@@ -39,6 +42,30 @@ class Verdict:
     skipped: Ints  # the drawn rows that got no label, which counted against each claim
     _plan: "AuditPlan" = field(repr=False)
     _right: Mask = field(repr=False)  # for each drawn row, whether `labels` was shown to be right
+    # The accuracy of `labels` less that of `baseline`, both uncorrected, whichever was kept.
+    lead: Interval | None = None
+
+    @property
+    def rows_to_settle(self) -> int:
+        """About how many rows an audit needs to show a lead like the one that was drawn.
+
+        If none was drawn, only checking every disputed row would settle it.
+        """
+        is_disputed = self._plan.disputed
+        disputed, agreed = int(is_disputed.sum()), int(np.sum(~is_disputed))
+        needed = float(disputed)
+        if self.wins > self.losses:
+            # A disputed row adds 1, 0 or -1 to the lead. The mean of n such rows, drawn without
+            # replacement, has this variance times 1 / n - 1 / disputed.
+            drawn = is_disputed[self._plan.rows].sum()
+            mean = (self.wins - self.losses) / drawn
+            variance = (self.wins + self.losses) / drawn - mean**2
+            deviations = NormalDist().inv_cdf(1 - self.risk) + NormalDist().inv_cdf(POWER)
+            among_many = deviations**2 * variance / mean**2
+            # The lead that was drawn fell short, so it takes clearly more rows than were drawn.
+            needed = max(among_many / (1 + among_many / disputed), min(2 * drawn, disputed))
+        sizes = range(len(is_disputed) + 1)
+        return bisect_left(sizes, needed, lo=1, key=lambda n: disputed_to_draw(n, disputed, agreed))
 
     @with_default_float_errors
     def certified(self, target: float) -> Ints:
@@ -100,18 +127,19 @@ class AuditPlan:
         kept, right = (self.labels, by_method) if trusted else (self.baseline, by_baseline)
         corrections = len(checked) - int(right.sum())
         right_rows = _right_rows(tally(~disputed, right), tally(disputed, right), risk)
-        lead = _lead(method, baseline, risk) if trusted else (0.0, 0, 0)
+        lead = _lead(method, baseline, risk)
         return Verdict(
             trusted=trusted,
             labels=corrected(kept, checked, answers),
             accuracy=_as_shares(right_rows, corrections, len(kept)),
-            gain=_as_shares(lead, corrections, len(kept)),
+            gain=_as_shares(lead if trusted else (0.0, 0, 0), corrections, len(kept)),
             risk=risk,
             wins=method.right,
             losses=baseline.right,
             skipped=self.rows[~is_checked[self.rows]],
             _plan=self,
             _right=by_method[self.rows],
+            lead=_as_shares(lead, 0, len(kept)),
         )
 
 

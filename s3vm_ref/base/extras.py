@@ -13,4 +13,4 @@ MODULES = {
 
 def require(extra: str, purpose: str) -> None:
     if any(find_spec(module) is None for module in MODULES[extra]):
-        raise ValueError(f"{purpose} needs the [{extra}] extra: pip install 's3vm-ref[{extra}]'")
+        raise ValueError(f'{purpose} needs the [{extra}] extra: pip install "s3vm-ref[{extra}]"')

@@ -1,18 +1,21 @@
 """Checks at the boundary. Each converts once, or raises a ValueError that names the argument."""
 
 import inspect
+import re
 import warnings
 from collections.abc import Callable, Collection
 from functools import wraps
 from numbers import Integral, Real
-from typing import ParamSpec, TypeVar
+from typing import Any, ParamSpec, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .arrays import Array, Floats, Ints, Rows, blocks, is_sparse
+from .arrays import Array, Floats, Ints, Rows, blocks, dense, is_sparse
 
 LARGEST_FEATURE = 1e140  # Sums of squares must not overflow.
+ROUNDING = 1e-6  # as a share of the largest entry, in a matrix that was made in single precision
+FINEST = 1e-15  # the rounding of 1 - x for an x near 1
 P = ParamSpec("P")
 T = TypeVar("T")
 
@@ -44,11 +47,33 @@ def warn(message: str, category: type[Warning]) -> None:
     warnings.warn(message, category, stacklevel=level)
 
 
+def unmasked(values: Any) -> Any:
+    """A masked array with NaN, or else None, in each masked cell. Anything else stays as it is."""
+    if not np.ma.is_masked(values):
+        return values
+    if values.dtype.kind in "fiub":
+        return values.astype(np.result_type(values.dtype, np.float32)).filled(np.nan)
+    return np.where(values.mask, None, values.data)
+
+
+def check_no_times(name: str, values: Any) -> None:
+    """NumPy would turn dates into numbers without a word, in a unit that depends on their type."""
+    if hasattr(values, "dtype") and not column_names(values):
+        types = [values.dtype]
+    elif hasattr(type(values), "column_names"):  # an Arrow table
+        types = values.schema.types
+    else:
+        types = list(getattr(values, "dtypes", ()))
+    if any(re.match("(?i)date|time|duration", str(kind)) for kind in types):
+        raise ValueError(f"{name} must hold real numbers, but has dates or times: convert those")
+
+
 def as_floats(name: str, values: ArrayLike, ndim: int) -> Floats:
+    check_no_times(name, values)
     try:
         if np.iscomplexobj(values):
             raise TypeError("they are complex")
-        array = np.asarray(values, dtype=np.float64)
+        array = np.asarray(unmasked(values), dtype=np.float64)
     except (TypeError, ValueError) as error:
         raise ValueError(f"{name} must be an array of real numbers: {error}") from None
     if array.ndim != ndim:
@@ -80,8 +105,9 @@ def as_rows(name: str, X: Rows) -> Rows:
 
 
 def column_names(X: Rows) -> tuple[str, ...]:
-    """Those of a DataFrame. An array has none."""
-    return tuple(map(str, getattr(X, "columns", ())))
+    """Those of a DataFrame or an Arrow table, whose `columns` are its cells. An array has none."""
+    names = X.column_names if hasattr(type(X), "column_names") else getattr(X, "columns", ())
+    return tuple(map(str, names))
 
 
 def in_order(name: str, X: Rows, expected: tuple[str, ...]) -> Rows:
@@ -97,7 +123,7 @@ def in_order(name: str, X: Rows, expected: tuple[str, ...]) -> Rows:
         if not len(own) == len(expected) == len(set(own)):
             raise ValueError(f"{name}'s columns cannot be matched, since two have the same name")
         position = {column: j for j, column in enumerate(own)}
-        return np.asarray(X)[:, [position[column] for column in expected]]
+        return as_floats(name, X, 2)[:, [position[column] for column in expected]]
     if _only_numbered(own) or _only_numbered(expected):
         return X
     faults = [f"lacks the columns {_a_few(missing)}"] if missing else []
@@ -134,6 +160,7 @@ def as_both_signs(name: str, y: ArrayLike) -> Ints:
 
 def as_classes(name: str, y: ArrayLike) -> tuple[Array, Ints]:
     """The distinct labels in sort order, and the position of each row's label among them."""
+    y = unmasked(y)
     given = np.asarray(y, dtype=object)  # NumPy would turn [1, "a"] or ["a", nan] into text.
     if given.ndim != 1:
         raise ValueError(f"{name} must have 1 dimension, but its shape is {given.shape}")
@@ -150,7 +177,7 @@ def as_classes(name: str, y: ArrayLike) -> tuple[Array, Ints]:
 
 
 def as_square(name: str, M: ArrayLike) -> Floats:
-    matrix = as_floats(name, M, 2)
+    matrix = as_floats(name, dense(M) if is_sparse(M) else M, 2)
     if matrix.shape[0] != matrix.shape[1] or matrix.size == 0:
         raise ValueError(f"{name} must be square and not empty, but its shape is {matrix.shape}")
     return matrix
@@ -167,11 +194,29 @@ def as_symmetric(name: str, M: ArrayLike, *, signed: bool = False) -> Floats:
     """A finite symmetric matrix, without a negative entry unless it is `signed`."""
     matrix = as_square(name, M)
     low, high = matrix.min(), matrix.max()
+    if not signed and np.isfinite(high) and -max(ROUNDING * high, FINEST) <= low < 0:
+        matrix, low = matrix.clip(min=0), 0
     if not np.isfinite([low, high]).all() or (low < 0 and not signed):
         i, j = np.argwhere(~np.isfinite(matrix) | (matrix < (-np.inf if signed else 0)))[0]
         cause = "negative" if np.isfinite(matrix[i, j]) else "not finite"
         raise ValueError(f"{name}[{i}, {j}] = {matrix[i, j]:g} is {cause}")
     _check_symmetry(name, matrix, largest=max(high, -low))
+    return matrix
+
+
+def as_distances(name: str, D: ArrayLike) -> Floats:
+    if is_sparse(D):
+        raise ValueError(
+            f"{name} must be dense: the entries that it leaves out are no distances of 0"
+        )
+    matrix = as_symmetric(name, D)
+    i = int(matrix.diagonal().argmax())
+    # A distance is a root, and so is its rounding.
+    if matrix[i, i] > np.sqrt(ROUNDING) * matrix.max() + FINEST:
+        raise ValueError(
+            f"{name}[{i}, {i}] = {matrix[i, i]:g}, but a row's distance to itself is 0: "
+            "if these are similarities, turn them into distances, as 1 - similarity does"
+        )
     return matrix
 
 
@@ -181,8 +226,7 @@ def _check_symmetry(name: str, M: Floats, largest: float) -> None:
     if abs(M @ v - v @ M).max() <= 1e-9 * largest:
         return
     for rows in blocks(*M.shape):
-        # The tolerance lets a matrix pass that was computed in single precision.
-        unequal = np.argwhere(abs(M[rows] - M.T[rows]) > 1e-6 * largest)
+        unequal = np.argwhere(abs(M[rows] - M.T[rows]) > max(ROUNDING * largest, FINEST))
         if len(unequal):
             i, j = unequal[0] + (rows.start, 0)
             raise ValueError(

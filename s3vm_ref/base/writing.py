@@ -80,20 +80,32 @@ def writing(name: FileName) -> Iterator[BinaryIO]:
     _check_writable(path)
     if _is_stream(path):
         descriptor = _descriptor(path)
-        with open(path if descriptor is None else os.dup(descriptor), "wb") as file:
+        with naming(name), open(path if descriptor is None else os.dup(descriptor), "wb") as file:
             yield file
         return
     path = Path(os.path.realpath(path))  # A link stays a link.
     # The name is cut so that the draft's is not too long for the file system.
     draft = path.with_name(f".{path.name[:50]}.{os.getpid()}.part")
     try:
-        with draft.open("wb") as file:
-            if path.exists():
-                shutil.copymode(path, draft)
-            yield file
-        draft.replace(path)
+        with naming(name, draft):
+            with draft.open("wb") as file:
+                if path.exists():
+                    shutil.copymode(path, draft)
+                yield file
+            draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def naming(name: FileName, draft: Path | None = None) -> Iterator[None]:
+    """An error of the system, such as a full disk, names this file if it names no other."""
+    try:
+        yield
+    except OSError as error:
+        if error.errno and (error.filename is None or str(error.filename) == str(draft)):
+            error.filename, error.filename2 = os.fspath(name), None
+        raise
 
 
 def _check_writable(path: Path) -> None:
@@ -107,6 +119,13 @@ def _check_writable(path: Path) -> None:
         needed.append(folder)  # The draft is made there.
     if not all(os.access(place, os.W_OK) for place in needed):
         raise ValueError(f"cannot write {path}: permission denied")
+    if path.is_file():
+        try:
+            path.open("ab").close()  # Only this shows the lock that Excel holds on Windows.
+        except PermissionError:
+            raise ValueError(
+                f"cannot write {path}: another program has it open, or it is locked; close it there"
+            ) from None
 
 
 def _is_stream(path: Path) -> bool:

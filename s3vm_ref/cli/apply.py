@@ -11,6 +11,7 @@ from ..tables.columns import Columns
 from ..tables.reading import read_document
 from ..tables.saved_models import load_model
 from ..tables.sparse_columns import SparseColumns
+from ..tables.typed_results import check_nothing_typed
 from .file_flags import add_file_flags, reading_options
 from .label.summary import predicted_counts
 from .terminal import progress_bar, say
@@ -37,6 +38,7 @@ def run(args: Namespace) -> int:
     with progress_bar("reading") as progress:
         document = read_document(args.file, reading_options(args), progress)
     document.check_output(args.out)
+    check_nothing_typed({"--out": args.out}, document)
     with progress_bar("encoding") as progress:
         encoded = document.encode(model.columns, progress)
     with progress_bar("labeling") as progress:

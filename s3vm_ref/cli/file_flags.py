@@ -16,6 +16,7 @@ def add_file_flags(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("file", metavar="FILE", help="a table, workbook or SVMlight file; - is standard input")
     add("-o", "--out", type=_file_or_dash, help="write here instead of to standard output")
+    add("--allow-formulas", action="store_true", help="write a text such as =1+1 to CSV as it is")
     add_reading_flags(parser)
 
 
@@ -41,6 +42,7 @@ def add_reading_flags(parser: ArgumentParser) -> None:
     add("--encoding", metavar="NAME", help="default: detect UTF-8, UTF-16 or Windows-1252")
     add("--separator", choices=SEPARATOR_NAMES, help=RARELY)
     add("--decimal", choices=MARK_NAMES, help=RARELY)
+    add("--all-rows", action="store_true", help="a last row is data, even if it looks like a total")
     add(
         "--header",
         action=BooleanOptionalAction,
@@ -54,6 +56,9 @@ def add_column_flags(parser: ArgumentParser) -> None:
     add("--label-column", metavar="NAME", help="default: label, class or target, else the last")
     add("--ignore", nargs="+", action="extend", default=[], metavar="NAME", help="columns to skip")
     add("--unlabeled", action="append", default=[], metavar="VALUE", help="also means no label")
+    add("--class", action="append", default=[], dest="classes", metavar="VALUE", help="is a class")
+    add("--keep", nargs="+", action="extend", default=[], metavar="NAME", help="use as they are")
+    add("--exact-text", action="store_true", help="texts that are spelled differently differ")
 
 
 def reading_options(args: Namespace) -> Options:
@@ -67,4 +72,9 @@ def reading_options(args: Namespace) -> Options:
         label_column=getattr(args, "label_column", None),
         ignore=getattr(args, "ignore", ()),
         unlabeled=getattr(args, "unlabeled", ()),
+        classes=getattr(args, "classes", ()),
+        keep=getattr(args, "keep", ()),
+        exact_text=getattr(args, "exact_text", False),
+        all_rows=args.all_rows,
+        allow_formulas=getattr(args, "allow_formulas", False),
     )

@@ -2,7 +2,6 @@
 
 import glob
 import os
-import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
@@ -11,7 +10,7 @@ from ..base.validation import check_count, check_positive
 from ..base.writing import check_outputs, write_whole
 from ..course.exercises import EXERCISES
 from ..course.exercises.definition import CASES
-from ..course.grading.sheet import sheet
+from ..course.grading.sheet import sheet, was_edited
 from ..course.grading.student_process import SECONDS
 from .file_flags import output_file
 from .terminal import DEFAULT
@@ -45,6 +44,8 @@ def run(args: Namespace) -> int:
     if args.out and args.out.suffix.lower() in (".py", ".ipynb", ".xlsx"):
         raise ValueError(f"the sheet is a CSV file, so it cannot be named {args.out}")
     check_outputs({"--out": args.out}, inputs=paths, prints=True)
+    if args.out and args.out.is_file() and was_edited(args.out.read_bytes()):
+        raise ValueError(f"{args.out} was edited, and would be lost: give --out another name")
 
     grades = {}
     for path in dict.fromkeys(paths):
@@ -52,18 +53,12 @@ def run(args: Namespace) -> int:
             EXERCISES[args.exercise], Path(path), args.seed, args.cases, args.timeout
         )
         grades[path] = grade
-        _print(grade.headline(path) if args.out else grade.report(path) + "\n")
+        print(grade.headline(path) if args.out else grade.report(path) + "\n", flush=True)
     if args.out:
         write_whole(args.out, sheet(grades))
         print(f"Wrote {args.out}. {WARNING}")
         return 0
     return 1 if any(grade.faults for grade in grades.values()) else 0
-
-
-def _print(words: str) -> None:
-    """A letter that the terminal lacks, in one student's name, must not stop the grading."""
-    encoding = sys.stdout.encoding
-    print(words.encode(encoding, "backslashreplace").decode(encoding), flush=True)
 
 
 def _matches(pattern: str) -> list[str]:

@@ -1,6 +1,7 @@
 """Parse the command line, run a command, and turn what goes wrong into a message and a status."""
 
 import gc
+import io
 import os
 import signal
 import sys
@@ -9,6 +10,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from threading import current_thread, main_thread
 
+from ..base.writing import naming
 from .arguments import COMMANDS, build_parser
 from .terminal import say
 
@@ -17,11 +19,14 @@ BAD_INPUT, INTERRUPTED, PIPE_CLOSED = 2, 130, 141
 
 def main(argv: Sequence[str] | None = None) -> int:
     args = build_parser().parse_args(argv)
+    if isinstance(sys.stdout, io.TextIOWrapper):  # A letter that it lacks must not stop the work.
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         with warnings.catch_warnings(), _signals_interrupt():
             warnings.showwarning = lambda message, *_, **__: say(f"warning: {message}")
             status: int = COMMANDS[args.name].run(args)
-        sys.stdout.flush()
+        with naming("standard output"):
+            sys.stdout.flush()
         return status
     except BrokenPipeError:
         # Python flushes standard output again as it exits, and must not fail there.

@@ -5,10 +5,12 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from ..course.problems import MAKERS, problem_sheet
+from ..tables.output import open_output
 from .course import write_into
 from .terminal import DEFAULT
 
 PURPOSE = "set each student problems to work by hand, with a key for the teacher"
+_WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|(com|lpt)[0-9¹²³]) *\.", re.IGNORECASE)
 
 
 def add_flags(parser: ArgumentParser) -> None:
@@ -27,7 +29,9 @@ def run(args: Namespace) -> int:
     if not all(students):
         raise ValueError("a student's name is empty")
     if args.out is None:
-        print("\n".join(problem_sheet(name, chapters, args.seed, args.key) for name in students))
+        sheets = (problem_sheet(name, chapters, args.seed, args.key) for name in students)
+        with open_output(None) as file:  # in UTF-8, as the files are, whatever the system's default
+            file.write(("\n".join(sheets) + "\n").encode())
         return 0
 
     files = _file_names(students)
@@ -49,6 +53,8 @@ def _file_names(students: list[str]) -> dict[str, str]:
     files, owners = {}, dict[str, str]()
     for student in students:
         files[student] = re.sub(r'[<>:"/\\|?*\x00-\x1f]', "_", student) + ".md"
+        if _WINDOWS_DEVICE.match(files[student]):
+            files[student] = "_" + files[student]
         if files[student].casefold() in owners:
             other = owners[files[student].casefold()]
             raise ValueError(f"{other} and {student} would share a sheet: add a number to one")

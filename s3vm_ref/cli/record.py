@@ -9,12 +9,13 @@ from typing import Any
 
 from ..base.version import VERSION
 from ..base.writing import write_whole
+from ..tables.notes import a_few
 from .file_flags import output_file
 from .terminal import say
 
 REPORT_VERSION = 1
 WARNING = "warning: "
-MOST_LINES = 12  # of one step of a command
+MOST_LINES = 20  # of one step of a command
 
 
 def add_report_flag(parser: ArgumentParser) -> None:
@@ -27,23 +28,25 @@ class Record:
         self.lines: list[str] = []
         self.facts: dict[str, Any] = {}
 
-    def say(self, lines: Iterable[str], most: int = MOST_LINES) -> None:
-        """If the lines are too many, warnings are the last to be left out."""
+    def say(self, lines: Iterable[str]) -> None:
+        """If the lines are too many, notes are left out. No warning is, lest one hide another."""
         lines = list(lines)
         self.lines += lines
-        by_weight = sorted(range(len(lines)), key=lambda i: not lines[i].startswith(WARNING))
-        shown = by_weight if len(lines) <= most else by_weight[: most - 1]
-        for i in sorted(shown):
+        warned = [i for i, line in enumerate(lines) if line.startswith(WARNING)]
+        notes = [i for i, line in enumerate(lines) if not line.startswith(WARNING)]
+        room = len(notes) if len(lines) <= MOST_LINES else max(1, MOST_LINES - 1 - len(warned))
+        shown = sorted(warned + notes[:room])
+        for i in shown:
             say(lines[i])
         if len(shown) < len(lines):
             say(f"{len(lines) - len(shown):,} more line(s) like these are kept by --report FILE.")
 
     @contextmanager
-    def saying_warnings(self, most: int) -> Iterator[None]:
-        """The library's warnings, which may be one for each class."""
+    def saying_warnings(self) -> Iterator[None]:
+        """The library's warnings, each once."""
         with warnings.catch_warnings(record=True) as caught:
             yield
-        self.say(dict.fromkeys(f"{WARNING}{warning.message}" for warning in caught), most)
+        self.say(a_few(dict.fromkeys(f"{WARNING}{warning.message}" for warning in caught)))
 
     def write_report(self, args: Namespace) -> None:
         if args.report is None:

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils.validation import check_is_fitted
 
 from ..base.arrays import Floats, Ints, Rows, blocks
 from ..model.prediction import BLOCK, Model, has_seen
@@ -76,5 +76,4 @@ class Blend(_Machine):
         return self._regressed(self._regression, X) if self._regression else super()._scores(X)
 
     def _regressed(self, regression: ScoreRegression, X: Rows) -> Floats:
-        X = validate_data(self, X, accept_sparse="csr", dtype=np.float64, reset=False)
-        return regression.scores(self._inducer, X)
+        return regression.scores(self._inducer, self._rows(X, reset=False))

@@ -1,5 +1,6 @@
 """`Columns` as a step of a scikit-learn Pipeline."""
 
+from collections.abc import Collection
 from dataclasses import replace
 from typing import Any
 
@@ -8,7 +9,8 @@ from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from ..base.arrays import Array, Floats, is_sparse
-from ..tables.columns import Columns
+from ..base.validation import unmasked
+from ..tables.columns import Columns, as_mapping
 
 
 class TableEncoder(TransformerMixin, BaseEstimator):  # type: ignore[misc]
@@ -16,32 +18,52 @@ class TableEncoder(TransformerMixin, BaseEstimator):  # type: ignore[misc]
 
     The columns of a DataFrame or a dict are found by name, and those of an array by position.
     `scale` is "minmax", "standard", "none", or None for the default. With `allow_unseen`, a
-    category that `fit` did not see counts as missing, and is not refused.
+    category that `fit` did not see counts as missing, and is not refused. `keep` and `exact_text`
+    are those of `Columns.learn`.
     After `fit`, `columns_` is the `Columns` that `save_model` takes.
     """
 
-    def __init__(self, scale: str | None = None, allow_unseen: bool = False) -> None:
+    keep: Collection[str] = ()  # These two are for an encoder that was stored without them.
+    exact_text = False
+
+    def __init__(
+        self,
+        scale: str | None = None,
+        allow_unseen: bool = False,
+        keep: Collection[str] = (),
+        exact_text: bool = False,
+    ) -> None:
         self.scale = scale
         self.allow_unseen = allow_unseen
+        self.keep = keep
+        self.exact_text = exact_text
 
     def fit(self, X: Any, y: Any = None) -> "TableEncoder":
+        X = as_mapping(X)
         if _has_names(X):
             self.feature_names_in_ = np.array([str(name) for name in X], dtype=object)
             self.n_features_in_ = len(self.feature_names_in_)
-        self.columns_ = Columns.learn(self._table(X, fitting=True), self.scale)
+        else:
+            X = self._by_position(X, fitting=True)
+        self.columns_ = Columns.learn(X, self.scale, keep=self.keep, exact_text=self.exact_text)
         return self
 
     def transform(self, X: Any) -> Floats:
         check_is_fitted(self)
         columns = replace(self.columns_, allow_unseen=self.allow_unseen)
-        return columns.encode(self._table(X, fitting=False))
+        table = as_mapping(X)
+        if not (_has_names(table) and hasattr(self, "feature_names_in_")):
+            table = self._by_position(X, fitting=False)
+        return columns.encode(table)
 
     def get_feature_names_out(self, input_features: Any = None) -> Array:
         """A column's name for its numbers, and a name such as "colour=red" for a category."""
         check_is_fitted(self)
         given = self._input_names() if input_features is None else list(input_features)
         if len(given) != self.n_features_in_:
-            raise ValueError(f"input_features must have {self.n_features_in_} names")
+            raise ValueError(f"input_features should have length equal to {self.n_features_in_}")
+        if hasattr(self, "feature_names_in_") and given != self._input_names():
+            raise ValueError("input_features is not equal to feature_names_in_")
         new_names = dict(zip(self._input_names(), given))
         renamed = (replace(c, name=str(new_names[c.name])) for c in self.columns_.columns)
         return np.array([name for c in renamed for name in c.feature_names], dtype=object)
@@ -51,10 +73,8 @@ class TableEncoder(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         tags.input_tags.allow_nan = tags.input_tags.string = True
         return tags
 
-    def _table(self, X: Any, *, fitting: bool) -> Any:
-        if _has_names(X):
-            return X
-        rows = validate_data(self, X, reset=fitting, dtype=None, ensure_all_finite=False)
+    def _by_position(self, X: Any, *, fitting: bool) -> dict[str, Array]:
+        rows = validate_data(self, unmasked(X), reset=fitting, dtype=None, ensure_all_finite=False)
         return dict(zip(self._input_names(), rows.T))
 
     def _input_names(self) -> list[str]:

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from sklearn.utils.validation import column_or_1d
 
 from ..base.arrays import Array, Mask
-from ..tables.classes import looks_like_no_label, odd_numbers
+from ..tables.markers import doubtful_classes, is_placeholder
 
 USUAL_MARKER = -1  # scikit-learn's
 
@@ -58,15 +58,29 @@ def label_doubts(y: ArrayLike, unlabeled: object, classes: Array) -> Iterator[st
                 "class, pass unlabeled=None; either way, NaN marks a row without this doubt"
             )
 
+    for label in _like_markers(classes):
+        # Where some rows are marked as unlabeled, an odd number is more likely meant as a class.
+        if isinstance(label, str) or not (marked or gaps or unlabeled is None):
+            yield f"{label!r} was taken as a class; if it means no label, pass unlabeled={label!r}"
+
+
+def check_no_marker(labels: Array) -> None:
+    """For a y in which no row is unlabeled: refuse a class that is as likely to be the marker."""
+    for label in _like_markers(np.unique(labels)):
+        if is_placeholder(str(label)) or 2 * np.sum(labels == label) >= len(labels):
+            raise ValueError(
+                f"no row of y is unlabeled, and {label!r} may be a class or may mean no label: "
+                f"pass unlabeled={label!r}, or unlabeled=None if it is a class"
+            )
+
+
+def _like_markers(classes: Array) -> list[Any]:
     # An unsigned type cannot hold -1, and turns it into its own largest value.
     wrapped = np.iinfo(classes.dtype).max if classes.dtype.kind == "u" else None
-    # Where some rows are marked as unlabeled, an odd number is more likely meant as a class.
-    odd = [] if marked or gaps else [number for number in odd_numbers(numbers) if number != -1]
-    if len(labels) > 2:
-        for label in labels:
-            if label in (wrapped, *odd) or (isinstance(label, str) and looks_like_no_label(label)):
-                remedy = f"if it means no label, pass unlabeled={label!r}"
-                yield f"{label!r} was taken as a class; {remedy}"
+    labels = classes.tolist()
+    doubtful = doubtful_classes(list(map(str, labels)))
+    is_odd = [str(label) in doubtful or (label == wrapped and len(labels) > 2) for label in labels]
+    return [label for label, odd in zip(labels, is_odd) if odd and label != USUAL_MARKER]
 
 
 def _cells(y: Any) -> Array:

@@ -21,14 +21,14 @@ from sklearn.utils.validation import (
 )
 
 from ..base.arrays import Array, Floats, Rows, stack
-from ..base.validation import DoubtWarning, check_choice, warn
+from ..base.validation import DoubtWarning, check_choice, check_no_times, unmasked, warn
 from ..model.induction import Induction, induce
 from ..model.own_graph import induce_on_graph
 from ..model.prediction import Model, in_row_order
 from ..pipeline import Settings
 from ..pipeline.kernel import KernelFunction, takes_kernel_values
 from ..pipeline.settings import MAX_ROWS
-from .labels import known_labels, label_doubts, marker_in
+from .labels import check_no_marker, known_labels, label_doubts, marker_in
 
 PICKLE_FORMAT = 2
 
@@ -86,7 +86,7 @@ class _Transducer(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             raise ValueError(
                 f"{type(self).__name__} requires y to be passed, but the target y is None"
             )
-        X = validate_data(self, X, accept_sparse="csr", dtype=np.float64)
+        X = self._rows(X, reset=True)
         given, labels = known_labels(y, marker_in(y, self.unlabeled))
         check_consistent_length(X, given)
         assert_all_finite(labels, input_name="y")
@@ -97,6 +97,8 @@ class _Transducer(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
                 f"y has {len(self.classes_)} class besides the unlabeled marker "
                 f"{self.unlabeled!r}; if that marker is a class, set unlabeled= to another value"
             )
+        if given.all() and self.unlabeled is not None:
+            check_no_marker(labels)
         for doubt in label_doubts(y, self.unlabeled, self.classes_):
             warn(doubt, DoubtWarning)
 
@@ -123,8 +125,12 @@ class _Transducer(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def _scores(self, X: Rows) -> Floats:
         check_is_fitted(self)
-        X = validate_data(self, X, accept_sparse="csr", dtype=np.float64, reset=False)
-        return self._inducer.predict(X).scores
+        return self._inducer.predict(self._rows(X, reset=False)).scores
+
+    def _rows(self, X: Rows, *, reset: bool) -> Rows:
+        """scikit-learn's check would use the values under a mask, and take dates for numbers."""
+        check_no_times("X", X)
+        return validate_data(self, unmasked(X), accept_sparse="csr", dtype=np.float64, reset=reset)
 
     def _options(self) -> dict[str, Any]:
         options: dict[str, Any] = self.get_params(deep=False)

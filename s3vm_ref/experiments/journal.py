@@ -7,6 +7,8 @@ import json
 from collections import defaultdict
 from pathlib import Path
 
+from ..base.writing import naming
+
 FORMAT = 1
 
 
@@ -31,6 +33,6 @@ class Journal:
     def add(self, key: str, accuracy: dict[str, float]) -> None:
         self.accuracy[key] |= accuracy
         record = json.dumps({"format": FORMAT, "key": key, "accuracy": accuracy})
-        with self.path.open("a", encoding="utf-8") as file:
+        with naming(self.path), self.path.open("a", encoding="utf-8") as file:
             file.write(f"{self._line_break}{record}\n")
         self._line_break = ""

@@ -18,7 +18,7 @@ from ..pipeline.kernel import KERNELS
 from ..pipeline.multiclass import positive_classes
 from .prediction import Encoder, Model
 
-FORMAT = 2  # Format 1 lacks the method and the version, and is read as it is.
+FORMAT = 3  # Earlier formats lack some fields, and are read as they are.
 ARRAYS = ("F", "confidence", "precedence", "weights", "biases", "curve")
 
 

@@ -8,7 +8,9 @@ If one candidate is the true labeling and risk >= 1, the answer is at least as a
 Steps 1 to 3, in svm/separators.py, find the candidates. The plain form is textbook/beyond/s4vm.py.
 """
 
+from contextlib import suppress
 from dataclasses import dataclass
+from typing import Any
 
 import cvxopt
 import numpy as np
@@ -65,13 +67,23 @@ def maximise_least(c: Floats, d: Floats) -> Floats:
     # Entries of y with the same column of c are interchangeable, so they share one variable.
     columns, group, sizes = np.unique(c, axis=1, return_inverse=True, return_counts=True)
     groups = len(sizes)
-    u = max(1, c.shape[1])  # Dividing the worths by u keeps them near 1, which suits cvxopt.
+    scale = max(1, abs(c).sum(axis=1).max())  # It keeps the worths near 1, which suits cvxopt.
     # cvxopt minimises objective . x where G x <= h. Our x is y and then z, the least worth:
     # maximise z, subject to z - c_k . y <= d_k, y <= 1 and -y <= 1.
-    worth_rows = np.column_stack([-columns * sizes / u, np.ones(len(c))])
+    worth_rows = np.column_stack([-columns * sizes / scale, np.ones(len(c))])
     bound_rows = np.eye(groups, groups + 1)
     G = cvxopt.sparse(cvxopt.matrix(np.vstack([worth_rows, bound_rows, -bound_rows])))
-    h = cvxopt.matrix(np.append(d / u, np.ones(2 * groups)))
+    h = cvxopt.matrix(np.append(d / scale, np.ones(2 * groups)))
     objective = cvxopt.matrix(np.append(np.zeros(groups), -1.0))
-    x = np.ravel(cvxopt.solvers.lp(objective, G, h, options=CVXOPT_OPTIONS)["x"])
+    x = _solve(objective, G, h)
     return np.asarray(x[group.ravel()].clip(-1, 1))
+
+
+def _solve(objective: Any, G: Any, h: Any) -> Floats:
+    """Near a degenerate optimum cvxopt can break down, and then gets its own coarser tolerances."""
+    for options in (CVXOPT_OPTIONS, {"show_progress": False}):
+        with suppress(ArithmeticError, ValueError):
+            answer = cvxopt.solvers.lp(objective, G, h, options=options)
+            if answer["status"] == "optimal":
+                return np.ravel(answer["x"])
+    raise ValueError("cvxopt could not solve S4VM's linear program: try a lower risk")

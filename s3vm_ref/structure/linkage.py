@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from ..base.arrays import Floats
 from ..base.progress import Progress, unreported
-from ..base.validation import as_symmetric, with_default_float_errors
+from ..base.validation import as_distances, with_default_float_errors
 from ..textbook import linkage as textbook
 from .dendrogram import Dendrogram
 
@@ -18,14 +18,14 @@ from .dendrogram import Dendrogram
 @with_default_float_errors
 def naive_single_linkage(D: ArrayLike) -> Dendrogram:
     """The dendrogram of an m x m distance matrix, by merging the two closest clusters in turn."""
-    Z = np.reshape(textbook.single_linkage(as_symmetric("D", D)), (-1, 4))
+    Z = np.reshape(textbook.single_linkage(as_distances("D", D)), (-1, 4))
     return Dendrogram(Z[:, :2].astype(np.int64), Z[:, 2])
 
 
 @with_default_float_errors
 def single_linkage(D: ArrayLike) -> Dendrogram:
     """The dendrogram of an m x m distance matrix."""
-    return spanning_dendrogram(as_symmetric("D", D))
+    return spanning_dendrogram(as_distances("D", D))
 
 
 def spanning_dendrogram(D: Floats, progress: Progress = unreported) -> Dendrogram:

@@ -1,19 +1,18 @@
 """Mark a table's rows for an audit, and read the marked file after the user has checked them."""
 
-import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
-from ..base.arrays import Array, Ints, Mask
-from .audit_keys import START_AGAIN, MarkedResult, is_key, read_keys, write_keys
-from .cells import fold, is_missing, listed, quoted
+from ..base.arrays import Array, Ints
+from .audit_answers import check_classes, check_not_filled_down, check_not_sorted, places
+from .audit_keys import MarkedResult, is_key, read_keys, write_keys
+from .cells import fold, is_missing, quoted
 from .classes import class_codes
 from .document import Document
 from .output import is_workbook_name
-from .spelling import resembled
 from .table import Table
 from .table_document import TableDocument
 
@@ -45,10 +44,13 @@ def audit_columns(result: MarkedResult) -> dict[str, Array]:
     return {"audit": marks, "audit_key": np.array(write_keys(result), dtype=object)}
 
 
-def read_checked(document: TableDocument, new_classes: Sequence[str]) -> CheckedFile:
+def read_checked(
+    document: TableDocument, new_classes: Sequence[str], as_typed: bool
+) -> CheckedFile:
     """Read the answers, and prepare the document to be written without its marks.
 
     `new_classes` are meant as they are spelled, though they resemble a class of the result.
+    With `as_typed`, the label column may look as if it was sorted or filled down.
     """
     table = document.table
     keys = document.added_column("audit_key")
@@ -64,9 +66,14 @@ def read_checked(document: TableDocument, new_classes: Sequence[str]) -> Checked
     label = _label_column(document, result.label_column)
     document.check_cells([label])
     markers = [*result.unlabeled, *document.options.unlabeled]
-    names, answers = class_codes(table.cells(label), result.names, markers)
-    _check_given_labels(table, result, names, answers)
-    _check_spelling(table, names, len(result.names), answers, new_classes)
+    cells = table.cells(label)
+    # Only so can a word that usually means "no label", such as NA, be an answer.
+    unusual = sorted({*filter(is_missing, new_classes)} & {*cells} - {*result.names})
+    names, answers = class_codes(cells, [*result.names, *unusual], markers)
+    check_classes(table, result, names, answers, class_codes(new_classes, names, ())[1])
+    if not as_typed:
+        check_not_sorted(table, result, answers)
+        check_not_filled_down(table, result, answers)
 
     predicted = document.added_column("predicted")
     if predicted is not None and _holds_the_predictions(document, predicted, result):
@@ -96,49 +103,10 @@ def _check_marks(table: Table, column: int, result: MarkedResult) -> None:
         row = int(changed.argmax())
         was = repr(MARK) if result.marked[row] else "nothing"
         raise ValueError(
-            f"the marks in column {table.names[column]!r} were changed on {_places(table, changed)}"
+            f"the marks in column {table.names[column]!r} were changed on {places(table, changed)}"
             f": the first held {was}, and now holds {quoted(cells[row])}. Only the rows that were "
             f"drawn give a guarantee, so put the marks back. Answers go in {result.label_column!r}"
         )
-
-
-def _check_given_labels(
-    table: Table, result: MarkedResult, names: Sequence[str], answers: Ints
-) -> None:
-    """A few may have been corrected. If most differ, the rows no longer match their keys."""
-    changed = result.given & (answers != result.labels)
-    for code in np.unique(result.labels[changed]):
-        now = answers[result.given & (result.labels == code)]
-        if np.all(now >= len(result.names)):
-            raise ValueError(
-                f"the class {names[code]!r} was renamed to {quoted(names[now[0]])}, by you or by a "
-                "spreadsheet, so all its predictions would count as wrong: put the name back "
-                "until the audit is done"
-            )
-    if 2 * changed.sum() > result.given.sum():
-        raise ValueError(
-            f"most of the given labels have changed, as on {_places(table, changed)}. "
-            f"If only some of the columns were sorted, {START_AGAIN}"
-        )
-
-
-def _check_spelling(
-    table: Table, names: Sequence[str], known: int, answers: Ints, new_classes: Sequence[str]
-) -> None:
-    meant_so = set(map(fold, new_classes))
-    slips = {
-        code: meant
-        for code, name in enumerate(names[known:], known)
-        if fold(name) not in meant_so and (meant := resembled(name, names[:known]))
-    }
-    if slips:
-        causes = (
-            f"{table.place(int(np.argmax(answers == code)))} has {quoted(names[code])}, "
-            f"which resembles the class {meant!r}"
-            for code, meant in slips.items()
-        )
-        flag = f"--new-class={shlex.quote(names[next(iter(slips))])}"
-        raise ValueError(f"{listed(causes)}: correct it, or add {flag} if it is a class of its own")
 
 
 def _holds_the_predictions(document: TableDocument, column: int, result: MarkedResult) -> bool:
@@ -150,11 +118,7 @@ def _holds_the_predictions(document: TableDocument, column: int, result: MarkedR
         return np.array_equal(predicted, result.labels)
     if changed.any():
         raise ValueError(
-            f"column {table.names[column]!r} was changed on {_places(table, changed)}: put it back "
+            f"column {table.names[column]!r} was changed on {places(table, changed)}: put it back "
             f"or empty those cells, and give your answers in {result.label_column!r}"
         )
     return True
-
-
-def _places(table: Table, rows: Mask) -> str:
-    return listed(map(table.place, np.flatnonzero(rows).tolist()), most=3)

@@ -64,6 +64,11 @@ def is_missing(cell: str) -> bool:
     return fold(cell) in MISSING_WORDS
 
 
+def is_marker(cell: str) -> bool:
+    """Whether the cell means "missing" among texts too. There Na is sodium, and Nan a name."""
+    return is_missing(cell) and cell.strip() not in ("Na", "Nan")
+
+
 def meaning(cell: str, mark: str) -> str:
     """One text for all spellings of a value: "0.5" for 0.50 and 50%, and "red" for " Red"."""
     number = number_in(cell, mark)
@@ -77,6 +82,18 @@ def meaning(cell: str, mark: str) -> str:
     if duration := _DURATION.fullmatch(text):
         return _clock(duration, days=int(duration["days"] or 0))
     return text
+
+
+def loose_meaning(cell: str, mark: str) -> str:
+    """`meaning`, where a final full stop and invisible characters do not count either."""
+    visible = re.sub("[\u200b\ufeff]", "", cell).strip()
+    return meaning(re.sub(r"(?<=[^\W\d])\.$", "", visible), mark)
+
+
+def final_zeros(cell: str) -> int:
+    """Those that end a fraction. As names, 1.1 and 1.10 differ, while 1 and 1.0 do not."""
+    match = re.fullmatch(r"\s*[-+]?[0-9]*[.,][0-9]*[1-9](0*)\s*", cell)
+    return len(match[1]) if match else 0
 
 
 def _in_utc(local: str, zone: str) -> str:

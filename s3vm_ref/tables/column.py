@@ -6,14 +6,23 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..base.arrays import Array, Floats
-from ..base.scaling import ordinary_range, origin_and_spread
+from ..base.arrays import Array, Floats, Mask
+from ..base.scaling import origin_and_spread
 from .cells import TRUTHS, fold, is_missing
 from .numerals import OTHER_MARK, PERCENT_SIGNS
-from .values import ColumnValues, Decimals, numbers_or_cells, read_categories, read_numbers
+from .outliers import Narrowing, missing_codes, narrowed, narrowing_of, range_of_meant_codes
+from .values import (
+    ColumnValues,
+    Decimals,
+    check_percent_signs,
+    numbers_or_cells,
+    read_categories,
+    read_numbers,
+)
 
 # By default a feature spans at least this many standard deviations: see docs/defaults.md.
 DEVIATIONS = 5
+VERSION = 3  # of the rules by which cells are read: that of the saved model's format
 
 
 @dataclass(frozen=True)
@@ -30,9 +39,14 @@ class Column:
     origin: tuple[float, ...]
     spread: tuple[float, ...]
     rare: tuple[str, ...] = ()  # further categories, which share one last feature
-    floor: float | None = None  # A number below this counts as this.
+    floor: float | None = None  # In version 2, a number below this counts as this.
     ceiling: float | None = None  # And so does one above this.
-    version: int = 1  # of the rules by which its cells are read
+    version: int = 1
+    exact: bool = False  # whether each spelling is a category of its own
+    unit: str | None = None  # that may follow a number
+    meant_codes: tuple[float, float] | None = None  # Outside this range, -999 or 9999 is missing.
+    narrowing: Narrowing | None = None  # of the gaps before far numbers
+    kept: bool = False  # whether the user asked for its cells as they are
 
     def __post_init__(self) -> None:
         numbers = np.array([self.fill, self.origin, self.spread], dtype=np.float64)
@@ -45,15 +59,25 @@ class Column:
             and min(self.spread) > 0
             and limits == sorted(limits)
             and self.decimal in (None, ".", ",")
-            and self.version in (1, 2)
+            and self.version in range(1, VERSION + 1)
+            and isinstance(self.unit, str | None)
+            and (self.meant_codes is None or _is_rising([self.meant_codes], (1, 2)))
+            and (self.narrowing is None or _is_rising(self.narrowing, (2, len(self.narrowing[0]))))
         ):
             raise ValueError(f"column {self.name!r} is not described completely")
 
     @classmethod
-    def learn(cls, name: str, read: ColumnValues, scale: str | None) -> "Column":
-        values, floor, ceiling = read.values, None, None
-        if scale is None and not read.categories:
-            values, floor, ceiling = _without_strays(values)
+    def learn(cls, name: str, read: ColumnValues, scale: str | None, kept: bool) -> "Column":
+        values, meant_codes, narrowing = read.values, None, None
+        if not (read.categories or kept):
+            meant_codes = range_of_meant_codes(values)
+            values = np.where(missing_codes(values, meant_codes), np.nan, values)
+            if scale is None:  # A scale that the user chose is applied to the numbers themselves.
+                narrowing, is_far = narrowing_of(values)
+        if narrowing:
+            # The far numbers do not set the mean and the scale, unless the others are all equal.
+            near = np.where(is_far, np.nan, values)
+            values = near if np.nanmax(near) > np.nanmin(near) else narrowed(values, narrowing)
         count, numbers = _feature_count(read.categories, read.rare), []
         for feature in _unscaled(values, count if read.categories else None):
             gaps = np.isnan(feature)
@@ -69,16 +93,19 @@ class Column:
             origins,
             spreads,
             read.rare,
-            floor,
-            ceiling,
-            2,
+            version=VERSION,
+            exact=read.exact,
+            unit=read.unit,
+            meant_codes=meant_codes,
+            narrowing=narrowing,
+            kept=kept,
         )
 
     def read(self, column: ArrayLike, decimals: Decimals) -> ColumnValues:
         """This column in another table."""
         cells = numbers_or_cells(self.name, column)
         if self.categories:
-            return read_categories(cells, decimals, self.categories, self.rare)
+            return read_categories(cells, decimals, self.categories, self.rare, self.exact)
         if isinstance(cells, list) and _are_truths(cells):
             cells = [TRUTHS.get(fold(cell), cell) for cell in cells]
         if self.decimal and not decimals.likely:
@@ -89,12 +116,23 @@ class Column:
                 decimals = replace(decimals, likely=self.decimal)
         if self.version == 1:
             return _read_as_version_1(self.name, column, cells, decimals)
-        return read_numbers(self.name, cells, decimals)
+        read = read_numbers(self.name, cells, decimals, self.unit)
+        if read.percent_rows and self.version > 2 and not self.kept:
+            others = np.delete(read.values, read.percent_rows)
+            check_percent_signs(
+                self.name, read, np.append(others[~self.are_codes(others)], self.fill)
+            )
+        return read
+
+    def are_codes(self, values: Floats) -> Mask:
+        """True for a number that stands for a missing cell."""
+        return missing_codes(values, self.meant_codes)
 
     def features(self, values: Floats) -> Iterator[Floats]:
-        unscaled = _unscaled(
-            self.within_limits(values), len(self.fill) if self.categories else None
-        )
+        values = self.within_limits(np.where(self.are_codes(values), np.nan, values))
+        if self.narrowing:
+            values = narrowed(values, self.narrowing)
+        unscaled = _unscaled(values, len(self.fill) if self.categories else None)
         for feature, fill, origin, spread in zip(unscaled, self.fill, self.origin, self.spread):
             yield (np.where(np.isnan(feature), fill, feature) - origin) / spread
 
@@ -126,17 +164,9 @@ def _unscaled(values: Floats, categories: int | None) -> Iterator[Floats]:
             yield np.where(np.isnan(values), np.nan, values == position)
 
 
-def _without_strays(values: Floats) -> tuple[Floats, float | None, float | None]:
-    """The numbers with NaN for each stray, and the floor and ceiling that will hold the strays.
-
-    These lie one range beyond the other numbers. A stray that is no mistake, as in a rare class,
-    then still stands apart, but no longer decides the mean distance between rows.
-    """
-    low, high = ordinary_range(values)
-    below, above = values < low, values > high
-    floor = low - (high - low) if below.any() else None
-    ceiling = high + (high - low) if above.any() else None
-    return np.where(below | above, np.nan, values), floor, ceiling
+def _is_rising(rows: ArrayLike, shape: tuple[int, int]) -> bool:
+    array = np.array(rows, dtype=np.float64)
+    return array.shape == shape and bool(np.isfinite(array).all() and np.all(np.diff(array) >= 0))
 
 
 def _scaling(feature: Floats, scale: str | None, is_category: bool) -> tuple[float, float]:

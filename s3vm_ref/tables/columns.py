@@ -1,12 +1,14 @@
 """How a table's columns become features: learned from one table, and applied to any other.
 
-A table is a mapping from a column's name to its cells, such as a dict or a DataFrame.
+A table is a mapping from a column's name to its cells, such as a dict or a DataFrame of pandas.
+Those of polars and Arrow are converted to that.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
+import narwhals
 import numpy as np
 
 from ..base.arrays import Floats
@@ -15,10 +17,12 @@ from ..base.scaling import SCALINGS
 from ..base.validation import DoubtWarning, check_choice, warn, with_default_float_errors
 from .cells import fold, listed, plain_name
 from .column import Column
-from .notes import cell_doubts, unseen_values
-from .values import ColumnValues, Decimals, read_column
+from .non_features import numbers_the_rows
+from .notes import cell_doubts, missing_codes_in_words, unseen_values
+from .values import ColumnValues, Decimals, FreeText, MixedUnits, read_column
 
 NO_HINT = Decimals()
+EMPTY = "is empty"
 
 
 @dataclass(frozen=True)
@@ -30,14 +34,40 @@ class Columns:
 
     @classmethod
     @with_default_float_errors
-    def learn(cls, table: Mapping[Any, Any], scale: str | None = None) -> "Columns":
-        """Use every column that is not empty. `scale` is one of SCALINGS; None is the default."""
+    def learn(
+        cls,
+        table: Mapping[Any, Any],
+        scale: str | None = None,
+        *,
+        keep: Collection[str] = (),
+        exact_text: bool = False,
+    ) -> "Columns":
+        """Use every column that is not empty, and does not just number the rows.
+
+        `scale` is one of SCALINGS; None is the default. The columns named in `keep` are used as
+        they are, with any far numbers. With `exact_text`, each spelling is a category of its own.
+        """
         if scale is not None:
             check_choice("scale", scale, SCALINGS)
-        read = {str(name): read_column(str(name), table[name], NO_HINT) for name in _names(table)}
-        columns = learn_columns(read, scale)
-        if empty := [repr(name) for name in read if name not in columns.names]:
-            warn(f"empty columns were left out: {listed(empty)}", DoubtWarning)
+        table = as_mapping(table)
+        names = {str(name): name for name in _names(table)}
+        if isinstance(keep, str) or not set(keep) <= set(names):
+            raise ValueError(f"keep must list some of the columns {listed(names)}, not {keep!r}")
+        try:
+            read = {
+                name: read_column(name, table[own], NO_HINT, exact=exact_text, keep=name in keep)
+                for name, own in names.items()
+            }
+        except FreeText as error:
+            remedy = "which recur too seldom to be categories; leave the column out of the table"
+            raise ValueError(f"{error}, {remedy}") from None
+        except MixedUnits as error:
+            remedy = f"write them all in one way, or pass keep=[{error.column!r}] if that is meant"
+            raise ValueError(f"{error}: {remedy}") from None
+        columns, left_out = learn_columns(read, scale, keep)
+        for name, reason in left_out.items():
+            remedy = "" if reason == EMPTY else f"; to use it, pass keep=[{name!r}]"
+            warn(f"column {name!r} {reason} and was left out{remedy}", DoubtWarning)
         _warn_of_cells(columns, [read[name] for name in columns.names], learning=True)
         return columns
 
@@ -51,7 +81,7 @@ class Columns:
         return sum(len(column.fill) for column in self.columns)
 
     def limits(self) -> Floats:
-        """2 x width: the least and the greatest value of each feature, at which strays are held."""
+        """2 x width: the least and the greatest value of each feature. Only format 2 has any."""
         ends = np.array([-np.inf, np.inf])
         limits: list[Floats] = []
         for column in self.columns:
@@ -70,7 +100,7 @@ class Columns:
         progress: Progress = unreported,
     ) -> Floats:
         """The features of a table that has these columns, in any order and among any others."""
-        read = read_again(self, table, decimals, progress)
+        read = read_again(self, as_mapping(table), decimals, progress)
         if unseen := unseen_values(self.names, read, _row):
             if not self.allow_unseen:
                 raise ValueError(f"{unseen}. With allow_unseen=True, such cells count as missing")
@@ -114,11 +144,34 @@ class Columns:
         return {"kind": "table", "columns": [asdict(column) for column in self.columns]}
 
 
-def learn_columns(read: Mapping[str, ColumnValues], scale: str | None) -> Columns:
-    filled = [name for name, column in read.items() if not np.isnan(column.values).all()]
+def learn_columns(
+    read: Mapping[str, ColumnValues], scale: str | None, keep: Collection[str]
+) -> tuple[Columns, dict[str, str]]:
+    """The columns that are used, and for each other one the reason why it is not."""
+    left_out = {name: EMPTY for name in read if np.isnan(read[name].values).all()}
+    filled = [name for name in read if name not in left_out]
     if not filled:
         raise ValueError("no column is left to use as a feature")
-    return Columns(tuple(Column.learn(name, read[name], scale) for name in filled))
+    reasons = {name: numbers_the_rows(name, read[name]) for name in filled if name not in keep}
+    numbering = {name: reason for name, reason in reasons.items() if reason}
+    if len(numbering) < len(filled):  # If there is nothing else, such numbers must be meant.
+        left_out |= numbering
+    used = (name for name in filled if name not in left_out)
+    columns = tuple(Column.learn(name, read[name], scale, name in keep) for name in used)
+    return Columns(columns), left_out
+
+
+def as_mapping(table: Any) -> Any:
+    """A table of polars or Arrow as a dict of its columns. Anything else stays as it is."""
+    if hasattr(table, "keys"):
+        return table
+    frame = narwhals.from_native(table, eager_only=True, pass_through=True)
+    if not isinstance(frame, narwhals.DataFrame):
+        return table
+    # As an array, a column of floats keeps its precision; any other keeps its values as a list.
+    return {
+        c.name: c.to_numpy() if c.dtype.is_float() else c.to_list() for c in frame.iter_columns()
+    }
 
 
 def read_again(
@@ -146,5 +199,6 @@ def _row(row: int) -> str:
 
 
 def _warn_of_cells(columns: Columns, read: Sequence[ColumnValues], *, learning: bool) -> None:
-    for doubt in cell_doubts(columns.columns, read, _row, learning=learning):
+    codes = missing_codes_in_words(columns.columns, read, _row)
+    for doubt in (*codes, *cell_doubts(columns.columns, read, _row, learning=learning)):
         warn(doubt, DoubtWarning)

@@ -13,12 +13,13 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
-from tempfile import TemporaryFile
+from tempfile import TemporaryFile, gettempdir
 from typing import IO, Any
 
 from bs4.dammit import UnicodeDammit
 
 from ..base.progress import Progress
+from ..base.writing import naming
 
 BLOCK_BYTES = 2**18
 COMPRESSED: dict[bytes, tuple[str, Any]] = {
@@ -46,8 +47,9 @@ def open_bytes(name: str | Path) -> Iterator[IO[bytes]]:
 
         def copy(stream: IO[bytes]) -> IO[bytes]:
             spare = stack.enter_context(TemporaryFile())
-            shutil.copyfileobj(stream, spare)
-            spare.seek(0)
+            with naming(gettempdir()):
+                shutil.copyfileobj(stream, spare)
+                spare.seek(0)
             return spare
 
         file = copy(sys.stdin.buffer) if name == "-" else stack.enter_context(open(name, "rb"))
@@ -57,6 +59,8 @@ def open_bytes(name: str | Path) -> Iterator[IO[bytes]]:
                 try:
                     file = copy(module.open(file))
                 except (OSError, EOFError, zlib.error, lzma.LZMAError) as error:
+                    if getattr(error, "filename", None):  # The copy could not be written.
+                        raise
                     raise ValueError(f"the {kind} file is damaged: {error}") from None
         yield file
 

@@ -40,6 +40,7 @@ class Encoded:
 
 class Document(Protocol):
     rows: int
+    options: Options
 
     def place(self, row: int) -> str:
         """Where in the file a row is, such as "line 7"."""

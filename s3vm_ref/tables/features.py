@@ -1,26 +1,35 @@
 """Step 5, features: turn a file's columns into a matrix, with messages that name its lines."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import reduce
 
 import numpy as np
 
-from ..base.arrays import Floats
+from ..base.arrays import Floats, Mask
 from ..base.progress import Progress
 from .cells import listed
-from .classes import NAME_IT
-from .columns import Columns, learn_columns, read_again
-from .notes import a_few, cell_doubts, filled_cells, ignore_advice, learning_notes, unseen_values
+from .columns import EMPTY, Columns, learn_columns, read_again
+from .non_features import came_with_the_labels
+from .notes import (
+    a_few,
+    cell_doubts,
+    filled_cells,
+    ignore_advice,
+    keep_advice,
+    learning_notes,
+    missing_codes_in_words,
+    narrowed_gaps,
+    unseen_values,
+)
 from .table import Table
-from .totals import summary_rows
 from .values import (
-    FEW_VALUES,
     CellError,
     ColumnValues,
     Decimals,
     FreeText,
+    MixedUnits,
     NotANumber,
     UnclearMark,
     read_column,
@@ -38,26 +47,38 @@ class Features:
     notes: list[str]
 
 
+@dataclass(frozen=True)
+class Wishes:
+    """What the user asked for."""
+
+    scale: str | None
+    keep: Collection[str]  # the names of the columns to use as they are
+    exact_text: bool
+
+
 def learn_features(
     table: Table,
     used: Sequence[int],
+    labeled: Mask,
     decimals: Decimals,
-    scale: str | None,
+    wishes: Wishes,
     progress: Progress,
-    label_gaps: int,
 ) -> Features:
-    """`label_gaps` counts the gaps of a label column that was only guessed, and is otherwise 0."""
-    by_name = _read(table, used, decimals, progress)
-    columns = learn_columns(by_name, scale)
+    by_name, left_out = _read(table, used, labeled, decimals, wishes, progress)
+    if left_out and not by_name:
+        name, reason = left_out.popitem()
+        raise ValueError(f"no feature is left, since column {name!r} {reason}; {keep_advice(name)}")
+    columns, others = learn_columns(by_name, wishes.scale, wishes.keep)
     _check_width(table, columns)
-    notes = [f"Columns used: {listed(columns.names, most=20)}.", *learning_notes(by_name)]
-    read = [by_name.pop(name) for name in columns.names]
+    read = {name: by_name.pop(name) for name in columns.names}
+    notes = [f"Columns used: {listed(columns.names, most=20)}."]
     notes += a_few(
-        f"warning: column {name!r} could also hold the labels; if it does, {NAME_IT}"
-        for name, column in zip(columns.names, read)
-        if label_gaps and _could_be_labels(column.values, label_gaps)
+        f"Column {name!r} {reason} and was left out"
+        + ("." if reason == EMPTY else f"; {keep_advice(name)}.")
+        for name, reason in (left_out | others).items()
     )
-    return _features(table, columns, read, notes, learning=True)
+    notes += learning_notes({name: read[name] for name in read if name not in wishes.keep})
+    return _features(table, columns, list(read.values()), notes, learning=True)
 
 
 def repeat_features(
@@ -80,7 +101,13 @@ def _features(
 ) -> Features:
     doubts = cell_doubts(columns.columns, read, table.place, learning=learning)
     notes += filled_cells(columns.names, read)
-    notes += [f"warning: {doubt}" for doubt in (*doubts, *_row_doubts(table, read))]
+    done = missing_codes_in_words(columns.columns, read, table.place)
+    if learning:
+        done += narrowed_gaps(columns.columns, read, table.place)
+    notes += [f"On {line}." if line.startswith("line") else line for line in done]
+    if learning and done:
+        notes.append("To use a column's numbers as they are, name it in --keep.")
+    notes += [f"warning: {doubt}" for doubt in (*doubts, *_blank_rows(table, read))]
     names = columns.find(table.names)
     marks = {name: column.decimal for name, column in zip(names, read) if not column.categories}
     unseen: dict[int, str] = {}
@@ -91,25 +118,36 @@ def _features(
 
 
 def _read(
-    table: Table, used: Sequence[int], decimals: Decimals, progress: Progress
-) -> dict[str, ColumnValues]:
-    read, free_texts = {}, []
+    table: Table,
+    used: Sequence[int],
+    labeled: Mask,
+    decimals: Decimals,
+    wishes: Wishes,
+    progress: Progress,
+) -> tuple[dict[str, ColumnValues], dict[str, str]]:
+    """The columns that were read, and for each other one the reason why it was not."""
+    read, left_out, free_texts = {}, {}, []
     # The system gets one large array back when it is freed, but may not get many small ones.
     values = np.empty((len(used), len(table.lines)))
     for done, j in enumerate(used):
         progress(done / len(used))
+        name, cells = table.names[j], table.cells(j)
+        keep = name in wishes.keep
+        if len(used) > 1 and not keep and (reason := came_with_the_labels(cells, labeled)):
+            left_out[name] = reason
+            continue
         with _naming_lines(table, can_ignore=True):
             try:
-                column = read_column(table.names[j], table.cells(j), decimals)
+                column = read_column(name, cells, decimals, exact=wishes.exact_text, keep=keep)
                 values[done] = column.values
-                read[table.names[j]] = replace(column, values=values[done])
+                read[name] = replace(column, values=values[done])
             except FreeText as error:
                 free_texts.append(error.with_traceback(None))  # which would keep the cells alive
     if free_texts:  # Name every such column at once, so that one more run is enough.
         causes = ", and ".join(_located(table, error) for error in free_texts)
         advice = ignore_advice(*(error.column for error in free_texts))
         raise ValueError(f"{causes}, which recur too seldom to be categories; {advice}")
-    return read
+    return read, left_out
 
 
 @contextmanager
@@ -121,6 +159,10 @@ def _naming_lines(table: Table, *, can_ignore: bool) -> Iterator[None]:
         advice = ""
         if isinstance(error, UnclearMark):
             advice = ": add --decimal point or --decimal comma"
+        elif isinstance(error, MixedUnits):
+            advice = ": write them all in one way"
+            if can_ignore:
+                advice += f", or {ignore_advice(error.column)}; {keep_advice(error.column)}"
         elif isinstance(error, NotANumber) and can_ignore:
             advice = f": correct it, delete a row that is no data, or {ignore_advice(error.column)}"
         raise ValueError(_located(table, error) + advice) from None
@@ -138,20 +180,7 @@ def _check_width(table: Table, columns: Columns) -> None:
         )
 
 
-def _could_be_labels(values: Floats, label_gaps: int) -> bool:
-    """Few values, and as many gaps as the label column has, or gaps in half of the rows."""
-    gaps = np.isnan(values)
-    if gaps.sum() < min(label_gaps, len(values) / 2):
-        return False
-    return 2 <= len(np.unique(values[~gaps])) <= FEW_VALUES
-
-
-def _row_doubts(table: Table, read: Sequence[ColumnValues]) -> Iterator[str]:
-    for row in summary_rows(table, [column.values for column in read if not column.categories]):
-        yield (
-            f"{table.place(row)} looks like a total or mean of the rows above it, "
-            "and was used like any other: if it is their sum, delete it"
-        )
+def _blank_rows(table: Table, read: Sequence[ColumnValues]) -> Iterator[str]:
     blank = np.flatnonzero(reduce(np.logical_and, (np.isnan(column.values) for column in read)))
     if len(blank):
         yield f"{len(blank)} row(s) have no feature, first on {table.place(blank[0])}"

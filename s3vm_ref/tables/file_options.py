@@ -16,3 +16,8 @@ class Options:
     label_column: str | None = None
     ignore: Sequence[str] = ()
     unlabeled: Sequence[str] = ()
+    classes: Sequence[str] = ()  # These are classes, whatever they look like.
+    keep: Sequence[str] = ()  # columns to use as they are
+    exact_text: bool = False  # Each spelling is a class or a category of its own.
+    all_rows: bool = False  # A last row is data, even if it looks like a total.
+    allow_formulas: bool = False  # Write text even where a spreadsheet will take it for a formula.

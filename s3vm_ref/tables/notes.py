@@ -1,24 +1,24 @@
 """Tell the user what was done to a table's columns, and which cells are in doubt."""
 
-import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import TypeAlias
 
 import numpy as np
 
-from ..base.arrays import Floats
-from ..base.scaling import ordinary_range
+from ..base.arrays import Floats, Mask
+from ..base.quoting import as_argument
 from .cells import listed, quoted
 from .classes import near_twins
 from .column import Column
-from .numerals import is_number
-from .values import ColumnValues
+from .non_features import FEWEST_COUNTED, are_serial
+from .numerals import is_number, number_and_unit
+from .outliers import is_code, narrowing_of
+from .values import ColumnValues, MixedUnits, check_percent_signs
 
 Place: TypeAlias = Callable[[int], str]  # says where a row is: "line 7" in a file, or "row 5"
 
 MOST_NOTES = 5  # of one kind, so that the summary of a wide table fits on a screen
 MOST_UNSEEN = 100  # in one column; more than these, and it is the wrong column
-SQUEEZE = 200  # A range of so many times that of the bulk is worth a warning.
 
 
 def a_few(notes: Iterable[str]) -> list[str]:
@@ -30,7 +30,7 @@ def a_few(notes: Iterable[str]) -> list[str]:
 
 
 def learning_notes(read: Mapping[str, ColumnValues]) -> list[str]:
-    kinds = (_emptiness, _one_hot, _doubtful_categories, _row_numbers)
+    kinds = (_unit, _one_hot, _merged, _doubtful_categories, _consecutive)
     return [
         note
         for kind in kinds
@@ -47,14 +47,33 @@ def filled_cells(names: Sequence[str], read: Sequence[ColumnValues]) -> list[str
     )
 
 
+def missing_codes_in_words(
+    columns: Sequence[Column], read: Sequence[ColumnValues], place: Place
+) -> list[str]:
+    return a_few(
+        f"{_cells(column.name, cells.values, codes, place)}, and was read as a missing cell"
+        for column, cells in zip(columns, read)
+        if (codes := column.are_codes(cells.values)).any()
+    )
+
+
+def narrowed_gaps(
+    columns: Sequence[Column], read: Sequence[ColumnValues], place: Place
+) -> list[str]:
+    return a_few(
+        f"{_cells(column.name, cells.values, _far(column, cells), place)}, and was drawn in"
+        for column, cells in zip(columns, read)
+        if column.narrowing
+    )
+
+
 def cell_doubts(
     columns: Sequence[Column], read: Sequence[ColumnValues], place: Place, *, learning: bool
 ) -> list[str]:
-    numbers = [pair for pair in zip(columns, read) if not pair[0].categories]
-    strays = (_strays(column, cells.values, place, learning) for column, cells in numbers)
-    percents = (_percent_signs(column, cells, place, learning) for column, cells in numbers)
-    tails = (_long_tail(column.name, cells.values, place) for column, cells in numbers if learning)
-    return [doubt for kind in (strays, tails, percents) for doubt in a_few(filter(None, kind))]
+    numbers = [pair for pair in zip(columns, read) if not (pair[0].categories or pair[0].kept)]
+    kinds = (_far_numbers,) if learning else (_held_at_a_limit, _percent_signs)
+    found = ((kind(column, cells, place) for column, cells in numbers) for kind in kinds)
+    return [doubt for of_one_kind in found for doubt in a_few(filter(None, of_one_kind))]
 
 
 def unseen_values(names: Sequence[str], read: Sequence[ColumnValues], place: Place) -> str:
@@ -74,13 +93,23 @@ def unseen_values(names: Sequence[str], read: Sequence[ColumnValues], place: Pla
 
 
 def ignore_advice(*names: str) -> str:
-    arguments = " ".join(name if name.isidentifier() else f'"{name}"' for name in names)
+    arguments = " ".join(map(as_argument, names))
     return f"leave {'them' if len(names) > 1 else 'the column'} out with --ignore {arguments}"
 
 
-def _emptiness(name: str, column: ColumnValues) -> Iterator[str]:
-    if np.isnan(column.values).all():
-        yield f"Column {name!r} is empty and was left out."
+def keep_advice(name: str) -> str:
+    return f"--keep {as_argument(name)} uses it as it is"
+
+
+def _unit(name: str, column: ColumnValues) -> Iterator[str]:
+    if column.unit:
+        yield f"Column {name!r} was read as numbers with a unit; {keep_advice(name)}."
+
+
+def _merged(name: str, column: ColumnValues) -> Iterator[str]:
+    if column.merged:
+        groups = listed((" = ".join(map(repr, group[:3])) for group in column.merged), most=3)
+        yield f"Column {name!r} has spellings that were read alike: {groups}; see --exact-text."
 
 
 def _one_hot(name: str, column: ColumnValues) -> Iterator[str]:
@@ -93,69 +122,62 @@ def _doubtful_categories(name: str, column: ColumnValues) -> Iterator[str]:
     yield from near_twins(column.categories, f"column {name!r}")
     if 0 < sum(map(is_number, column.categories)) < len(column.categories):
         yield f"warning: column {name!r} has words, so its numbers were read as categories too"
+    elif len(column.categories) > 2 and all(map(number_and_unit, column.categories)):
+        yield f"warning: column {name!r} has several units, so its numbers were read as categories"
 
 
-def _row_numbers(name: str, column: ColumnValues) -> Iterator[str]:
-    """Whole numbers that never recur, and that are consecutive or have a name such as "id"."""
-    values = column.values
-    # A few measurements are often consecutive by chance.
-    if column.categories or len(values) < 5 or not np.all(values == np.rint(values)):
-        return
-    called_so = re.fullmatch(r"(.*[\W_])?id|index", name, re.IGNORECASE)
-    consecutive = np.ptp(values) == len(values) - 1
-    if (called_so or consecutive) and len(np.unique(values)) == len(values):
-        yield f"warning: column {name!r} only numbers the rows; {ignore_advice(name)}"
+def _consecutive(name: str, column: ColumnValues) -> Iterator[str]:
+    """Such numbers may be years, and so are used."""
+    count = len(column.values)
+    if count >= FEWEST_COUNTED and np.ptp(column.values) == count - 1 and are_serial(column):
+        yield f"warning: column {name!r} may only number the rows; if so, {ignore_advice(name)}"
 
 
-def _strays(column: Column, values: Floats, place: Place, learning: bool) -> str | None:
-    held = column.within_limits(values)
-    has_limits = held is not values
-    if learning and not has_limits:  # A scale that the user chose sets no limits.
-        low, high = ordinary_range(values)
-        held = np.clip(values, low, high)
-    rows = np.flatnonzero(abs(held - values) > 0)
-    if len(rows) == 0:
-        return None
-    first = rows[0]
-    others = f", as on {listed(map(place, rows[1:]))}" if len(rows) > 1 else ""
-    effect = f"It counts as {held[first]:g}" if has_limits else "It may spoil every label"
+def _cells(name: str, values: Floats, far: Mask, place: Place) -> str:
+    first, *others = np.flatnonzero(far).tolist()
+    more = f", as on {listed(map(place, others), most=3)}" if others else ""
     return (
-        f"{place(first)}, column {column.name!r}: {values[first]:g} lies far from the column's "
-        f"other numbers{others}. {effect}; if it means a missing value, empty the cell"
+        f"{place(first)}, column {name!r}: {values[first]:g} lies far from the other numbers{more}"
     )
 
 
-def _long_tail(name: str, values: Floats, place: Place) -> str | None:
-    """Far cells that are no strays, being many or leaving no gap, still set the column's range."""
-    least, greatest = ordinary_range(values)
-    rows = np.flatnonzero((least <= values) & (values <= greatest))
-    low, high = np.quantile(values[rows], [0.05, 0.95], method="nearest")
-    if not 0 < SQUEEZE * (high - low) < greatest - least:
+def _far(column: Column, read: ColumnValues) -> Mask:
+    return narrowing_of(np.where(column.are_codes(read.values), np.nan, read.values))[1]
+
+
+def _far_numbers(column: Column, read: ColumnValues, place: Place) -> str | None:
+    """Those that a scale of the user's choice leaves where they are, and codes that were kept."""
+    far = _far(column, read)
+    if column.narrowing:
+        far &= is_code(read.values)
+    if not far.any():
         return None
-    farthest = rows[abs(values[rows] - low).argmax()]
-    return (
-        f"{place(farthest)}, column {name!r}: {values[farthest]:g} squeezes the column's other "
-        f"numbers together, of which 9 in 10 lie from {low:g} to {high:g}. That may spoil every "
-        "label; correct such cells, or take the column's logarithm"
-    )
+    cells = _cells(column.name, read.values, far, place)
+    if column.narrowing:
+        return f"{cells}, and was read as a number; if it means a missing value, empty the cells"
+    return f"{cells}, and may spoil every label; the default scaling would draw it in"
 
 
-def _percent_signs(column: Column, read: ColumnValues, place: Place, learning: bool) -> str | None:
-    """A doubt if 12% stands beside a 12 that is likely to mean the same, here or in the model."""
-    if not read.percent_rows:
+def _held_at_a_limit(column: Column, read: ColumnValues, place: Place) -> str | None:
+    held = column.within_limits(read.values)
+    moved = abs(held - read.values) > 0
+    if not moved.any():
+        return None
+    return f"{_cells(column.name, read.values, moved, place)}, and counts as {held[moved][0]:g}"
+
+
+def _percent_signs(column: Column, read: ColumnValues, place: Place) -> str | None:
+    """An older model keeps its answers where a new one would refuse the cell."""
+    if not read.percent_rows or column.version > 2:
         return None
     where = f"{place(read.percent_rows[0])}, column {column.name!r}"
-    # A number that is ten times as large is nearer to the percentage than to the share.
-    typical = abs(float(np.median(read.values[read.percent_rows])))
     if column.version == 1:
-        misread = typical > max(1, 10 * abs(column.fill[0]))
+        typical = abs(float(np.median(read.values[read.percent_rows])))
         doubt = "a model of format 1 reads 12% as 12, but this one may have learned from 0.12"
-    else:
+        return f"{where}: {doubt}" if typical > max(1, 10 * abs(column.fill[0])) else None
+    try:
         others = np.delete(read.values, read.percent_rows)
-        others = others if learning else np.append(others, column.fill)
-        misread = bool(np.any(abs(others) > max(1, 10 * typical)))
-        doubt = (
-            "12% is read as 0.12, but this column also has, or was learned from, what look like "
-            "percentages without the sign; write them all in one way"
-        )
-    return f"{where}: {doubt}" if misread else None
+        check_percent_signs(column.name, read, np.append(others, column.fill))
+    except MixedUnits as error:
+        return f"{where}: {error.problem}"
+    return None

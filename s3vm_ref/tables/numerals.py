@@ -17,12 +17,13 @@ OTHER_MARK = {".": ",", ",": "."}
 PERCENT_SIGNS = frozenset("%\uff05")
 # The typographic minus, and the full-width forms that East Asian keyboards type.
 _TO_ASCII = {0x2212: "-"} | {code + 0xFEE0: chr(code) for code in range(0x21, 0x7F)}
-_CURRENCIES = "$€£¥₹"
+CURRENCIES = "$€£¥₹"
 # Accountants write (3.50) or 3.50- for -3.50. Without a mark or a unit, (3) and 3- are names.
-_DEBIT = re.compile(rf"(?=.*[.,%{_CURRENCIES}])(?:[{_CURRENCIES}]?\s*\((.+)\)|(.+)-)")
+_DEBIT = re.compile(rf"(?=.*[.,%{CURRENCIES}])(?:[{CURRENCIES}]?\s*\((.+)\)|(.+)-)")
 # And they write 0 as a dash beside the currency's sign.
-_NIL = re.compile(rf"[{_CURRENCIES}]\s*-|-\s*[{_CURRENCIES}]")
-_UNIT = rf"\s?[%{_CURRENCIES}]?\s?"
+_NIL = re.compile(rf"[{CURRENCIES}]\s*-|-\s*[{CURRENCIES}]")
+_MEASURE = re.compile(r"(.*?[0-9])\s?((?:[^\W\d_]|°)[^\s\d]*[23]?)")
+_UNIT = rf"\s?[%{CURRENCIES}]?\s?"
 
 
 def _numeral(mark: str) -> re.Pattern[str]:
@@ -77,6 +78,14 @@ def number_in(cell: str, mark: str) -> float | None:
 
 def is_number(cell: str) -> bool:
     return any(number_in(cell, mark) is not None for mark in OTHER_MARK)
+
+
+def number_and_unit(cell: str) -> tuple[str, str] | None:
+    """The two parts of a cell such as "5M" or "3.5 km/h". The unit loses its case and plural."""
+    match = _MEASURE.fullmatch(cell.strip())
+    if match is None or not is_number(match[1]) or is_number(cell):
+        return None
+    return match[1], re.sub(r"(?<=..)s$", "", match[2].casefold())
 
 
 def evident_mark(cells: Iterable[str]) -> str | None:

@@ -8,13 +8,13 @@ import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
-from itertools import islice
 from pathlib import Path
 from typing import IO, Any
 
 from ..base.arrays import Array
 from ..base.extras import require
-from ..base.writing import writing
+from ..base.writing import naming, writing
+from .cells import quoted
 from .numerals import is_number
 
 UNWRITABLE = (".xls", ".xlsx", ".xlsm", ".xlsb", ".ods", ".parquet", ".feather", ".json", ".zip")
@@ -45,8 +45,9 @@ def format_suffix(path: Path) -> str:
 @contextmanager
 def open_output(out: Path | None) -> Iterator[IO[bytes]]:
     if out is None:
-        yield sys.stdout.buffer
-        sys.stdout.flush()
+        with naming("standard output"):
+            yield sys.stdout.buffer
+            sys.stdout.flush()
     elif out.suffix.lower() in COMPRESSORS:
         with writing(out) as file, COMPRESSORS[out.suffix.lower()](file) as compressed:
             yield compressed
@@ -55,14 +56,18 @@ def open_output(out: Path | None) -> Iterator[IO[bytes]]:
             yield file
 
 
-def formula_warning(texts: Iterable[str]) -> list[str]:
+def first_formula(texts: Iterable[str]) -> str | None:
+    """The first of these that a spreadsheet program would take for a formula in a text file."""
+    return next((t for t in texts if re.match(r"=.|[-+@].*\w", t) and not is_number(t)), None)
+
+
+def check_stays_text(texts: Iterable[str], out: Path | None) -> None:
     """A text file cannot mark a cell as text, and an escape would change it for other readers."""
-    risky = (text for text in texts if re.match(r"=.|[-+@].*\w", text) and not is_number(text))
-    return [
-        f"warning: a spreadsheet program may open {text[:60]!r} as a formula; "
-        "to keep it text there, write to a name that ends in .xlsx"
-        for text in islice(risky, 1)
-    ]
+    if not is_workbook_name(out) and (text := first_formula(texts)):
+        raise ValueError(
+            f"in a text file, a spreadsheet program would open {quoted(text)} as a formula: write "
+            "to a name that ends in .xlsx, or add --allow-formulas if no such program will open it"
+        )
 
 
 def as_texts(values: Array, decimal: str = ".") -> list[str]:

@@ -12,6 +12,20 @@ from .table import Table
 from .table_document import TableDocument
 
 AS_IT_SHOWS = Options()
+# Formats in which tables are often kept, by the bytes with which their files begin
+BINARY_FORMATS = {
+    b"PAR1\x15": "Parquet",
+    b"ARROW1\0": "Feather (Arrow)",
+    b"FEA1": "Feather (Arrow)",
+    b"\x89HDF": "HDF5",
+    b"\x93NUMPY": "a NumPy array",
+    b"SQLite format 3\0": "an SQLite database",
+    b"MATLAB 5.0 MAT": "a MATLAB file",
+    b"$FL2@(#)": "an SPSS file",
+    b"<stata_dta>": "a Stata file",
+    b"\x80\x04\x95": "a pickle",
+    b"\x80\x05\x95": "a pickle",
+}
 
 
 def read_document(
@@ -28,6 +42,9 @@ def read_document(
             raise ValueError(
                 "the workbook is an old .xls or has a password: save it as plain .xlsx"
             )
+        for signature, kind in BINARY_FORMATS.items():
+            if starts_with(data, signature):
+                raise ValueError(f"the file is {kind}: convert it to CSV, as pandas' to_csv does")
         if options.sheet is not None:
             raise ValueError("--sheet is for a workbook, and this file is not one")
         text = read_text(data, options.encoding, progress)

@@ -1,15 +1,16 @@
 """Step 4, roles: which column holds the labels, and which columns are the features."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
+from ..base.quoting import as_argument
 from .cells import MISSING_WORDS, fold
-from .classes import unlabeled_rows
+from .classes import NAME_IT, unlabeled_rows
 from .file_options import Options
 from .header import LABEL_NAMES
 from .table import Table
-from .values import FEW_VALUES
+from .values import FEW_VALUES, TELLING_CELLS
 
 
 @dataclass(frozen=True)
@@ -17,9 +18,9 @@ class Roles:
     """Positions among the table's columns."""
 
     label: int
-    label_is_guessed: bool  # It was chosen only for being the last.
     features: list[int]
     row_names: list[int]
+    doubts: list[str]
 
 
 def assign_roles(table: Table, options: Options, left_out: Collection[int], to_fill: bool) -> Roles:
@@ -27,10 +28,30 @@ def assign_roles(table: Table, options: Options, left_out: Collection[int], to_f
     if len(table) == 1:
         raise ValueError("found only one column: separate columns by commas, tabs or spaces")
     row_names = [j for j in _row_name_columns(table) if j not in left_out]
+    row_names = [j for j in row_names if not any(j in table.find(name) for name in options.keep)]
     kept = [j for j in range(len(table)) if j not in left_out and j not in row_names]
     named = _named_label_column(table, options, kept)
     label = _last_column(table, options, kept, to_fill) if named is None else named
-    return Roles(label, named is None, [j for j in kept if j != label], row_names)
+    features = [j for j in kept if j != label]
+    doubts = list(_rivals(table, options, label, features)) if named is None else []
+    return Roles(label, features, row_names, doubts)
+
+
+def _rivals(table: Table, options: Options, label: int, features: Sequence[int]) -> Iterator[str]:
+    """Other columns of few values, with as many gaps as the last one, or gaps in half the rows."""
+    last_cells, half = table.cells(label), len(table.lines) / 2
+    label_gaps = unlabeled_rows(last_cells, options.unlabeled)
+    may_be_remarks = len(set(last_cells)) > len(last_cells) - label_gaps  # No value recurs.
+    for j in features if label_gaps else ():
+        cells = table.cells(j)
+        if not _could_hold_labels(cells, options):
+            continue
+        gaps, name = unlabeled_rows(cells, options.unlabeled), table.names[j]
+        if gaps >= half and (gaps >= label_gaps or may_be_remarks):
+            last = table.names[label]
+            raise ValueError(f"columns {name!r} and {last!r} could each hold the labels: {NAME_IT}")
+        if gaps >= min(label_gaps, half):
+            yield f"warning: column {name!r} could also hold the labels; if it does, {NAME_IT}"
 
 
 def _row_name_columns(table: Table) -> list[int]:
@@ -49,9 +70,10 @@ def _named_label_column(table: Table, options: Options, kept: Sequence[int]) -> 
         found = table.find(options.label_column)
     if len(found) > 1:
         names = " and ".join(f"{j + 1} ({table.names[j]!r})" for j in found)
+        position = as_argument(f"#{found[0] + 1}")
         raise ValueError(
             f"columns {names} could each hold the labels: "
-            f"pass the right one to --label-column, by its name or as '#{found[0] + 1}'"
+            f"pass the right one to --label-column, by its name or as {position}"
         )
     return found[0] if found else None
 
@@ -79,8 +101,8 @@ def _last_column(table: Table, options: Options, kept: Sequence[int], to_fill: b
 
 
 def _could_hold_labels(cells: Sequence[str], options: Options) -> bool:
-    spellings = list(set(cells))
-    if len(spellings) > 10 * FEW_VALUES:  # Even ten spellings of each could not explain these.
+    most = 10 * FEW_VALUES  # Even ten spellings of each could not explain more.
+    if len(set(cells[:TELLING_CELLS])) > most or len(spellings := list(set(cells))) > most:
         return False
     gaps = unlabeled_rows(spellings, options.unlabeled)
     values = set(map(fold, spellings)) - MISSING_WORDS - set(map(fold, options.unlabeled))

@@ -1,7 +1,6 @@
 """Open a saved model, with the columns that turn a table into its rows."""
 
 import os
-from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -29,8 +28,15 @@ def columns_from_json(record: Any) -> Columns | SparseColumns:
     try:
         check_choice("kind", record["kind"], ("table", "sparse"))
         if record["kind"] == "sparse":
-            return SparseColumns(tuple(record["indices"]), tuple(record["spread"]))
-        columns = Columns(tuple(Column(**_with_tuples(column)) for column in record["columns"]))
+            return SparseColumns(
+                *map(_with_tuples, (record["indices"], record["spread"], record.get("codes", [])))
+            )
+        columns = Columns(
+            tuple(
+                Column(**{name: _with_tuples(value) for name, value in column.items()})
+                for column in record["columns"]
+            )
+        )
         if len(set(columns.names)) < len(columns.names):
             raise ValueError("two columns have the same name")
         return columns
@@ -38,5 +44,5 @@ def columns_from_json(record: Any) -> Columns | SparseColumns:
         raise ValueError(f"the record of the columns is damaged: {error}") from None
 
 
-def _with_tuples(fields: Mapping[str, Any]) -> dict[str, Any]:
-    return {name: tuple(v) if isinstance(v, list) else v for name, v in fields.items()}
+def _with_tuples(value: Any) -> Any:
+    return tuple(map(_with_tuples, value)) if isinstance(value, list) else value

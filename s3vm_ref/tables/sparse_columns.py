@@ -1,5 +1,6 @@
 """How the rows of an SVMlight file become features. Column j of a matrix is the file's index j."""
 
+from collections.abc import Collection, Iterator
 from dataclasses import asdict, dataclass
 from typing import Any
 
@@ -9,6 +10,7 @@ from ..base.arrays import Floats, Rows, is_sparse
 from ..base.scaling import origin_and_spread
 from ..base.validation import DoubtWarning, as_rows, warn, with_default_float_errors
 from .cells import listed
+from .outliers import is_code, missing_codes, range_of_meant_codes
 
 
 @dataclass(frozen=True)
@@ -17,6 +19,7 @@ class SparseColumns:
 
     indices: tuple[int, ...]
     spread: tuple[float, ...]
+    codes: tuple[tuple[int, float, float], ...] = ()  # an index, a code for "missing", its fill
 
     def __post_init__(self) -> None:
         indices, spread = np.array(self.indices), np.array(self.spread, dtype=np.float64)
@@ -24,13 +27,20 @@ class SparseColumns:
         rising = whole and np.all(np.diff(indices, prepend=-1) > 0)
         if not (rising and indices.shape == spread.shape and np.all(spread > 0)):
             raise ValueError("sparse columns need rising indices, each with a positive spread")
+        if self.codes and not np.isfinite(np.reshape(self.codes, (len(self.codes), 3))).all():
+            raise ValueError("a code needs an index, a value and a fill")
 
     @classmethod
     @with_default_float_errors
-    def learn(cls, X: Rows, scale: str | None = None) -> "SparseColumns":
-        indices = tuple(np.unique(X.tocsr().indices).tolist())
-        used = cls(indices, (1.0,) * len(indices)).select(X.tocsr())[0]
-        return cls(indices, tuple(origin_and_spread(used, scale or "none")[1].tolist()))
+    def learn(
+        cls, X: Rows, scale: str | None = None, keep: Collection[int] = ()
+    ) -> "SparseColumns":
+        """At the indices in `keep`, no number is a code for a missing value."""
+        X = X.tocsr()
+        indices = tuple(np.unique(X.indices).tolist())
+        codes = tuple(code for code in _missing_codes(X) if code[0] not in keep)
+        used = cls(indices, (1.0,) * len(indices), codes).select(X)[0]
+        return cls(indices, tuple(origin_and_spread(used, scale or "none")[1].tolist()), codes)
 
     @property
     def width(self) -> int:
@@ -64,7 +74,11 @@ class SparseColumns:
         known = np.isin(X.indices, self.indices)
         columns = np.searchsorted(self.indices, X.indices[known])
         starts = np.append(0, np.cumsum(known))[X.indptr]
-        data = X.data[known] * (1 / np.array(self.spread))[columns]
+        data = X.data.copy()
+        fills = {(index, code): fill for index, code, fill in self.codes}
+        for entry in np.flatnonzero(is_code(data)) if fills else ():
+            data[entry] = fills.get((X.indices[entry], data[entry]), data[entry])
+        data = data[known] * (1 / np.array(self.spread))[columns]
         new = np.unique(X.indices[~known])
         doubt = f"{len(new)} feature(s) are new to the model and were left out: {listed(new)}"
         features = type(X)((data, columns, starts), shape=(X.shape[0], self.width))
@@ -72,3 +86,16 @@ class SparseColumns:
 
     def to_json(self) -> dict[str, Any]:
         return {"kind": "sparse", **asdict(self)}
+
+
+def _missing_codes(X: Rows) -> Iterator[tuple[int, float, float]]:
+    """As in a table, where the zeros that a row leaves out are cells too."""
+    suspects = np.unique(X.indices[is_code(X.data)])
+    entries = np.flatnonzero(np.isin(X.indices, suspects))
+    entries = entries[np.argsort(X.indices[entries])]
+    by_index = np.split(X.data[entries], np.searchsorted(X.indices[entries], suspects[1:]))
+    for index, values in zip(suspects.tolist(), by_index):
+        values = np.append(values, np.zeros(X.shape[0] - len(values)))
+        missing = missing_codes(values, range_of_meant_codes(values))
+        for code in np.unique(values[missing]).tolist():
+            yield index, code, float(values[~missing].mean())

@@ -3,6 +3,7 @@
 import re
 from array import array
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -10,7 +11,6 @@ import numpy as np
 from ..base.arrays import Rows
 from ..base.extras import require
 from ..base.progress import Progress, unreported
-from ..base.scaling import ordinary_range
 from ..base.validation import LARGEST_FEATURE
 from .cells import fold, is_missing
 from .classes import NAME_IT, Classes, read_classes
@@ -18,7 +18,9 @@ from .columns import Columns
 from .decoding import DecodedText
 from .document import Added, Encoded, Examples, Options
 from .header import LABEL_NAMES
+from .notes import a_few, keep_advice
 from .numerals import number_in
+from .outliers import narrowing_of
 from .output import as_texts, check_format, is_workbook_name, open_output
 from .sparse_columns import SparseColumns
 
@@ -52,6 +54,9 @@ class SvmlightDocument:
     def __init__(self, text: DecodedText, options: Options) -> None:
         if options.label_column or options.ignore:
             raise ValueError("an SVMlight file has no column names for --label-column or --ignore")
+        if not all(map(str.isdecimal, options.keep)):
+            raise ValueError("an SVMlight file has no column names: give --keep an index")
+        self.kept = set(map(int, options.keep))
         require("sparse", "an SVMlight file")
         self.lines, self.options = list(text.lines), options
         self.row_lines = [i for i, line in enumerate(self.lines) if line.partition("#")[0].strip()]
@@ -64,13 +69,19 @@ class SvmlightDocument:
         self, scale: str | None, progress: Progress = unreported, *, to_fill: bool = True
     ) -> Examples:
         targets, X = self._read(progress)
-        classes, columns = self._classes(targets), SparseColumns.learn(X, scale)
+        self._check_no_kernel(X)
+        classes, columns = self._classes(targets, to_fill), SparseColumns.learn(X, scale, self.kept)
         first, last = columns.indices[0], columns.indices[-1]
         notes = [f"Features used: {columns.width}, with indices from {first} to {last}."]
         if scale is None:
             notes.append("They were not scaled, as in SVMlight; see --scale.")
-        notes += self._doubts(X)
-        return Examples(columns.select(X)[0], classes, columns, [*classes.notes, *notes])
+        notes += a_few(
+            f"At index {index}, {code:g} was read as a missing value; {keep_advice(str(index))}."
+            for index, code, _ in columns.codes
+        )
+        X = columns.select(X)[0]
+        notes += self._far_values(X, columns)
+        return Examples(X, classes, columns, [*classes.notes, *notes])
 
     def encode(self, columns: Columns | SparseColumns, progress: Progress = unreported) -> Encoded:
         if not isinstance(columns, SparseColumns):
@@ -81,6 +92,11 @@ class SvmlightDocument:
     def earlier_predictions(self) -> list[str] | None:
         matches = [re.search(r" # predicted=(\S+) source=", self.lines[i]) for i in self.row_lines]
         return [match[1] if match else "" for match in matches] if any(matches) else None
+
+    def has_new_targets(self) -> bool:
+        """Whether this is an earlier result in which the predicted rows' targets now differ."""
+        results = (self.lines[i] for i in self.row_lines if _EARLIER_RESULT.search(self.lines[i]))
+        return len({row.split()[0] for row in results if " source=given" not in row}) > 1
 
     def check_output(self, out: Path | None) -> None:
         if is_workbook_name(out):
@@ -121,37 +137,38 @@ class SvmlightDocument:
         X = csr_matrix((values, indices, starts), shape=(self.rows, max(indices) + 1))
         return targets, X.sorted_indices()
 
-    def _doubts(self, X: Rows) -> Iterator[str]:
+    def _check_no_kernel(self, X: Rows) -> None:
         serials = X.data[X.indices == 0]
         numbered = len(serials) == self.rows == len(set(serials)) and serials.min() >= 1
-        if numbered and np.all(serials % 1 == 0) and serials.max() <= max(X.shape):
-            yield f"warning: index 0 numbers the rows, {_PRECOMPUTED}"
-        # The values are not scaled one column at a time, so they are judged together.
-        low, high = ordinary_range(X.data)
-        strays = np.flatnonzero((X.data < low) | (X.data > high))
-        if len(strays):
-            first = strays[0]
-            row = int(np.searchsorted(X.indptr, first, side="right")) - 1
+        whole = numbered and np.all(serials % 1 == 0) and serials.max() <= max(X.shape)
+        if whole and X.shape[1] > self.rows and 0 not in self.kept:
+            raise ValueError(f"index 0 numbers the rows, {_PRECOMPUTED}; or add --keep 0")
+
+    def _far_values(self, X: Rows, columns: SparseColumns) -> Iterator[str]:
+        """The values are taken to share a unit, so they are judged together."""
+        far = np.flatnonzero(narrowing_of(X.data)[1])
+        if len(far):
+            row = int(np.searchsorted(X.indptr, far[0], side="right")) - 1
             yield (
-                f"warning: {self.place(row)}, index {X.indices[first]}: {X.data[first]:g} is one "
-                f"of {len(strays)} value(s) far from the others ({low:g} to {high:g}), and may "
-                "spoil every label: if it means a missing value, delete it"
+                f"warning: {self.place(row)}, index {columns.indices[X.indices[far[0]]]}: "
+                f"{X.data[far[0]]:g} is one of {len(far)} value(s) far from the others, and may "
+                "spoil every label; if the features have different units, see --scale"
             )
 
-    def _classes(self, targets: list[str]) -> Classes:
+    def _classes(self, targets: list[str], to_fill: bool) -> Classes:
         """SVMlight's 0 means no label, but in LIBSVM's files it is a class like any other."""
-        markers = self.options.unlabeled
+        options, markers = self.options, self.options.unlabeled
         marked = {number_in(marker, ".") for marker in markers}
         found = {number_in(target, ".") for target in set(targets) - set(markers)} - {None}
-        others = found - marked - {0}
-        if markers and others != {-1, 1}:
-            return read_classes(targets, markers, "the target", named=True)
-        doubt = 0 in found and not markers and others != {-1, 1}
-        advice = (
-            "target 0 was taken as no label; if it is a class, name the marker with --unlabeled"
-        )
+        is_svmlights = found - marked - {0} == {-1, 1}
+        has_other_marker = bool(markers) or any(map(is_missing, set(targets)))
+        if "0" in options.classes or (has_other_marker and not is_svmlights):
+            return read_classes(targets, options, "the target", named=True, to_fill=to_fill)
+        doubt = 0 in found and not is_svmlights
+        advice = "target 0 was taken as no label; if it is a class, add --class 0"
+        options = replace(options, unlabeled=["0", *markers])
         try:
-            classes = read_classes(targets, ["0", *markers], "the target", named=False)
+            classes = read_classes(targets, options, "the target", named=False, to_fill=to_fill)
         except ValueError as error:
             cause = re.sub(f"(:|, or) {NAME_IT}", "", str(error))
             raise ValueError(f"{cause} ({advice})" if doubt else cause) from None

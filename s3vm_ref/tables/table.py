@@ -3,20 +3,22 @@
 import weakref
 from array import array
 from collections import Counter, deque
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
 from itertools import accumulate, chain, islice
-from tempfile import SpooledTemporaryFile
+from tempfile import SpooledTemporaryFile, gettempdir
 
+from ..base.writing import naming
 from .cells import fold, listed, plain_name
 from .file_options import Options
 from .header import MOST_TITLE_ROWS, find_header, is_comment
 from .numerals import number_in
 from .rows import NumberedRow
+from .totals import LAST_ROWS, count_totals
 from .values import TELLING_CELLS
 
 BLOCK_CELLS = 10_000  # A block of this size stays in the processor's cache.
 HEAD_CELLS = 20_000  # The header is looked for among so many.
-LAST_ROWS = 5  # Totals are looked for in so many.
 MOST_CELLS = 500_000_000
 
 
@@ -26,19 +28,29 @@ class CellStore:
     def __init__(self) -> None:
         self._file = SpooledTemporaryFile(2**24)  # noqa: SIM115
         self._offsets: list[array[int]] = []  # of each block's pieces, and of its end
+        self.rows = 0  # Lowering it hides the last rows.
         weakref.finalize(self, self._file.close)
 
     def append(self, rows: Sequence[Sequence[str]]) -> None:
         pieces = ["\0".join(cells).encode() for cells in zip(*rows)]
         self._offsets.append(array("q", accumulate(map(len, pieces), initial=self._file.tell())))
-        self._file.write(b"".join(pieces))
+        with naming(gettempdir()):
+            self._file.write(b"".join(pieces))
+            self._file.flush()
+        self.rows += len(rows)
 
     def column(self, j: int) -> list[str]:
-        return list(chain.from_iterable(self._piece(offsets, j) for offsets in self._offsets))
+        cells = list(chain.from_iterable(self._piece(offsets, j) for offsets in self._offsets))
+        del cells[self.rows :]
+        return cells
 
     def blocks(self, columns: Sequence[int]) -> Iterator[list[list[str]]]:
+        left = self.rows
         for offsets in self._offsets:
-            yield [self._piece(offsets, j) for j in columns]
+            if left > 0:
+                block = [self._piece(offsets, j)[:left] for j in columns]
+                left -= len(block[0])
+                yield block
 
     def _piece(self, offsets: Sequence[int], j: int) -> list[str]:
         self._file.seek(offsets[j])
@@ -48,7 +60,14 @@ class CellStore:
 class Table(Mapping[str, list[str]]):
     """The rows below the header, as a mapping from each column's name to its cells."""
 
-    def __init__(self, numbered: Iterator[NumberedRow], options: Options, separator: str) -> None:
+    def __init__(
+        self,
+        numbered: Iterator[NumberedRow],
+        options: Options,
+        separator: str,
+        total_lines: Collection[int] = (),
+    ) -> None:
+        """`total_lines` are those that the file itself marks as totals."""
         head = _head(numbered)
         header = find_header(head, options)
         self.header, self.header_line, self.notes = list(header.cells), header.line, header.notes
@@ -56,8 +75,9 @@ class Table(Mapping[str, list[str]]):
         self.first_rows = [row for _, row in head[header.first_row :]]
         self.lines = array("q")  # on which each row starts
         self.short: list[int] = []  # the rows that lack their last cell
-        self.last_rows = deque[list[str]](maxlen=LAST_ROWS)
+        last_rows = deque[list[str]](maxlen=LAST_ROWS)
         self.has_row_names = False
+        self.totals: list[list[str]] = []  # the last rows, if they only sum up the others
         self.store, self._separator, self._comments = CellStore(), separator, 0
 
         while len(self.header) > header.width and not self.header[-1].strip():
@@ -66,13 +86,15 @@ class Table(Mapping[str, list[str]]):
         rows = self._fitting(chain(head[header.first_row :], numbered), header.cells, options)
         while block := list(islice(rows, max(20, BLOCK_CELLS // self.width))):
             self.store.append(block)
-            self.last_rows.extend(block[-LAST_ROWS:])
+            last_rows.extend(block[-LAST_ROWS:])
             if len(self.lines) * self.width > MOST_CELLS:
                 raise ValueError(f"the table has more than {MOST_CELLS:,} cells: split it")
         if not self.lines:
             raise ValueError(f"there are no rows below the header on line {self.header_line}")
         if self._comments:
             self.notes.append(f"{self._comments} comment(s) among the rows were left out.")
+        if not options.all_rows:
+            self._set_totals_aside(list(last_rows), total_lines)
         self._explain_spare_cells()
         self.names = _distinct_names(self.header)
         self._positions = {name: j for j, name in enumerate(self.names)}
@@ -135,6 +157,19 @@ class Table(Mapping[str, list[str]]):
                 row = [*row, ""]
             self.lines.append(line)
             yield row
+
+    def _set_totals_aside(self, last_rows: list[list[str]], total_lines: Collection[int]) -> None:
+        marked = self.lines[-1] in total_lines and len(self.lines) > 1
+        count = 1 if marked else count_totals(last_rows, lru_cache(maxsize=1)(self.cells))
+        if count:
+            places = listed(map(self.place, range(-count, 0)))
+            self.notes.append(
+                f"The totals on {places} were left out, and get no label; see --all-rows."
+            )
+            self.totals = last_rows[-count:]
+            del self.lines[-count:], self.first_rows[len(self.lines) :]
+            self.store.rows = len(self.lines)
+            self.short = [row for row in self.short if row < len(self.lines)]
 
     def _explain_spare_cells(self) -> None:
         """Rows that are longer than the header end in spare separators, or start with names."""

@@ -2,22 +2,23 @@
 
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from itertools import chain
 from pathlib import Path
 
 from ..base.progress import Progress, unreported
-from .cells import fold, is_missing, listed, plain_name
+from .cells import fold, is_missing, listed, plain_name, quoted
 from .classes import read_classes
 from .columns import Columns
 from .document import Added, Encoded, Examples, Options
 from .earlier_runs import find_earlier_columns
-from .features import learn_features, repeat_features
-from .notes import a_few
+from .features import Wishes, learn_features, repeat_features
+from .notes import a_few, keep_advice
 from .numerals import evident_mark, is_number
 from .output import (
     as_texts,
     check_format,
+    first_formula,
     format_suffix,
-    formula_warning,
     is_workbook_name,
     open_output,
 )
@@ -37,12 +38,12 @@ class TableDocument:
         self.ignored = {j for name in options.ignore for j in table.find(name)}
         # A column that the user names is theirs, even if an earlier run wrote it.
         labels = [] if options.label_column is None else table.find(options.label_column)
+        self.kept = {j for name in options.keep for j in table.find(name)}
         earlier = find_earlier_columns(table)
-        self.earlier = sorted(earlier.found - {*self.ignored, *labels})
+        self.earlier = sorted(earlier.found - {*self.ignored, *self.kept, *labels})
         self.replaced = earlier.ours & set(self.earlier)  # by the columns that will be added
         self.decimal = options.decimal or "."  # for the numbers that will be added
         self.marks: dict[int, str] = {}  # of the columns that were read as numbers
-        self.texts: Collection[str] = ()  # the cells that the file itself marks as text
 
     def examples(
         self, scale: str | None, progress: Progress = unreported, *, to_fill: bool = True
@@ -53,10 +54,14 @@ class TableDocument:
         notes = self._short_rows(may_be_absent=roles.label == len(table) - 1)
         name, named = table.names[roles.label], options.label_column is not None
         source = f"column {name!r}"
-        classes = read_classes(table.cells(roles.label), options.unlabeled, source, named)
-        gaps = int((classes.codes < 0).sum()) if roles.label_is_guessed else 0
-        decimals = self._decimals(roles.features)
-        features = learn_features(table, roles.features, decimals, scale, progress, gaps)
+        cells = table.cells(roles.label)
+        classes = read_classes(cells, options, source, named=named, to_fill=to_fill)
+        # Predictions that have lost their column `source` would only repeat an earlier run.
+        predictions = sorted(set(table.matching("predicted")) & set(roles.features) - self.kept)
+        used = [j for j in roles.features if j not in predictions]
+        wishes = Wishes(scale, {table.names[j] for j in self.kept}, options.exact_text)
+        decimals = self._decimals(used)
+        features = learn_features(table, used, classes.codes >= 0, decimals, wishes, progress)
         self._keep_marks(features.marks)
 
         notes += a_few(
@@ -64,11 +69,10 @@ class TableDocument:
         )
         if self.earlier:
             notes.append(f"Columns from an earlier run were left out: {self._list(self.earlier)}.")
-        if set(table.matching("predicted")) & set(roles.features):
-            notes.append(
-                "warning: column 'predicted' is used as a feature; --ignore an earlier result"
-            )
-        notes = [*classes.notes, *features.notes, *table.notes, *notes]
+        for name_of_ours in (table.names[j] for j in predictions):
+            advice = keep_advice(name_of_ours)
+            notes.append(f"Column {name_of_ours!r} was left out as an earlier result; {advice}.")
+        notes = [*classes.notes, *features.notes, *a_few(roles.doubts), *table.notes, *notes]
         return Examples(features.X, classes, features.columns, notes, name)
 
     def encode(self, columns: Columns | SparseColumns, progress: Progress = unreported) -> Encoded:
@@ -130,10 +134,10 @@ class TableDocument:
             for part, cells in self.blocks(kept, progress)
             for row in zip(*cells, *(values[part].tolist() for values in added.values()))
         )
+        totals = ([row[j] for j in kept] for row in self.table.totals)
         marks = {i: self.marks[j] for i, j in enumerate(kept) if j in self.marks}
-        create_workbook(
-            out, [self.table.header[j] for j in kept] + names, rows, self.decimal, marks
-        )
+        header = [self.table.header[j] for j in kept] + names
+        create_workbook(out, header, chain(rows, totals), self.decimal, marks)
         return notes
 
     def write_text(self, added: Added, out: Path | None, progress: Progress) -> list[str]:
@@ -149,8 +153,16 @@ class TableDocument:
             for rows, cells in self.blocks(kept, progress):
                 cells += [as_texts(values[rows], self.decimal) for values in added.values()]
                 file.write(dialect.text(cells).encode())
-        labels = dict.fromkeys(added.get("predicted", ()))
-        return [*notes, *formula_warning([*map(str, labels), *self.texts])]
+            for row in self.table.totals:
+                file.write(dialect.text([*([row[j]] for j in kept), *[[""]] * len(added)]).encode())
+        # Such a label was in a text file before, or else the user has allowed it.
+        label = first_formula(map(str, dict.fromkeys(added.get("predicted", ()))))
+        if label and not self.options.allow_formulas:
+            notes.append(
+                f"warning: a spreadsheet program may open {quoted(label)} as a formula; "
+                "to keep it text there, write to a name that ends in .xlsx"
+            )
+        return notes
 
     def layout(self, added: Added) -> tuple[list[int], list[str], list[str]]:
         """The columns that stay, the names of the new ones, and notes on what that changes."""

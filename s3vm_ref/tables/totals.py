@@ -1,50 +1,63 @@
-"""Notice rows at the end of a table that only sum up the others."""
+"""Find the rows at the end of a table that only sum up the others."""
 
 import re
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from ..base.arrays import Floats
-from .cells import fold
-from .table import LAST_ROWS, Table
+from .cells import fold, is_missing
+from .numerals import evident_mark, is_number, to_float, to_floats
 
+LAST_ROWS = 5  # Totals are looked for in so many.
+FEWEST_SUMMED = 10  # Among fewer numbers, as 1, 2 and 3, the last is too often the sum by chance.
 _SUMMARY = re.compile(
-    r"((grand|sub) ?)?(totals?|sum|mean|average|avg|median|summe|gesamt|mittelwert|somme|moyenne)"
-    r" ?[:.]?"
+    r"((grand|sub) ?)?(totals?|sum|mean|average|avg|median|count|(over)?all|summe"
+    r"|gesamt(summe|ergebnis)?|ergebnis|mittelwert|somme|moyenne|totale|totaal)( ?[:.]| \(.*\))?"
 )
 
 
-def summary_rows(table: Table, numbers: Sequence[Floats]) -> list[int]:
-    """The last rows that are called a total, or whose numbers are the sums or means above them."""
-    rows = len(table.lines)
-    found: list[int] = []
-    for row in range(max(2, rows - LAST_ROWS), rows):
-        above = found[0] if found else row
-        cells = table.last_rows[row - rows]
-        called = any(_is_called_so(table, j, cell) for j, cell in enumerate(cells))
-        # Among a few small numbers, an earlier row is too often the sum by chance.
-        if called or ((row == rows - 1 or len(numbers) > 2) and _adds_up(numbers, row, above)):
-            found.append(row)
-    return found
+def count_totals(last_rows: Sequence[Sequence[str]], column: Callable[[int], list[str]]) -> int:
+    """How many of the last rows are totals. `column(j)` gives all the cells of column j."""
+    for count in range(len(last_rows), 0, -1):
+        if all(_is_total(row, count, column) for row in last_rows[-count:]):
+            return count
+    return 0
 
 
-def _is_called_so(table: Table, j: int, cell: str) -> bool:
-    """A category that is called "average" occurs more than once."""
-    return bool(_SUMMARY.fullmatch(fold(cell))) and table.cells(j).count(cell) == 1
-
-
-def _adds_up(numbers: Sequence[Floats], row: int, above: int) -> bool:
-    """The tolerances allow for rounding. One or two numbers may be near their means by chance."""
-    sums = means = 0
-    for column in numbers:
-        value, others = column[row], column[:above][~np.isnan(column[:above])]
-        if np.isnan(value) or np.count_nonzero(others) < 2:
-            continue
-        if abs(value - others.sum()) <= 0.002 * abs(value):
-            sums += 1
-        elif abs(value - others.mean()) <= 0.02 * others.std():
-            means += 1 if others.std() > 0 else 0
-        else:
+def _is_total(row: Sequence[str], count: int, column: Callable[[int], list[str]]) -> bool:
+    """Whether the row sums up all but the last `count` rows."""
+    filled = [j for j, cell in enumerate(row) if cell.strip()]
+    is_named = bool(_SUMMARY.fullmatch(fold(row[filled[0]])))
+    # A row that is called a total may hold a few other figures, such as medians. Else all must fit.
+    most_misfits = (len(row) - 2) // 2 if is_named else 0
+    found = Counter[str]()
+    for j in filled:
+        above = column(j)[:-count]
+        if len(above) < 2:
             return False
-    return sums > 0 or means > 2
+        if j == filled[0] and not is_number(row[j]):
+            if row[j] in above:  # Then it is a category, even if that is called "average".
+                return False
+        else:
+            found[_figure(row[j], above)] += 1
+            if found["other"] > most_misfits:
+                return False
+    enough_sums = 1 if len(above) >= FEWEST_SUMMED else 2
+    # One or two numbers may be near their means by chance.
+    return is_named or found["sum"] >= enough_sums or found["mean"] > 2
+
+
+def _figure(cell: str, above: Sequence[str]) -> str:
+    """What the cell is of those above it. The tolerances allow for rounding."""
+    if not is_number(cell):
+        return "empty" if is_missing(cell) else "other"
+    mark = evident_mark([cell, *above[:LAST_ROWS]]) or "."
+    value, numbers = to_float(cell, mark), to_floats(above, mark)
+    numbers = numbers[np.isfinite(numbers)]
+    if np.count_nonzero(numbers) >= 2:
+        if abs(value - numbers.sum()) <= 0.002 * abs(value):
+            return "sum"
+        if abs(value - numbers.mean()) < 0.02 * numbers.std():
+            return "mean"
+    return "count" if value in (len(above), len(above) - above.count("")) else "other"

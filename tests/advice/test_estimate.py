@@ -15,7 +15,9 @@ def test_ten_labels_are_left_out_one_at_a_time_and_the_interval_is_wilsons():
     found = np.zeros(2, dtype=int)
     for i in range(10):
         L = np.delete(np.arange(10), i)
-        result = transduce(X[L], y[L], np.delete(X, L, axis=0), "propagation", C=0.1, graph_width=0.5)
+        result = transduce(
+            X[L], y[L], np.delete(X, L, axis=0), "propagation", C=0.1, graph_width=0.5
+        )
         found += np.array([result.labels[0], result.svm_labels[0]]) == y[i]
     estimate = estimate_accuracy(X[:10], y, X[10:], "propagation", C=0.1, graph_width=0.5)
     assert (estimate.held_out, estimate.untested) == (10, 0)

@@ -55,3 +55,25 @@ def test_an_interrupted_write_leaves_the_old_file_and_no_draft():
         file.write(b"half")
         raise KeyboardInterrupt
     assert (Path("in.csv").read_text(), sorted(os.listdir())) == ("mine", before)
+
+
+def test_a_file_that_another_program_has_locked_is_refused_at_once(monkeypatch):
+    def locked(*_):
+        raise PermissionError(13, "Permission denied")
+
+    monkeypatch.setattr(Path, "open", locked)
+    with pytest.raises(ValueError, match=r"in\.csv: another program has it open"):
+        check_outputs({"--out": "in.csv"})
+
+
+def test_a_failure_names_the_file_and_not_its_draft(monkeypatch):
+    with pytest.raises(OSError) as full, writing("out.csv"):
+        raise OSError(28, "No space left on device")
+
+    def locked(draft, target):
+        raise PermissionError(13, "Access is denied", str(draft), None, str(target))
+
+    monkeypatch.setattr(Path, "replace", locked)
+    with pytest.raises(PermissionError) as denied:
+        write_whole("out.csv", b"ours")
+    assert full.value.filename == denied.value.filename == "out.csv"

@@ -72,7 +72,7 @@ def test_filled_cells_and_rows_that_are_no_data_are_reported(label, apply):
     err = apply("id,size,colour\np,1,red\nq,,\nr,8,blue\nTotal,9,\n").err
     assert "Column 'size': 1 missing cell(s) filled" in err
     assert "have no feature, first on line 3" in err
-    assert "line 5 looks like a total" in err
+    assert "The totals on line 5 were left out" in err
 
 
 def test_features_become_numbers_in_a_workbook(label, apply):

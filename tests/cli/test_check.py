@@ -15,6 +15,8 @@ from s3vm_ref.cli.check import flags as flags
 from s3vm_ref.cli.check.command import split_command
 from s3vm_ref.testing import COMPONENTS
 from s3vm_ref.testing.engine import budget, search, timing
+from s3vm_ref.testing.engine.invariants import Violation
+from s3vm_ref.testing.engine.process import TAIL_BYTES, Child
 
 from ..helpers import ROOT
 
@@ -283,3 +285,12 @@ def test_a_folder_is_no_file_to_export_to(cli):
     with pytest.raises(SystemExit, match="2"):
         cli("check", "dual", "--export", "new/")
     assert not os.listdir()
+
+
+def test_only_the_tail_of_a_flood_on_standard_error_is_kept():
+    flood = "import sys; sys.stderr.write('x' * 10**7 + 'last words'); sys.exit(1)"
+    child = Child(COMPONENTS["linkage"], [sys.executable, "-c", flood], timeout=60, served=False)
+    with pytest.raises(Violation) as failure:
+        child(np.zeros((1, 1)))
+    assert failure.value.actual.endswith("xlast words")
+    assert len(child._errors) == TAIL_BYTES

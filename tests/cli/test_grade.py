@@ -2,6 +2,10 @@
 
 import csv
 import json
+import os
+import subprocess
+import sys
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -125,3 +129,40 @@ def test_problems_keeps_the_keys_apart_and_never_mixes_two_seeds(cli):
     assert cli("problems", "007", "later", "--seed", 6, "--chapters", 4, "-o", "week").status == 2
     assert {path.stem for path in Path("week/keys").iterdir()} == {"a_b", "007", "late"}
     assert "share a sheet" in cli("problems", "Lee", "lee", "-o", "other").err
+
+
+@pytest.mark.parametrize("ending", [" \n", "\r\n"])
+def test_the_answer_is_found_in_a_folder_however_its_line_ends(cli, ending):
+    write({"ann/7.ipynb": notebook(f"%%grade s3vm-c{ending}{RIGHT}"), "ann/other.ipynb": "{"})
+    assert cli("grade", "s3vm-c", "ann", "--cases", 1).status == 0
+
+
+@pytest.mark.skipif(not Path("/proc").exists(), reason="reads /proc")
+def test_a_process_that_a_hand_in_started_ends_with_it(cli, tmp_path):
+    code = f"""import subprocess, time
+open({str(tmp_path / "pid")!r}, "w").write(str(subprocess.Popen(["sleep", "60"]).pid))
+time.sleep(60)"""
+    write({"mine.py": code})
+    assert "stopped after" in cli("grade", "s3vm-c", "mine.py", "--timeout", 2).out
+    with suppress(FileNotFoundError, ProcessLookupError):  # If it is still listed, it is dead.
+        assert Path(f"/proc/{Path('pid').read_text()}/cmdline").read_text() == ""
+
+
+def test_a_sheet_with_the_teachers_changes_is_not_replaced(cli):
+    write({"mine.py": RIGHT})
+    command = "grade", "s3vm-c", "mine.py", "--cases", 1, "-o", "grades.csv"
+    assert [cli(*command).status for _ in range(2)] == [0, 0]
+    written = Path("grades.csv").read_text()
+    for edited in (written.replace(",3,3,", ",2,3,"), written.replace("\n", ",remark\n")):
+        Path("grades.csv").write_text(edited)
+        assert (cli(*command).status, Path("grades.csv").read_text()) == (2, edited)
+
+
+def test_any_name_gets_its_sheet_and_stays_text(cli):
+    assert cli("problems", "Con", "nul.x", "--chapters", 1, "-o", "out").status == 0
+    assert sorted(path.name for path in Path("out/sheets").iterdir()) == ["_Con.md", "_nul.x.md"]
+    command = [sys.executable, "-m", "s3vm_ref", "problems", "Łukasz *<b>", "--chapters", "1"]
+    done = subprocess.run(
+        command, capture_output=True, env=os.environ | {"PYTHONIOENCODING": "cp1252"}
+    )
+    assert done.stdout.decode().startswith("# Problems for Łukasz \\*\\<b\\>\n")

@@ -122,8 +122,9 @@ def test_the_report_holds_the_settings_warnings_and_figures(label):
     assert "never overwritten" in label(SMALL, "--report", "in.csv").err
 
 
-def test_one_misspelled_label_is_named_in_place_of_advice_on_the_kernel(label):
+def test_one_misspelled_label_is_named_and_hides_no_other_warning(label):
     labels = [*["Adelie"] * 4, *["Gentoo"] * 4, "Gentto", *[""] * 100]
     said = label(one_feature([0, 1, 2, 3, 20, 21, 22, 23, 21, *[1, 21] * 50], labels)).err
-    (warning,) = (line for line in said.splitlines() if line.startswith("warning"))
+    warning, other = (line for line in said.splitlines() if line.startswith("warning"))
     assert "'Gentto' has 1 label(s), and resembles 'Gentoo', which has 4" in warning
+    assert "got 0 of 100" in other

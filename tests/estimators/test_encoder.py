@@ -6,6 +6,7 @@ import pytest
 from numpy.testing import assert_array_equal
 from sklearn.model_selection import cross_val_score
 from sklearn.pipeline import make_pipeline
+from sklearn.utils import estimator_checks
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from s3vm_ref import Columns, DoubtWarning, load_model, save_model
@@ -25,6 +26,22 @@ Y = np.where(np.arange(40) < 12, TRUTH, -1)
 @parametrize_with_checks([TableEncoder()])
 def test_scikit_learns_conventions(estimator, check):
     check(estimator)
+
+
+@pytest.mark.parametrize(
+    "check",
+    [
+        "check_transformer_get_feature_names_out",
+        "check_transformer_get_feature_names_out_pandas",
+        "check_set_output_transform",
+        "check_set_output_transform_pandas",
+        "check_global_output_transform_pandas",
+        "check_set_output_transform_polars",
+    ],
+)
+@pytest.mark.filterwarnings("ignore:X (has|does not have valid) feature names")
+def test_scikit_learns_checks_of_feature_names(check):
+    getattr(estimator_checks, check)("TableEncoder", TableEncoder())
 
 
 @pytest.mark.parametrize("scale", [None, "standard"])

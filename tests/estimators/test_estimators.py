@@ -104,13 +104,8 @@ def test_every_way_to_leave_a_label_out(y):
 @pytest.mark.parametrize(
     ("y", "classes", "message"),
     [
-        (["a", "b", "", ""], ["", "a", "b"], "'' was taken as a class.*unlabeled=''"),
         (["a", "b", "?", None], ["?", "a", "b"], r"unlabeled='\?'"),
         (["a", "b", "Unknown", -1], ["Unknown", "a", "b"], "unlabeled='Unknown'"),
-        (np.array([0, 1, -1, -1]).astype(np.uint8), [0, 1, 255], "unlabeled=255"),
-        (np.array([0, 1, -1, -1]).astype(np.uint16), [0, 1, 65535], "unlabeled=65535"),
-        ([0, 1, -999, -999], [-999, 0, 1], "unlabeled=-999"),
-        ([1, 2, 99, 99], [1, 2, 99], "unlabeled=99"),
         ([-1, 0, 1, np.nan], [-1, 0, 1], "-1 was taken as a class"),
         ([-1, 0, 1, 0], [0, 1], "-1 was taken to mean no label, in 1 of 4"),
         ([-2, 2, -1, -1], [-2, 2], "-1 was taken to mean no label"),
@@ -121,6 +116,24 @@ def test_a_label_that_may_mean_something_else_is_named(y, classes, message):
     with pytest.warns(DoubtWarning) as caught:
         assert S3VMUS().fit(X, y).classes_.tolist() == classes
     assert re.search(message, str(caught[0].message))
+
+
+@pytest.mark.parametrize(
+    "y",
+    [
+        ["a", "b", "", ""],
+        ["a", "b", "a", "?"],
+        np.array([0, 1, -1, -1]).astype(np.uint8),
+        [0, 1, -999, -999],
+        [1, 2, 99, 99],
+    ],
+)
+@pytest.mark.filterwarnings("ignore::s3vm_ref.DoubtWarning")
+def test_a_likely_marker_is_not_trained_as_a_class(y):
+    with pytest.raises(ValueError, match=r"pass unlabeled=.*, or unlabeled=None if it is a class"):
+        S3VMUS().fit(X, y)
+    assert len(S3VMUS(unlabeled=y[-1]).fit(X, y).classes_) == 2
+    assert len(S3VMUS(unlabeled=None).fit(X, y).classes_) == 3
 
 
 @pytest.mark.filterwarnings("ignore:A column-vector y")

@@ -5,6 +5,8 @@ import numpy as np
 import pytest
 from scipy.special import softmax
 from sklearn.calibration import CalibratedClassifierCV
+from sklearn.datasets import make_moons
+from sklearn.frozen import FrozenEstimator
 from sklearn.metrics import recall_score
 from sklearn.model_selection import FixedThresholdClassifier
 
@@ -68,3 +70,11 @@ def test_an_estimator_that_was_stored_without_probabilities_has_them():
     rows = np.vstack([model.model_.X, model.model_.X + 0.01])
     likeliest = model.classes_[model.predict_proba(rows).argmax(axis=1)]
     assert np.array_equal(likeliest, model.predict(rows))
+
+
+def test_calibration_on_labeled_rows_of_a_fit_with_unlabeled_ones():
+    X, truth = make_moons(200, noise=0.15, random_state=0)
+    blend = Blend().fit(X, np.where(np.arange(200) < 10, truth, -1))
+    calibrated = CalibratedClassifierCV(FrozenEstimator(blend)).fit(X[10:50], truth[10:50])
+    assert calibrated.classes_.tolist() == [0, 1]
+    assert np.mean(calibrated.predict(X[50:]) == truth[50:]) > 0.8

@@ -82,7 +82,7 @@ def test_a_damaged_file_is_refused_or_still_right(saved):
 @pytest.mark.parametrize(
     ("changes", "message"),
     [
-        ({"header": {"format": 3}}, "has format 3, and this release reads 2"),
+        ({"header": {"format": 4}}, "has format 4, and this release reads 3"),
         ({"header": {"format": "2"}}, "damaged.*its format must be a whole number"),
         ({"header": {"kernel": "cosine"}}, "damaged.*its kernel must be one of"),
         ({"header": {"kernel": "precomputed"}}, "do not fit"),

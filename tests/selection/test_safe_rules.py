@@ -50,9 +50,22 @@ def test_s4vm_solves_its_linear_program(drawn, risk):
 
 
 def test_s4vm_clips_the_solvers_step_beyond_a_bound(monkeypatch):
-    answer = {"x": cvxopt.matrix([-1.01, 1.01, 0])}
+    answer = {"x": cvxopt.matrix([-1.01, 1.01, 0]), "status": "optimal"}
     monkeypatch.setattr(cvxopt.solvers, "lp", lambda *_, **__: answer)
     assert s4vm([1, 1], [[-1, 1]]).relaxed.tolist() == [-1, 1]
+
+
+@pytest.mark.parametrize("risk", [0, 3, 1e2, 1e4, 1e8, 1e12])
+@pytest.mark.parametrize("copies", range(1, 9))
+def test_s4vm_answers_at_any_risk(risk, copies):
+    assert s4vm([-1, -1], [[-1, -1]] * copies, risk).worst_gain == 0
+    assert s4vm([-1, -1], [[1, 1]] * copies, min(risk, 1e4)).labels.tolist() == [1, 1]
+
+
+def test_s4vm_reads_the_solvers_status(monkeypatch):
+    monkeypatch.setattr(cvxopt.solvers, "lp", lambda *_, **__: {"x": None, "status": "unknown"})
+    with pytest.raises(ValueError, match="could not solve S4VM's linear program"):
+        s4vm([1, 1], [[-1, 1]])
 
 
 def test_s4vm_on_small_cases(capfd):

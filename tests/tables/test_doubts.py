@@ -7,7 +7,7 @@ import pytest
     ("first", "note"),
     [
         ("A", "Read as one class: 'A', 'a'."),
-        ("1.10", "Read as one class: '1.1', '1.10'."),
+        ("+1.1", "Read as one class: '+1.1', '1.1'."),
         ("NA", "Read as no label: '', 'NA'."),
     ],
 )
@@ -35,8 +35,13 @@ def test_an_empty_last_column_may_be_the_wrong_one(label):
     ],
 )
 def test_a_gap_in_the_last_column_does_not_hide_a_likelier_one(label, text):
-    assert "warning: column 'kind' could also hold the labels" in label(text).err
-    assert "could also" not in label(text, "--label-column", "#3").err
+    done = label(text)
+    assert (done.status, "columns 'kind' and" in done.err, "--label-column" in done.err) == (
+        2,
+        1,
+        1,
+    )
+    assert label(text, "--label-column", "#3").status == 0
 
 
 def test_a_feature_with_a_few_gaps_is_no_rival(label):

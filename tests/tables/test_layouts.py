@@ -4,7 +4,6 @@ import bz2
 import csv
 import io
 import lzma
-import shlex
 from pathlib import Path
 
 import numpy as np
@@ -161,17 +160,33 @@ def test_what_is_unclear_is_refused_by_its_cause(label, text, cause):
         ("e,11,", []),
     ],
 )
-def test_a_total_gets_a_warning(label, last, lines):
-    done = label(f"id,x,label\na,1,p\nb,4,q\nc,2,\nd,3,\n{last}\n", "--ignore", "id")
-    assert [n for n in range(9) if f"line {n} looks like a total" in done.err] == lines
+def test_a_total_is_left_out_and_stays_in_the_output(label, last, lines):
+    text = f"id,x,label\na,1,p\nb,4,q\nc,2,\nd,3,\n{last}\n"
+    out = label(text, "--ignore", "id").out.splitlines()
+    assert [row.rsplit(",", 2)[0] for row in out] == text.splitlines()
+    assert [n for n, row in enumerate(out, 1) if row.endswith(",,")] == lines
+    assert ",,\n" not in label(text, "--ignore", "id", "--all-rows").out
 
 
-def test_a_nameless_row_of_means_gets_a_warning(label):
+@pytest.mark.parametrize("last", ["Total,,2", "Total,10,2", "Summe,,", "Grand Total,10,4"])
+def test_the_count_in_a_totals_row_is_no_class(examples, last):
+    found = examples(f"y,x,label\n0,1,p\n9,4,q\n1,2,\n8,3,\n{last}\n")
+    assert (found.classes.names, found.X.shape) == (["p", "q"], (4, 2))
+
+
+@pytest.mark.parametrize(
+    "text", ["x,label\n1,a\n2,b\n3,\n", "label,x,y\ngood,1,5\npoor,7,2\n,3,3\naverage,9,1\n"]
+)
+def test_a_row_that_only_resembles_a_total_is_data(document, text):
+    assert document(text).rows == text.count("\n") - 1
+
+
+def test_a_nameless_row_of_means_is_left_out(label):
     frame = pd.DataFrame(np.random.default_rng(0).normal(size=(30, 3)), columns=list("xyz"))
     frame.loc[30] = frame.mean().round(3)
     text = frame.assign(label=["a", "b", *[""] * 29]).to_csv(index=False)
-    assert "line 32 looks like a total" in label(text).err
-    assert "warning" not in label(text[: text.rindex("\n", 0, -1)]).err
+    assert "The totals on line 32 were left out" in label(text).err
+    assert "totals" not in label(text[: text.rindex("\n", 0, -1)]).err
 
 
 def test_many_classes_are_read_if_their_column_is_named(label):
@@ -189,12 +204,6 @@ def test_a_long_cell_comes_back(label):
 def test_a_separator_can_be_named(examples):
     text = "a;b,label\nx;y,p\nx;z,q\nx;y,\nx;z,\n"
     assert examples(text, separator=",").columns.names == ["a;b"]
-
-
-@pytest.mark.parametrize("marker", ["-", "None", "unknown", "-1", "-999", "#REF!", "?."])
-def test_a_class_that_looks_like_no_label_gets_a_warning(label, marker):
-    assert f"add --unlabeled {shlex.quote(marker)}" in label(f"x,label\n0,1\n9,2\n2,{marker}\n").err
-    assert "warning" not in label(f"x,label\n0,1\n9,{marker}\n2,\n").err
 
 
 def test_no_step_of_reading_imports_a_later_one():

@@ -7,6 +7,8 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import polars as pl
+import pyarrow as pa
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -14,7 +16,8 @@ from numpy.testing import assert_array_equal
 from scipy import sparse
 from sklearn.datasets import load_svmlight_file
 
-from s3vm_ref import Columns, DoubtWarning, load_model
+from s3vm_ref import Columns, DoubtWarning, induce, load_model
+from s3vm_ref.estimators import TableEncoder
 from s3vm_ref.tables.saved_models import columns_from_json
 
 from ..helpers import ROOT
@@ -140,7 +143,7 @@ def test_a_model_from_a_workbook_reads_percent_signs(cli, label):
     assert (done.out.split()[1:], "warning" in done.err) == (["12%,low,model", "85%,high,model"], 0)
 
 
-def test_percentages_with_and_without_the_sign_get_a_warning(cli, label):
+def test_percentages_with_and_without_the_sign_are_refused(cli, label):
     assert "line 3, column 'x': 12% is read as 0.12" in label("x,label\n10,a\n90%,b\n15,\n").err
     assert "warning" not in label("x,label\n0,a\n90%,b\n0.15,\n").err
     label("x,label\n10,a\n90,b\n15,\n", "--save", "model.npz")
@@ -198,6 +201,32 @@ def test_a_model_from_an_svmlight_file_takes_any_matrix(label, zero_based):
         assert model.predict(rows).labels.tolist() == expected
     with pytest.warns(DoubtWarning, match="new to the model and were left out: 3"):
         model.predict([[0, 1, 0, 1, 0]])
+
+
+@pytest.mark.parametrize("convert", [pl.from_pandas, pa.Table.from_pandas], ids=["polars", "Arrow"])
+def test_a_table_of_another_library_is_read_as_one_of_pandas(convert):
+    frame = pd.DataFrame(
+        {
+            "share": np.float32([0.1, 0.9, np.nan, 0.7]),
+            "count": pd.array([1, None, 5, 3], dtype="Int64"),
+            "word": pd.Categorical(["red", "blue", None, "red"]),
+            "truth": pd.array([True, False, None, True], dtype="boolean"),
+            "day": DAYS * 2,
+            "zoned": pd.DatetimeIndex(DAYS * 2, tz="Asia/Tokyo"),
+        }
+    )
+    columns = Columns.learn(frame)
+    X = columns.encode(frame)
+    assert Columns.learn(convert(frame)) == columns
+    assert_array_equal(columns.encode(convert(frame.iloc[:, ::-1])), X)
+    assert_array_equal(TableEncoder().fit_transform(convert(frame)), X)
+
+    numbers = pd.DataFrame({"x": [0.0, 9], "y": [9, 0]})
+    found = induce(convert(numbers), ["a", "b"], convert(numbers[["y", "x"]]))
+    assert (found.labels.tolist(), found.model.names) == (["a", "b"], ("x", "y"))
+    for table in (frame[["day"]], convert(frame[["day"]]), convert(frame[["count", "zoned"]])):
+        with pytest.raises(ValueError, match="has dates or times"):
+            induce(table, list("abab"), table)
 
 
 def test_truth_values_are_one_and_zero_to_a_model():

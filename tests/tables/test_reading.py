@@ -1,6 +1,7 @@
 import csv
 import gzip
 
+import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 
@@ -93,7 +94,8 @@ def test_the_label_column_is_named_usual_or_last(examples):
         ("x,label\n1,0\n9,1\n2,-1\n", "--unlabeled -1"),
         ("row,x,label\n1,1,a\n2,9,b\n3,2,\n4,2,\n5,8,\n", "'row' only numbers the rows"),
         ("ID,x,label\n71,1,a\n2,9,b\n35,2,\n40,2,\n9,8,\n", "'ID' only numbers the rows"),
-        ("x,label\n1,>50K\n9,<=50K\n2,>50K.\n3,\n", "has '>50K.' and '>50k'"),
+        ("x,label\n1,>50K\n9,<=50K\n2,>50K.\n3,\n", "Read as one class: '>50K', '>50K.'"),
+        ("x,label\n1,A\n9,B\n2,A'\n3,\n", "has \"A'\" and 'a'"),
         ("x,label\n1,a\n9,b\n2,\n?,?\n", "1 row(s) have no feature, first on line 5"),
         ("x,label\n1,a\n9,b\n", "every row has a label"),
     ],
@@ -111,6 +113,8 @@ def test_warnings(label, text, warning):
         ("", "empty"),
         ("x,label\n", "no rows"),
         ("x\n1\n2\n", "only one column"),
+        pytest.param(pd.DataFrame({"x": [1]}).to_parquet(), "the file is Parquet", id="parquet"),
+        (b"ARROW1\0\0\xff\xff", "the file is Feather"),
         (b"PK\x03\x04\0\0\x81\x8d\0", "not text"),
         (b"\x1f\x8b\x08broken", "gzip file is damaged"),
         ("1,5,a\n2,6,b\n3,7,\n", "line 1 looks like data"),

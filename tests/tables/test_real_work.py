@@ -1,4 +1,4 @@
-"""Stray cells, columns of many categories, and categories that a model has not seen."""
+"""Columns of many categories, and categories that a model has not seen."""
 
 import io
 from pathlib import Path
@@ -6,12 +6,9 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from numpy.testing import assert_allclose, assert_array_equal
+from numpy.testing import assert_array_equal
 
 from s3vm_ref import Columns, DoubtWarning, load_model
-from s3vm_ref.base.arrays import dense
-from s3vm_ref.base.scaling import ordinary_range
-from s3vm_ref.experiments.data import BUNDLED, load
 
 TRUTH = np.arange(200) % 2
 
@@ -25,82 +22,6 @@ def two_classes():
 def result(done):
     assert done.status == 0, done.err
     return pd.read_csv(io.StringIO(done.out), keep_default_na=False)
-
-
-@pytest.mark.parametrize(
-    ("column", "strays"),
-    [
-        ("a", {50: 9999}),
-        ("a", {50: 99}),
-        ("a", {3: -999}),
-        ("b", {50: 1e30}),
-        ("a", {50: 9999, 60: -999, 70: 99999}),
-        ("a", dict.fromkeys(range(50, 200, 5), -999)),
-        ("b", dict.fromkeys(range(50, 170), -999)),
-        ("b", dict.fromkeys(range(50, 90), 998) | dict.fromkeys(range(90, 130), 9999)),
-    ],
-)
-def test_a_few_cells_do_not_spoil_the_other_rows(label, column, strays):
-    frame, others = two_classes(), ~np.isin(np.arange(200), list(strays))
-    frame.loc[list(strays), column] = list(strays.values())
-    done = label(frame.to_csv(index=False))
-    assert np.mean((result(done)["predicted"] == "q")[others] == TRUTH[others]) > 0.97
-    warning = (
-        f"warning: line {min(strays) + 2}, column {column!r}: {strays[min(strays)]:g} lies far"
-    )
-    assert warning in done.err
-    assert warning in label(frame.to_csv(index=False), "--scale", "minmax").err
-
-
-@pytest.mark.parametrize("others", [[1, 2, 3, 4], [0] * 96 + [1] * 3])
-def test_a_code_for_missing_needs_few_other_values(others):
-    assert ordinary_range(np.array([*others, 9999.0])) == (min(others), max(others))
-
-
-@pytest.mark.parametrize("high", [200, 1000])
-def test_two_distant_classes_are_not_merged(label, high):
-    dose = [{0: high, 1: 100}.get(row % 10, row % 7) for row in range(200)]
-    truth = [{high: "high", 100: "middle"}.get(value, "low") for value in dose]
-    table = pd.DataFrame({"dose": dose, "label": truth[:20] + [""] * 180})
-    assert result(label(table.to_csv(index=False)))["predicted"].tolist() == truth
-
-
-@pytest.mark.parametrize("far", [[50, 200, 900, 4000], range(3993, 4001)])
-def test_far_cells_that_are_no_strays_are_named(label, far):
-    frame = two_classes()
-    assert "warning" not in label(frame.to_csv(index=False)).err
-    frame.loc[range(60 - len(far), 60), "a"] = list(far)
-    assert "line 61, column 'a': 4000 squeezes" in label(frame.to_csv(index=False)).err
-
-
-def test_a_model_holds_strays_as_label_did():
-    table = {"a": [*range(20), 9999, None]}
-    with pytest.warns(DoubtWarning, match="row 20, column 'a': 9999 lies far .* counts as 38"):
-        columns = Columns.learn(table)
-    with pytest.warns(DoubtWarning, match="row 0, column 'a': 5000"):
-        X = columns.encode({"a": [5000, 38, None, 9.5, -50, 0]})[:, 0]
-    assert (X[0], X[2], X[5]) == (X[1], X[3], 0)
-    assert_allclose(X[4], X[1] * -50 / 38)
-
-
-def test_a_stray_in_an_svmlight_file_is_named(label):
-    text = "".join(f"{(1, -1, 0)[i % 3]} 1:{i} 2:{9999 if i == 7 else 1}\n" for i in range(12))
-    assert "line 8, index 2: 9999 is one of 1 value(s) far" in label(text).err
-
-
-@pytest.mark.parametrize("name", BUNDLED)
-def test_real_columns_have_no_strays(name):
-    for column in dense(load(name).X).T:
-        assert ordinary_range(column) == (column.min(), column.max())
-
-
-@pytest.mark.parametrize(
-    "values",
-    [[0] * 99 + [50], [0] * 96 + [1, 1, 2, 40], [1, 2, 3, 500], [*range(90), *range(900, 910)]],
-    ids=["an indicator", "rare counts", "few cells", "a distant class"],
-)
-def test_what_is_not_a_stray(values):
-    assert ordinary_range(np.array(values, dtype=float)) == (min(values), max(values))
 
 
 def test_many_states_are_encoded_and_rare_ones_pooled(cli, label):
@@ -120,7 +41,7 @@ def test_only_the_commonest_categories_get_a_feature():
 
 @pytest.mark.parametrize(("different", "times"), [(200, 1), (100, 2), (1000, 5)])
 def test_names_and_identifiers_are_refused(different, times):
-    with pytest.raises(ValueError, match=f"one of {different} different texts"):
+    with pytest.raises(ValueError, match=f"one of {different} different texts, which.*leave the"):
         Columns.learn({"id": [f"c{i}" for i in range(different)] * times})
 
 
@@ -149,14 +70,3 @@ def test_the_notes_on_a_wide_table_fit_on_a_screen(examples):
     frame = pd.DataFrame({f"c{j}": ["u", "v", "u", None] for j in range(300)})
     notes = examples(frame.assign(label=["p", "q", "", ""]).to_csv(index=False)).notes
     assert len(notes) < 20 and max(map(len, notes)) < 200
-
-
-@pytest.mark.parametrize("stray", [6, 9999])
-def test_a_far_row_is_not_confident_even_if_the_model_met_a_stray(cli, label, stray):
-    frame = two_classes()
-    frame.loc[51, "a"] = stray
-    label(frame.to_csv(index=False), "--save", "model.npz")
-    Path("new.csv").write_text("a,b\n6,0\n5000,0\n-5000,0\n")
-    done = cli("apply", "model.npz", "new.csv", "--confidence")
-    assert (result(done)["confidence"] > 0.5).tolist() == [True, False, False]
-    assert "column 'a' in 2" in done.err

@@ -23,6 +23,7 @@ def test_zero_is_unlabeled_and_the_result_is_a_comment(label, examples):
         ("-1 1 0", [], "-1 1", False),
         ("1 2 0", [], "1 2", True),
         ("1 2 ?", [], "1 2", False),
+        ("0 1 2 ?", [], "0 1 2", False),
     ],
 )
 def test_what_target_zero_means(examples, targets, markers, classes, warned):
@@ -84,7 +85,8 @@ def test_a_header_of_times_is_a_table(examples, header):
 
 def test_libsvms_precomputed_form_is_named(label):
     text = "1 0:1 1:4 2:6 3:1\n-1 0:2 1:6 2:18 3:0\n0 0:3 1:1 2:0 3:1\n"
-    assert "warning: index 0 numbers the rows, as in LIBSVM's form for a precomp" in label(text).err
+    assert "error: index 0 numbers the rows, as in LIBSVM's form for a precomp" in label(text).err
+    assert label(text, "--keep", 0).status == 0
     assert "precomputed" in label(text.replace("0:3", "0:?")).err
     assert "precomputed" not in label(text.replace("0:3", "0:2")).err
 

@@ -209,6 +209,23 @@ def test_xlsxwriters_zeros_are_no_results(label):
     assert "line 3, column 'y': '#DIV/0!'" in label(with_formulas(0, "#DIV/0!", 2, 18)).err
 
 
+@pytest.mark.parametrize("error", ["#SPILL!", "#CALC!"])
+def test_an_error_of_a_newer_excel_spoils_only_its_cell(label, error):
+    def finish(book, sheet):
+        sheet.write("C1", "y")
+        sheet.write_formula("C2", "=1/0", None, "#DIV/0!")
+
+    data = with_results(by_xlsxwriter(ROWS, finish), (b"#DIV/0!", error.encode()))
+    assert f"a,{error},a,given" in label(data, "--ignore", "y").out
+
+
+def test_a_shared_string_without_a_number_is_an_empty_cell(examples):
+    blank = b'<c r="B4" t="s"><v></v></c></row><row r="5"'
+    data = with_sheet(lambda xml: xml.replace(b'</row><row r="5"', blank))
+    assert blank in parts(data)[SHEET]
+    assert examples(data).classes.codes.tolist() == [0, 1, -1, -1]
+
+
 def test_formulas_keep_their_results_and_their_cells(labeled):
     def finish(book, sheet):
         sheet.write_formula("A5", "=A3-1", None, 9)

@@ -6,11 +6,14 @@ from dataclasses import asdict
 import numpy as np
 
 from ...advice.audit import AuditPlan, Verdict
+from ...advice.bounds import ROUNDING
 from ...base.arrays import Array, Ints
 from ...base.writing import check_outputs
+from ...tables.audit_answers import AS_TYPED, UNLIKELY
 from ...tables.audit_files import CheckedFile, read_checked
 from ...tables.reading import read_document
 from ...tables.table_document import TableDocument
+from ...tables.typed_results import check_nothing_typed
 from ..file_flags import add_file_flags, reading_options
 from ..record import Record, add_report_flag
 from ..terminal import DEFAULT, progress_bar
@@ -27,6 +30,7 @@ def add_flags(parser: ArgumentParser) -> None:
     add("--new-class", action="append", default=[], metavar="NAME", help="a class, not a slip")
     add("--label-column", metavar="NAME", help="needed only if it was renamed")
     add("--unlabeled", action="append", default=[], metavar="VALUE", help="marks a skipped row")
+    add("--as-typed", action="store_true", help="take labels that look sorted or filled down")
     add_report_flag(parser)
 
 
@@ -41,13 +45,15 @@ def share(text: str) -> float:
 
 
 def run(args: Namespace) -> int:
-    check_outputs({"--out": args.out, "--report": args.report}, [args.file], prints=not args.out)
+    outputs = {"--out": args.out, "--report": args.report}
+    check_outputs(outputs, [args.file], prints=not args.out)
     with progress_bar("reading") as progress:
         document = read_document(args.file, reading_options(args), progress)
     if not isinstance(document, TableDocument):
         raise ValueError("an SVMlight file has no audit: give the table that label --audit wrote")
     document.check_output(args.out)
-    file = read_checked(document, args.new_class)
+    check_nothing_typed(outputs, document)
+    file = read_checked(document, args.new_class, args.as_typed)
 
     # The audit is of the rows that had no label. From here on they are numbered among themselves.
     result, U = file.result, np.flatnonzero(~file.result.given)
@@ -62,6 +68,8 @@ def run(args: Namespace) -> int:
     )
     others = {int(row): answers[row] for row in np.flatnonzero((answers >= 0) & ~marked)}
     truth = np.where(answers[marked] >= 0, answers[marked], np.nan)
+    if others and not args.as_typed:
+        _check_others(plan.conclude(truth, UNLIKELY), others, int(np.sum(answers < 0)))
     verdict = plan.conclude(truth, args.risk, others=others)
     certified = verdict.certified(args.target) if args.target else None
 
@@ -85,6 +93,7 @@ def run(args: Namespace) -> int:
         "trusted": verdict.trusted,
         "accuracy": asdict(verdict.accuracy),
         "gain": asdict(verdict.gain),
+        "lead": verdict.lead and asdict(verdict.lead),
         "certified": None if certified is None else len(certified),
         "new_classes": file.names[len(result.names) :],
         "confusion": [
@@ -94,6 +103,20 @@ def run(args: Namespace) -> int:
     }
     record.write_report(args)
     return 0
+
+
+def _check_others(drawn: Verdict, others: dict[int, int], unanswered: int) -> None:
+    """The draw alone bounds the accuracy. Answers in further rows must leave room for that."""
+    wrong = sum(drawn.labels[row] != answer for row, answer in others.items())
+    # The accuracy of the drawn verdict's labels, if the rows without an answer are right, or wrong.
+    most, least = 1 - np.array([wrong, wrong + unanswered]) / len(drawn.labels)
+    if most < drawn.accuracy.low - ROUNDING or least > drawn.accuracy.high + ROUNDING:
+        raise ValueError(
+            f"{len(others):,} rows that were not marked have a label, and {wrong:,} of those "
+            "differ from the prediction. That contradicts the checked rows, which put the accuracy "
+            f"near {drawn.accuracy.value:.0%}. If the column was filled down or pasted over, empty "
+            f"the cells that are no answers. {AS_TYPED}"
+        )
 
 
 def _final_columns(file: CheckedFile, verdict: Verdict, certified: Ints | None) -> dict[str, Array]:

@@ -61,6 +61,12 @@ def verdict_in_words(method: str, plan: AuditPlan, verdict: Verdict) -> Iterator
         )
     else:
         yield f"Verdict: back to the SVM's labels, as the draw does not show that {method} wins."
+        if lead := verdict.lead:
+            yield (
+                f"That drops a lead of {100 * lead.value:+.1f} points, with a {sure} interval from "
+                f"{_down(lead.low):+.1f} to {_up(lead.high):+.1f}. An audit of about "
+                f"{verdict.rows_to_settle:,} rows would settle it."
+            )
 
     accuracy, gain = verdict.accuracy, verdict.gain
     yield (

@@ -11,6 +11,7 @@ from typing import Any
 
 import numpy as np
 
+from ...base.quoting import as_argument
 from ...base.validation import check_count, check_positive, check_range
 from ...base.writing import check_outputs, write_whole
 from ...tables.reading import read_document
@@ -182,4 +183,4 @@ def _save(component: Component, failure: CheckFailure, args: Namespace) -> None:
     records[-1]["invariant"] = failure.invariant.name
     write_whole(path, b"".join(as_line(r | {"tolerance": args.tolerance}) for r in records))
     what = "these calls" if failure.earlier else "this input"
-    print(f"Saved {what}. To run it again, add --replay {shlex.quote(str(path))}")
+    print(f"Saved {what}. To run it again, add --replay {as_argument(path)}")

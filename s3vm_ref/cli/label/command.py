@@ -1,17 +1,16 @@
 """s3vm-ref label"""
 
-import shlex
-import warnings
 from argparse import Namespace
 from dataclasses import replace
 
-from ...base.validation import DoubtWarning
+from ...base.quoting import as_argument
 from ...base.writing import check_outputs
 from ...model.induction import Induction, induce
 from ...model.saving import save_model
 from ...pipeline import METHODS
 from ...tables.audit_files import check_can_mark
 from ...tables.reading import read_document
+from ...tables.typed_results import check_nothing_typed
 from ..file_flags import reading_options
 from ..record import Record
 from ..terminal import progress_bar
@@ -22,8 +21,6 @@ from .forecast import forecast, naming_sample_if_memory_runs_out
 from .marking import instructions, mark_for_audit
 from .options import library_options, sample_size
 from .task import Task, make_task
-
-MOST_WARNINGS = 3  # of the library, which may give one for each class
 
 
 def run(args: Namespace) -> int:
@@ -36,6 +33,7 @@ def run(args: Namespace) -> int:
         document = read_document(args.file, reading_options(args), progress)
     sample = sample_size(args, options, document.rows)
     document.check_output(args.out)
+    check_nothing_typed(outputs, document)
     if args.audit:
         check_can_mark(document, args.out)
     with progress_bar("encoding") as progress:
@@ -59,7 +57,7 @@ def run(args: Namespace) -> int:
 
         if args.save:
             save_model(args.save, replace(found.model, classes=task.names), examples.columns)
-            model = shlex.quote(str(args.save))
+            model = as_argument(args.save)
             record.say([f"Saved the model. To label new rows: s3vm-ref apply {model} FILE"])
         if args.plot:
             picture.draw(args.plot, task, found)
@@ -72,8 +70,6 @@ def run(args: Namespace) -> int:
 
 
 def _label(task: Task, record: Record) -> Induction:
-    with record.saying_warnings(MOST_WARNINGS), progress_bar(task.method) as progress:
-        if task.examples.classes.slips:  # Such a class stays empty, and we have said why.
-            warnings.simplefilter("ignore", DoubtWarning)
+    with record.saying_warnings(), progress_bar(task.method) as progress:
         problem = task.X_labeled, task.y, task.X_unlabeled, task.method
         return induce(*problem, sample=task.sample, progress=progress, **task.options)

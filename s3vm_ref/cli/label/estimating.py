@@ -20,7 +20,7 @@ def report_estimate(task: Task, found: Induction, document: Document, record: Re
     if len(task.y) == len(names):
         record.say(["warning: no label can be held out for --estimate: every class has only one"])
         return
-    with record.saying_warnings(most=2), progress_bar("estimating") as progress:
+    with record.saying_warnings(), progress_bar("estimating") as progress:
         problem = task.X_labeled, task.y, task.X_unlabeled[~found.extended], task.method
         estimate = estimate_accuracy(*problem, progress=progress, **task.options)
 

@@ -1,12 +1,12 @@
 """`label --audit`: draw the rows to check, and say what to do with them."""
 
-import shlex
 from argparse import Namespace
 
 import numpy as np
 
 from ...advice.audit import plan_audit
 from ...base.arrays import Array
+from ...base.quoting import as_argument
 from ...model.induction import Induction
 from ...pipeline import METHODS
 from ...tables.audit_files import audit_columns, ignored_columns
@@ -26,7 +26,7 @@ def mark_for_audit(
         method=task.method,
         source=METHODS[task.method].sources[-1],
         label_column=str(task.examples.label_column),
-        unlabeled=args.unlabeled,
+        unlabeled=task.examples.classes.markers,
         ignored=ignored_columns(document),
         names=task.examples.classes.names,
         given=codes >= 0,
@@ -40,7 +40,7 @@ def mark_for_audit(
 
 def instructions(args: Namespace, task: Task) -> list[str]:
     suffix = ".xlsx" if args.out and args.out.suffix.lower() == ".xlsx" else ".csv"
-    file = shlex.quote(str(args.out)) if args.out else "FILE"
+    file = as_argument(args.out) if args.out else "FILE"
     return [
         f"Marked {min(args.audit, len(task.U)):,} rows with 'check' in the audit column. "
         f"Put the true label of each in {task.examples.label_column!r}, and skip none.",

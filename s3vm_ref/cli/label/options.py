@@ -68,6 +68,8 @@ def shares_by_position(shares: Sequence[tuple[str, float]], names: Array) -> dic
     """A class may be spelled in any way that the label column would accept."""
 
     def same(name: str, typed: str) -> bool:
+        if typed.strip() in names:  # 1.1 and 1.10 may both be classes.
+            return name == typed.strip()
         number = number_in(name, ".")
         return fold(name) == fold(typed) if number is None else number == number_in(typed, ".")
 

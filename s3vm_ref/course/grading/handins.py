@@ -40,14 +40,19 @@ def _file_in(folder: Path, exercise: Exercise) -> Path:
     file = folder / f"my_{exercise.stem}.py"
     if file.exists():
         return file
-    # In a notebook's JSON, the end of a line is spelled with a backslash and an n.
-    first_line = f'"{MAGIC} {exercise.name}\\n'.encode()
-    notebooks = [path for path in folder.glob("*.ipynb") if first_line in path.read_bytes()]
+    notebooks = [path for path in folder.glob("*.ipynb") if _has_answer(path, exercise)]
     if len(notebooks) != 1:
         raise ValueError(
             f"the folder has no {file.name}, and {len(notebooks)} notebooks with this exercise"
         )
     return notebooks[0]
+
+
+def _has_answer(notebook: Path, exercise: Exercise) -> bool:
+    try:
+        return bool(_answer_cell(notebook.read_bytes(), exercise))
+    except ValueError:
+        return False
 
 
 def _answer_cell(notebook: bytes, exercise: Exercise) -> str:

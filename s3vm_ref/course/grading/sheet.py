@@ -23,6 +23,17 @@ def sheet(grades: Mapping[str, Grade]) -> bytes:
     return text.getvalue().encode(encoding, errors="backslashreplace")
 
 
+def was_edited(data: bytes) -> bool:
+    """Whether this is a sheet of ours with a column added, or with points that are not the sum."""
+    text = data.decode("utf-8-sig", errors="replace")
+    if "first failure" not in text.partition("\n")[0]:
+        return False
+    header, *rows = filter(None, csv.reader(io.StringIO(text, newline="")))
+    if header[0] != "file" or header[-3:] != ["points", "out of", "first failure"]:
+        return True
+    return any(len(row) != len(header) or row[-3] != str(row[1:-3].count("1")) for row in rows)
+
+
 def _as_text(path: str) -> str:
     """A spreadsheet takes =x.py for a formula, and a folder 007 or may-1 for a number or a date.
 

@@ -11,6 +11,7 @@ from tempfile import TemporaryDirectory
 from threading import Thread
 from typing import IO, Any
 
+from ...base.processes import end_process, start_process
 from ..exercises.definition import Exercise
 from .handins import HandIn
 from .worker import Reply, serve
@@ -33,10 +34,8 @@ class StudentProcess:
 
     def start(self) -> Reply:
         """Run the hand-in's top level, which defines its functions."""
-        process = subprocess.Popen(
+        process = start_process(
             [sys.executable, "-B", "-c", WORKER, *map(os.path.abspath, sys.path)],  # -B: no .pyc
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
             cwd=self._cleanup.enter_context(TemporaryDirectory(ignore_cleanup_errors=True)),
         )
@@ -82,8 +81,7 @@ def _pass_on(pipe: IO[bytes], replies: "SimpleQueue[Reply | None]") -> None:
 
 
 def _end(process: "subprocess.Popen[bytes]") -> None:
-    process.kill()
-    process.wait()
+    end_process(process)
     assert process.stdin is not None
     with suppress(OSError):  # Closing tries to send what the worker never read.
         process.stdin.close()

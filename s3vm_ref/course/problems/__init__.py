@@ -1,5 +1,6 @@
 """Problems to work by hand: one for each chapter, with other numbers for each student."""
 
+import re
 import unicodedata
 from collections.abc import Callable, Sequence
 from random import Random
@@ -37,7 +38,8 @@ def problem_for(student: str, chapter: int, seed: int) -> HandProblem:
 
 def problem_sheet(student: str, chapters: Sequence[int], seed: int, key: bool = False) -> str:
     """A Markdown page. It does not show the seed, with which anybody can make the key."""
-    lines = [f"# {'Key' if key else 'Problems'} for {student}", ""]
+    name = re.sub(r"[\\`*_<>\[\]&#|~$]", r"\\\g<0>", " ".join(student.split()))  # It stays text.
+    lines = [f"# {'Key' if key else 'Problems'} for {name}", ""]
     lines += ["Show your working. Give a number as a fraction, or to three decimals.", ""]
     for chapter in chapters:
         problem = problem_for(student, chapter, seed)

@@ -9,8 +9,9 @@ from xml.etree.ElementTree import Element, TreeBuilder, tostring
 from xml.parsers.expat import ParserCreate
 from zipfile import ZIP_DEFLATED, ZipFile
 
-from openpyxl.utils.cell import coordinate_to_tuple
-from openpyxl.xml.constants import XLSX
+from openpyxl.utils.cell import coordinate_to_tuple, range_boundaries
+from openpyxl.worksheet.cell_range import CellRange
+from openpyxl.xml.constants import MAX_COLUMN, MAX_ROW, XLSX
 
 DECLARATION = b'<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\n'
 
@@ -118,6 +119,12 @@ def numbered_cells(row: Element) -> Iterator[tuple[int, Element]]:
     for cell in descend(row, "c"):
         number = coordinate_to_tuple(cell.attrib["r"])[1] if "r" in cell.attrib else number + 1
         yield number, cell
+
+
+def area_of(ref: str) -> CellRange:
+    """Whole rows may be given as 3:4, and whole columns as C:D."""
+    left, top, right, bottom = range_boundaries(ref)
+    return CellRange(None, left or 1, top or 1, right or MAX_COLUMN, bottom or MAX_ROW)
 
 
 def _slashed(name: str) -> str:

@@ -5,11 +5,11 @@ from functools import cached_property
 from itertools import count
 from xml.etree.ElementTree import Element, SubElement
 
-from openpyxl.utils import get_column_letter, range_boundaries
+from openpyxl.utils import get_column_letter
 from openpyxl.worksheet.cell_range import CellRange
 
-from .archive import Archive, descend, numbered_cells, numbered_rows, prefix_of
-from .creating import FORMULA_STARTS, SHEET_COLUMNS, SHEET_ROWS, SPARE_COLUMNS, escaped
+from .archive import Archive, area_of, descend, numbered_cells, numbered_rows, prefix_of
+from .creating import FORMULA_STARTS, SHEET_COLUMNS, SPARE_COLUMNS, escaped
 
 USUAL_WIDTH = "12"  # in characters: enough for the word "confidence"
 
@@ -18,7 +18,7 @@ class SheetEditor:
     """Rows and columns are numbered from 1."""
 
     def __init__(self, archive: Archive, title: str) -> None:
-        self.archive, self.part = archive, archive.sheet_part(title)
+        self.archive, self.title, self.part = archive, title, archive.sheet_part(title)
         self.sheet = archive.edit(self.part)
         self.prefix, self.rows = prefix_of(self.sheet), dict(numbered_rows(self.sheet))
 
@@ -81,50 +81,18 @@ class SheetEditor:
                     owner[i : i + 1] = [Element(span.tag, part) for part in kept]
                     return
 
-    def widen_ranges(self, header_row: int, names: Mapping[int, str | None]) -> None:
-        """Take these columns into a filter or table that they adjoin, which sorts only its own."""
-        for owner in descend(self.sheet, "autoFilter"):
-            area = _area(owner.get("ref", "A1"))
-            if area.min_row == header_row and area.min_col <= min(names) <= area.max_col + 1:
-                area.max_col = max(area.max_col, *names)
-                owner.set("ref", area.coord)
-        for part in self.archive.linked(self.part, "table"):
-            table = self.archive.xml(part)
-            has_header = table.get("headerRowCount") != "0"
-            if has_header and _area(table.attrib["ref"]).min_row == header_row:
-                self._widen_table(self.archive.edit(part), names)
-
     def finish(self, last_column: int) -> None:
         """State the sheet's new extent, and have formulas that read the new cells computed anew."""
         for dimension in descend(self.sheet, "dimension"):
             dimension.set("ref", f"A1:{get_column_letter(last_column)}{max(self.rows)}")
         for merge in descend(self.sheet, "mergeCells", "mergeCell"):
-            merge.set("ref", _area(merge.attrib["ref"]).coord)  # Some readers cannot take "9:9".
+            merge.set("ref", area_of(merge.attrib["ref"]).coord)  # Some readers cannot take "9:9".
         for settings in descend(self.archive.edit(self.archive.main_part), "calcPr"):
             settings.set("calcId", "0")  # Excel does so for a file from an older version of itself.
 
-    def _widen_table(self, table: Element, names: Mapping[int, str | None]) -> None:
-        """Excel wants each column of a table to have a name, and the same in its header's cell."""
-        area, columns = _area(table.attrib["ref"]), descend(table, "tableColumns")[0]
-        # A table that a query fills has just the columns of that query.
-        while names.get(area.max_col + 1) and table.get("tableType") != "queryTable":
-            area.max_col += 1
-            new_id = 1 + max(int(column.attrib["id"]) for column in columns)
-            SubElement(columns, columns[0].tag, id=str(new_id))
-        columns.set("count", str(len(columns)))
-        for j, column in enumerate(columns, area.min_col):
-            if j in names:
-                name = names[j] or f"Column{j}"
-                column.set("name", escaped(name))
-                self.put(area.min_row, {j: name}, self.style(area.min_row, j))
-        for owner in (table, *descend(table, "autoFilter")):
-            own_area = _area(owner.attrib["ref"])  # The filter's leaves out a row of totals.
-            own_area.max_col = area.max_col
-            owner.set("ref", own_area.coord)
-
     def _merges(self, rows: range) -> list[tuple[Element, CellRange]]:
         merges = descend(self.sheet, "mergeCells", "mergeCell")
-        areas = [(merge, _area(merge.attrib["ref"])) for merge in merges]
+        areas = [(merge, area_of(merge.attrib["ref"])) for merge in merges]
         return [
             (m, area)
             for m, area in areas
@@ -157,9 +125,3 @@ class SheetEditor:
                 styles.set("count", str(len(styles)))
                 return str(len(styles) - 1)
         return None
-
-
-def _area(ref: str) -> CellRange:
-    """Whole rows may be given as 3:4, and whole columns as C:D."""
-    left, top, right, bottom = range_boundaries(ref)
-    return CellRange(None, left or 1, top or 1, right or SHEET_COLUMNS, bottom or SHEET_ROWS)

@@ -10,7 +10,7 @@ from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from ...base.progress import Progress
 from ..cells import listed
-from .archive import Archive, descend, numbered_cells, numbered_rows
+from .archive import Archive, area_of, descend, numbered_cells, numbered_rows
 
 MOST_FILLED_CELLS = 5_000_000
 LARGEST_AREA = 50_000_000  # from A1 to the last cell; python-calamine holds 32 bytes for each
@@ -30,6 +30,7 @@ class Sheet:
     formula_rows: dict[int, list[int]] = field(default_factory=dict)  # by column
     uncomputed_rows: dict[int, list[int]] = field(default_factory=dict)  # of those, no result
     zero_columns: set[int] = field(default_factory=set)  # whose formulas all have the result 0
+    total_rows: set[int] = field(default_factory=set)  # that an Excel table marks as its totals
     notes: list[str] = field(default_factory=list)
 
 
@@ -106,6 +107,9 @@ def _survey(archive: Archive, sheet: Sheet, progress: Progress) -> dict[tuple[in
         raise UnusableWorkbook(
             f"sheet {sheet.title!r} has over {MOST_FILLED_CELLS:,} cells: save it as CSV"
         )
+    for table in map(archive.xml, archive.linked(part, "table")):
+        if table.get("totalsRowCount", "0") != "0":
+            sheet.total_rows.add(area_of(table.attrib["ref"]).max_row)
     overrides, formulas = {}, defaultdict[int, list[tuple[int, str, str | None]]](list)
     rows = list(numbered_rows(archive.xml(part)))
     for done, (number, row) in enumerate(rows):

@@ -3,17 +3,18 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from itertools import chain
+from itertools import chain, count
 from pathlib import Path
 
 from openpyxl.utils import get_column_letter
+from openpyxl.worksheet.cell_range import CellRange
 
 from ...base.progress import Progress, unreported
 from ...base.writing import writing
 from ..cells import as_cell, listed
 from ..document import Added, Examples, Options
 from ..numerals import evident_mark, is_number
-from ..output import check_format
+from ..output import check_format, check_stays_text, first_formula
 from ..rows import Dialect
 from ..table import Table
 from ..table_document import TableDocument
@@ -21,6 +22,7 @@ from .archive import Archive
 from .creating import SHEET_COLUMNS, sheet_value
 from .sheet_editing import SheetEditor
 from .sheet_reading import UnusableWorkbook, find_sheet
+from .sorting import sort_together
 
 _BOOLEANS: dict[object, bool] = {"TRUE": True, "FALSE": False}
 
@@ -41,9 +43,10 @@ class WorkbookDocument(TableDocument):
             return [as_cell(value, mark) for value in row[margin:]] + [""] * (width - len(row))
 
         with _naming_sheet(sheet.notes):
-            table = Table(((line, cells(row)) for line, row in sheet.rows.items()), options, ",")
+            numbered = ((line, cells(row)) for line, row in sheet.rows.items())
+            table = Table(numbered, options, ",", sheet.total_rows)
             super().__init__(table, replace(options, decimal=mark), Dialect(), "utf-8-sig")
-        self.texts = texts
+        self.texts = texts  # the cells that the sheet marks as text
         table.notes += sheet.notes
         # We write no formulas, so a column that has one is the user's.
         self.replaced = {j for j in self.replaced if not self._in_table(sheet.formula_rows, j)}
@@ -72,6 +75,13 @@ class WorkbookDocument(TableDocument):
 
     def check_output(self, out: Path | None) -> None:
         check_format(out)  # Its cells are in a sheet already, so they fit in one.
+        if not self.options.allow_formulas and first_formula(self.texts):
+            table = self.table
+            check_stays_text(table.header, out)
+            for j, column in enumerate(self.sheet_columns):
+                formulas = set(self.sheet.uncomputed_rows.get(column, ()))
+                cells = (c for line, c in zip(table.lines, table.cells(j)) if line not in formulas)
+                check_stays_text(filter(self.texts.__contains__, cells), out)
 
     def write_workbook(self, added: Added, out: Path, progress: Progress) -> list[str]:
         kept, names, notes = self.layout(added)
@@ -104,7 +114,10 @@ class WorkbookDocument(TableDocument):
         if table.has_header:
             style = editor.style(table.header_line, self.sheet_columns[styled_like])
             editor.put(table.header_line, names, style)
-            editor.widen_ranges(table.header_line, names)
+        first = self.sheet_columns[0]
+        empty = next(j for j in count(first + 1) if j in places or not self._is_filled(j))
+        data = CellRange(None, first, rows[0], empty - 1, rows[-1])
+        sort_together(editor, data, names, adjoins=empty in places)
         for done, (line, *values) in enumerate(zip(table.lines, *added.values())):
             progress(done / self.rows)
             editor.put(line, emptied | dict(zip(places, map(self._typed, values))))
@@ -112,6 +125,12 @@ class WorkbookDocument(TableDocument):
             editor.show(column)
         editor.finish(max(self.sheet.last_column, *places))
         return places
+
+    def _is_filled(self, column: int) -> bool:
+        if column not in self.sheet_columns:
+            return False
+        j = self.sheet_columns.index(column)
+        return bool(self.table.header[j].strip()) or any(self.table.cells(j))
 
     def _typed(self, value: object) -> object:
         """A label has the type that it has in the sheet: the text "1", the number 1, or TRUE."""

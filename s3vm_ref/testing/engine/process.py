@@ -5,19 +5,19 @@ import os
 import pickle
 import signal
 import subprocess
-import sys
-import tempfile
 import time
 from collections.abc import Sequence
 from contextlib import suppress
 from threading import Thread
-from typing import Any
+from typing import IO, Any
 
+from ...base.processes import end_process, start_process
 from .component import Component
 from .invariants import Hang, Invariant, Violation
 from .wire import as_line, heading, request
 
 LONGEST_REPLY = 2**26
+TAIL_BYTES = 1000  # of its standard error, which are shown if it crashes
 STARTUP_SECONDS = 60  # for a Python module's imports
 
 
@@ -38,12 +38,12 @@ class Child:
         self._process: subprocess.Popen[bytes] | None = None
 
     def start(self) -> None:
-        self._errors = tempfile.TemporaryFile()  # noqa: SIM115 (`stop` closes it)
-        pipe, errors = subprocess.PIPE, self._errors if self.quiet else None
-        # In a session of its own, so that whatever it starts can be ended with it.
-        self._process = subprocess.Popen(
-            self.argv, stdin=pipe, stdout=pipe, stderr=errors, start_new_session=True
+        self._process = start_process(self.argv, subprocess.PIPE if self.quiet else None)
+        self._errors = bytearray()
+        self._listener = Thread(
+            target=_keep_tail, args=(self._process.stderr, self._errors), daemon=True
         )
+        self._listener.start()
         if self.served:
             greeting = self._exchange(b"", max(self.timeout, STARTUP_SECONDS))
             Invariant.ANSWERS.require("error" not in greeting, "a function", greeting.get("error"))
@@ -72,12 +72,8 @@ class Child:
         process, self._process = self._process, None
         if process is None:
             return ""
-        with suppress(ProcessLookupError, PermissionError):
-            if sys.platform == "win32":
-                process.kill()
-            else:
-                os.killpg(process.pid, signal.SIGKILL)
-        process.wait()
+        end_process(process)
+        self._listener.join(timeout=1)  # A detached grandchild may keep the pipe open.
 
         def close_pipes() -> None:
             with suppress(OSError), process:
@@ -85,9 +81,7 @@ class Child:
 
         # Closing waits for whoever is using a pipe, and a detached grandchild may keep one in use.
         Thread(target=close_pipes, daemon=True).start()
-        with self._errors as errors:
-            errors.seek(max(0, errors.seek(0, os.SEEK_END) - 1000))
-            return errors.read().decode(errors="replace").strip()
+        return self._errors.decode(errors="replace").strip()
 
     def _exchange(self, message: bytes, timeout: float) -> dict[str, Any]:
         process, lines = self._process, list[bytes]()
@@ -128,3 +122,9 @@ class Child:
                 return reply
         self.stop()  # Its next line might be the rest of this one.
         raise Violation(Invariant.WELL_FORMED, "one JSON object on one line", text[:200])
+
+
+def _keep_tail(pipe: IO[bytes] | None, tail: bytearray) -> None:
+    with suppress(OSError, ValueError):  # `stop` has closed the pipe.
+        while pipe and (more := os.read(pipe.fileno(), 2**16)):
+            tail[:] = (tail + more)[-TAIL_BYTES:]

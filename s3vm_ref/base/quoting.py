@@ -1,0 +1,21 @@
+"""Spell a command's argument so that it can be pasted into a shell, Windows' cmd included."""
+
+import re
+import shlex
+import sys
+
+
+def as_argument(text: object) -> str:
+    text = str(text)
+    if re.fullmatch(r"[\w./:+-]+", text):
+        return text
+    # cmd knows only double quotes. A POSIX shell still reads these characters inside them.
+    if sys.platform != "win32" and re.search(r'[$`\\"!]', text):
+        return shlex.quote(text)
+    return '"' + text.replace('"', '""') + '"'
+
+
+def with_value(flag: str, value: str) -> str:
+    """After a space, a value such as -ve would be taken for another flag."""
+    is_like_a_flag = value.startswith("-") and not re.fullmatch(r"-[0-9]*", value)
+    return flag + ("=" if is_like_a_flag else " ") + as_argument(value)

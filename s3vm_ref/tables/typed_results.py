@@ -1,0 +1,106 @@
+"""Refuse to replace a result of ours into which the user has typed since."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from ..base.arrays import Ints, Mask
+from .audit_keys import is_key, read_keys
+from .cells import fold, is_missing
+from .classes import class_codes
+from .decoding import open_bytes
+from .document import Document, Options
+from .reading import read_document
+from .svmlight import SvmlightDocument
+from .table_document import TableDocument
+from .values import TELLING_CELLS
+
+START_BYTES = 2**20  # A result shows by then that it is one.
+SIGNS = (b"predicted", b"audit_key", b"PK\x03\x04")  # The last begins a workbook, which may be one.
+
+
+def check_nothing_typed(outputs: Mapping[str, Path | None], source: Document) -> None:
+    """`outputs` maps each flag to its file, and `source` is the file that the command has read."""
+    for flag, path in outputs.items():
+        if path and path.is_file() and (sign := _typing_in(path, source)):
+            raise ValueError(
+                f"{path} is an earlier result that was edited since ({sign}), and would be lost: "
+                f"give {flag} another name, or delete the file"
+            )
+
+
+def _typing_in(path: Path, source: Document) -> str | None:
+    start = b""
+    try:
+        with open_bytes(path) as file:
+            start = file.read(START_BYTES)
+        if not any(sign in start or sign in start.replace(b"\0", b"") for sign in SIGNS):  # UTF-16
+            return None
+        sheet = source.options.sheet if start.startswith(b"PK") else None
+        old = read_document(path, Options(sheet=sheet, header=True, decimal="."))
+    except ValueError as error:
+        return f"it cannot be read: {error}" if b",audit_key" in start.replace(b";", b",") else None
+    if isinstance(old, SvmlightDocument):
+        return "a target was filled in" if old.has_new_targets() else None
+    assert isinstance(old, TableDocument)
+    return next(_signs(old, source), None)
+
+
+def _signs(old: TableDocument, source: Document) -> Iterator[str]:
+    table, markers = old.table, source.options.unlabeled
+    keys, predicted, origin = map(old.added_column, ("audit_key", "predicted", "source"))
+    if keys is not None and any(map(is_key, table.cells(keys))):
+        try:
+            result = read_keys(table.cells(keys), table.place)
+        except ValueError:
+            yield "its rows or keys were changed"
+            return
+        names, labels, known = result.names, result.labels, result.given
+        markers = result.unlabeled
+        if predicted in old.earlier and predicted is not None:
+            shown = class_codes(table.cells(predicted), names, ())[1]
+            if np.any((shown >= 0) & (shown != labels)):
+                yield "a prediction was changed"
+    elif predicted in old.earlier and predicted is not None and origin is not None:
+        names = list(dict.fromkeys(map(str.strip, table.cells(predicted))))
+        labels = class_codes(table.cells(predicted), names, ())[1]
+        known = np.isin(table.cells(origin), ("given", "checked"))
+        if predicted not in old.replaced:
+            yield "a prediction or its source was changed"
+    else:
+        return
+
+    if known.any() and (column := _label_column(old, names, labels, known)) is not None:
+        cells = table.cells(column)
+        answers = class_codes(cells, names, markers)[1]
+        # What most predicted rows hold, unless it is a class, is the user's marker for no label.
+        usual = Counter(answers[~known].tolist()).most_common(1)
+        marker = usual[0][0] if usual and usual[0][0] >= len(names) else -1
+        typed = np.where(known, answers != labels, (answers >= 0) & (answers != marker))
+        if typed.any():
+            yield f"{table.place(int(typed.argmax()))} has a new label"
+
+    read = set(map(fold, source.table.names)) if isinstance(source, TableDocument) else set()
+    first_of_ours = min(j for j in (predicted, keys) if j is not None)
+    for j in range(first_of_ours, len(table)):
+        is_ours = j in old.replaced or j in (predicted, origin, keys, old.added_column("audit"))
+        is_new = not is_ours and fold(table.names[j]) not in read
+        if is_new and not all(map(is_missing, set(table.cells(j)))):
+            yield f"column {table.names[j]!r} was added"
+
+
+def _label_column(
+    old: TableDocument, names: Sequence[str], labels: Ints, known: Mask
+) -> int | None:
+    """Of the user's columns, the one that agrees best with the labels that were given."""
+    rows = np.flatnonzero(known)[:TELLING_CELLS].tolist()
+
+    def agreement(j: int) -> tuple[int, int]:
+        cells = old.table.cells(j)
+        agreeing = class_codes([cells[row] for row in rows], names, ())[1] == labels[rows]
+        return int(agreeing.sum()), cells.count("")  # A feature may agree too, but has few gaps.
+
+    own = [j for j in range(len(old.table)) if j not in old.earlier]
+    return max(own, key=agreement, default=None)
