@@ -64,9 +64,7 @@ def find_sheet(data: bytes, title: str | None, progress: Progress) -> Sheet:
 def _read_sheet(data: bytes, title: str, progress: Progress) -> Sheet:
     sheet = Sheet(title)
     overrides = _survey(Archive(data), sheet, progress)
-    values = CalamineWorkbook.from_filelike(_without_long_merges(data, title)).get_sheet_by_name(
-        title
-    )
+    values = CalamineWorkbook.from_filelike(_simplified(data, title)).get_sheet_by_name(title)
     rows: dict[int, list[object]] = {}
     if values.start:  # Its rows start at the sheet's first, but its columns at the first in use.
         margin: list[object] = [""] * values.start[1]
@@ -84,14 +82,17 @@ def _read_sheet(data: bytes, title: str, progress: Progress) -> Sheet:
     return sheet
 
 
-def _without_long_merges(data: bytes, title: str) -> IO[bytes]:
-    """LibreOffice writes a merge across row 9 as "9:9", which python-calamine cannot read."""
+def _simplified(data: bytes, title: str) -> IO[bytes]:
+    """Without what python-calamine may fail on: errors such as #SPILL!, and merges such as 9:9."""
     archive, copy = Archive(data), io.BytesIO()
     part = archive.sheet_part(title)
-    if not re.search(rb'mergeCell ref="([0-9]+|[A-Z]+):', archive.read(part)):
+    if not re.search(rb'mergeCell ref="([0-9]+|[A-Z]+):| t="e"', archive.read(part)):
         return io.BytesIO(data)
     for merges in descend(archive.edit(part), "mergeCells"):
         merges.clear()
+    for cell in descend(archive.edit(part), "sheetData", "row", "c"):
+        if cell.get("t") == "e":
+            cell.set("t", "str")
     archive.save(copy)
     copy.seek(0)
     return copy
