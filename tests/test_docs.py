@@ -23,6 +23,7 @@ from .excerpts import EXCERPT, refreshed
 from .helpers import ROOT
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md")), ROOT / "datasets" / "README.md"]
+PAGES.append(ROOT / "CHANGELOG.md")
 FLAGS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
 
 

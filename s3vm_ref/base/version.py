@@ -1,3 +1,3 @@
 """The version of s3vm-ref, which stored files name."""
 
-VERSION = "0.3.0"
+VERSION = "0.4.0"

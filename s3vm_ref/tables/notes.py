@@ -122,7 +122,8 @@ def _doubtful_categories(name: str, column: ColumnValues) -> Iterator[str]:
     yield from near_twins(column.categories, f"column {name!r}")
     if 0 < sum(map(is_number, column.categories)) < len(column.categories):
         yield f"warning: column {name!r} has words, so its numbers were read as categories too"
-    elif len(column.categories) > 2 and all(map(number_and_unit, column.categories)):
+    units = [both[1] for both in map(number_and_unit, column.categories) if both]
+    if len(set(units)) < len(units) == len(column.categories):  # In 1st, 2nd, 3rd no unit recurs.
         yield f"warning: column {name!r} has several units, so its numbers were read as categories"
 
 

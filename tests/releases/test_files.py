@@ -60,7 +60,8 @@ def test_a_released_audit_reads_its_answers_as_it_did(tmp_path):
     assert (tmp_path / "final.csv").read_text() == (RELEASE / "final.csv").read_text()
 
 
-def test_a_model_of_format_2_keeps_its_answers(tmp_path):
-    stored, out = RELEASE.parent / "model-2", tmp_path / "out.csv"
-    run("apply", stored / "table.npz", RELEASE / "new-loans.csv", "-o", out, "--confidence")
+@pytest.mark.parametrize(("version", "new"), [(2, "new-loans.csv"), (3, "new-parcels.csv")])
+def test_the_sample_of_each_format_of_models_keeps_its_answers(tmp_path, version, new):
+    stored, out = RELEASE.parent / f"model-{version}", tmp_path / "out.csv"
+    run("apply", stored / "table.npz", RELEASE / new, "-o", out, "--confidence")
     assert_same_answers(out, stored / "applied.csv")

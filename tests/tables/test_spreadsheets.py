@@ -78,6 +78,7 @@ def with_note(finish):
 def test_a_filter_reaches_our_columns_beyond_a_note(label, finish):
     assert label(with_note(finish), "-o", "out.xlsx").status == 0
     assert load_workbook("out.xlsx").active.auto_filter.ref == "A1:F5"
+    assert b"!$A$1:$F$5<" in parts(Path("out.xlsx").read_bytes())["xl/workbook.xml"]
 
 
 def test_the_filters_hidden_name_grows_too(label):

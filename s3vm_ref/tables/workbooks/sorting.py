@@ -4,20 +4,21 @@ It sorts the range of a filter or of an Excel table. Without those it sorts the 
 around the cursor, which ends at an empty column. A column outside that range stays behind.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from xml.etree.ElementTree import Element, SubElement
 
 from openpyxl.utils import quote_sheetname
 from openpyxl.utils.cell import absolute_coordinate
 from openpyxl.worksheet.cell_range import CellRange
 
-from .archive import area_of, descend
+from .archive import area_of, descend, prefix_of
 from .creating import escaped
 from .sheet_editing import SheetEditor
 from .sheet_reading import UnusableWorkbook
 
-# The format fixes the order of a sheet's elements. A filter follows the last of these.
+# The format fixes the order of the elements in a sheet and in a workbook.
 BEFORE_A_FILTER = ("sheetData", "sheetCalcPr", "sheetProtection", "protectedRanges", "scenarios")
+BEFORE_THE_NAMES = ("sheets", "functionGroups", "externalReferences")
 
 
 def sort_together(
@@ -35,10 +36,8 @@ def sort_together(
 
     filters = descend(editor.sheet, "autoFilter")
     if not (filters or tables or adjoins):
-        tags = [child.tag.removeprefix(editor.prefix) for child in editor.sheet]
-        place = 1 + max(i for i, tag in enumerate(tags) if tag in BEFORE_A_FILTER)
-        filters = [Element(editor.prefix + "autoFilter", ref=data.coord)]
-        editor.sheet.insert(place, filters[0])
+        filters = [_insert(editor.sheet, "autoFilter", BEFORE_A_FILTER)]
+        filters[0].set("ref", data.coord)
     for owner in filters:
         area = area_of(owner.get("ref", "A1"))
         if not area.isdisjoint(data):
@@ -93,6 +92,18 @@ def _rename_filter(editor: SheetEditor, area: CellRange) -> None:
     """The workbook holds the filter's range again under a hidden name, which LibreOffice reads."""
     book = editor.archive.edit(editor.archive.main_part)
     position = [sheet.get("name") for sheet in descend(book, "sheets", "sheet")].index(editor.title)
-    for name in descend(book, "definedNames", "definedName"):
-        if (name.get("name"), name.get("localSheetId")) == ("_xlnm._FilterDatabase", str(position)):
-            name.text = f"{quote_sheetname(editor.title)}!{absolute_coordinate(area.coord)}"
+    key = {"name": "_xlnm._FilterDatabase", "localSheetId": str(position)}
+    names = descend(book, "definedNames", "definedName")
+    names = [name for name in names if key.items() <= name.attrib.items()]
+    if not names:
+        lists = descend(book, "definedNames") or [_insert(book, "definedNames", BEFORE_THE_NAMES)]
+        names = [SubElement(lists[0], prefix_of(book) + "definedName", key, hidden="1")]
+    names[0].text = f"{quote_sheetname(editor.title)}!{absolute_coordinate(area.coord)}"
+
+
+def _insert(parent: Element, tag: str, after: Sequence[str]) -> Element:
+    """A new child, behind the last child that has one of the tags in `after`."""
+    prefix = prefix_of(parent)
+    last = max(i for i, child in enumerate(parent) if child.tag.removeprefix(prefix) in after)
+    parent.insert(last + 1, Element(prefix + tag))
+    return parent[last + 1]
