@@ -49,6 +49,8 @@ def warn(message: str, category: type[Warning]) -> None:
 
 def unmasked(values: Any) -> Any:
     """A masked array with NaN, or else None, in each masked cell. Anything else stays as it is."""
+    if isinstance(values, list | tuple) and any(map(np.ma.isMaskedArray, values)):
+        values = np.ma.stack(values)
     if not np.ma.is_masked(values):
         return values
     if values.dtype.kind in "fiub":

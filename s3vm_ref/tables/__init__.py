@@ -5,7 +5,7 @@ A table is read in five steps, and no step looks at a later one:
 
 1. bytes      decoding.py   standard input, compression and the encoding
 2. rows       rows.py       separators and quotes
-3. header     header.py     which row names the columns; table.py holds the cells, without the totals
+3. header     header.py     which row names the columns; table.py holds the cells below it
 4. roles      roles.py      labels or feature; earlier_runs.py knows the columns that we added
 5. features   features.py   the matrix; classes.py and markers.py do the same for the labels
 

@@ -13,6 +13,7 @@ from .spelling import resembled
 from .table import Table
 
 UNLIKELY = 0.001  # An honest file is refused with about this chance, or less.
+FEWEST_OF_OTHER_CLASSES = 10  # Predictions of nearly one class agree with any order alike.
 AS_TYPED = "If the cells are as you mean them, add --as-typed"
 
 
@@ -78,6 +79,33 @@ def check_not_filled_down(table: Table, result: MarkedResult, answers: Ints) -> 
             f"{places(table, repeats)}, which contradicts what the checked rows show. If the "
             f"column was filled down, empty the cells that are no answers. {AS_TYPED}"
         )
+
+
+def check_marked_rows_not_sorted(result: MarkedResult, answers: Ints) -> None:
+    """Under a filter, sorting or filling down leaves the other rows alone.
+
+    A table may truly be in the order of its classes, but then the predictions show it too.
+    """
+    drawn = answers[result.marked & (answers >= 0)]
+    runs = 1 + np.count_nonzero(np.diff(drawn))
+    if runs == len(np.unique(drawn)) and agree_by_chance(result, answers):
+        raise ValueError(
+            "the marked rows' answers stand in one block for each class, and agree with the "
+            f"predictions only by chance. If they were sorted or filled down, {START_AGAIN}. "
+            f"{AS_TYPED}"
+        )
+
+
+def agree_by_chance(result: MarkedResult, answers: Ints) -> bool:
+    """Whether the answers match the predictions no better than they would in a random order."""
+    checked = result.marked & (answers >= 0)
+    drawn, predicted = answers[checked], result.labels[checked]
+    shares = np.bincount(predicted, minlength=answers.max() + 1) / max(1, len(drawn))
+    if np.sum(predicted != shares.argmax()) < FEWEST_OF_OTHER_CLASSES:
+        return False
+    chance = shares[drawn].mean()
+    error = np.sqrt(chance * (1 - chance) / len(drawn))
+    return bool(np.mean(drawn == predicted) <= chance + 2 * error)  # the usual two standard errors
 
 
 def places(table: Table, rows: Mask) -> str:

@@ -7,11 +7,18 @@ from pathlib import Path
 import numpy as np
 
 from ..base.arrays import Array, Ints
-from .audit_answers import check_classes, check_not_filled_down, check_not_sorted, places
+from .audit_answers import (
+    check_classes,
+    check_marked_rows_not_sorted,
+    check_not_filled_down,
+    check_not_sorted,
+    places,
+)
 from .audit_keys import MarkedResult, is_key, read_keys, write_keys
 from .cells import fold, is_missing, quoted
 from .classes import class_codes
 from .document import Document
+from .markers import is_placeholder
 from .output import is_workbook_name
 from .table import Table
 from .table_document import TableDocument
@@ -68,12 +75,15 @@ def read_checked(
     markers = [*result.unlabeled, *document.options.unlabeled]
     cells = table.cells(label)
     # Only so can a word that usually means "no label", such as NA, be an answer.
-    unusual = sorted({*filter(is_missing, new_classes)} & {*cells} - {*result.names})
+    unusual = sorted(
+        n for n in {*new_classes} & {*cells} - {*result.names} if is_missing(n) or is_placeholder(n)
+    )
     names, answers = class_codes(cells, [*result.names, *unusual], markers)
     check_classes(table, result, names, answers, class_codes(new_classes, names, ())[1])
     if not as_typed:
         check_not_sorted(table, result, answers)
         check_not_filled_down(table, result, answers)
+        check_marked_rows_not_sorted(result, answers)
 
     predicted = document.added_column("predicted")
     if predicted is not None and _holds_the_predictions(document, predicted, result):

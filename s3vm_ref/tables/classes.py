@@ -11,7 +11,7 @@ from ..base.arrays import Ints
 from ..base.quoting import with_value
 from .cells import LARGEST_EXACT, final_zeros, fold, is_marker, is_missing, listed, loose_meaning
 from .file_options import Options
-from .markers import check_short_codes, doubtful_classes, further_markers
+from .markers import check_short_codes, doubtful_classes, further_markers, is_placeholder
 from .numerals import evident_mark, number_in
 from .spelling import likely_slips
 from .values import FEW_VALUES
@@ -137,6 +137,11 @@ def _doubts(sizes: dict[str, int], meant: Sequence[str], source: str) -> list[st
         f"has {sizes[other]}; if it is a slip, correct it"
         for name, other in list(slips.items())[:FEW_VALUES]
     ]
+    doubts += [
+        f"warning: {source} has {name!r} and {name.rstrip('0')!r}, which were read as different"
+        for name in sizes
+        if final_zeros(name) and name.rstrip("0") in sizes and name not in meant
+    ]
     return doubts + near_twins([name for name in sizes if name not in slips], source)
 
 
@@ -155,9 +160,10 @@ def class_codes(
         alike[_loose_key(name, mark)].append(code)
     for cell, _ in counts.most_common():
         key = _loose_key(cell, mark)
+        is_like_no_label = is_missing(cell) or is_placeholder(cell)
         if cell.strip() in names:
             position[cell] = names.index(cell.strip())
-        elif is_marker(cell) or key in unlabeled or (is_missing(cell) and not alike[key]):
+        elif is_marker(cell) or key in unlabeled or (is_like_no_label and not alike[key]):
             position[cell] = -1
         elif len(alike[key]) == 1:
             position[cell] = alike[key][0]

@@ -4,13 +4,14 @@ import re
 from collections.abc import Mapping, Sequence
 
 from ..base.quoting import with_value
-from .cells import MISSING_WORDS, fold
+from .cells import MISSING_WORDS, fold, is_missing
 from .numerals import number_in
 from .outliers import MISSING_CODES
 
 # People write these where they have no label, and seldom mean them as classes.
 _PLACEHOLDER = re.compile(
-    r"""[-\u2013\u2014.?_'"]*|#\S+[!?]|missing|unknown|unlabell?ed|tbd|todo"""
+    r"""[-\u2013\u2014.?_'"]*|#\S+[!?]|n\.[ad]\.?|\((blank|empty)\)"""
+    r"|missing|unknown|(un|not )labell?ed|tbd|todo"
 )
 _EITHER = ("none", "nat", *MISSING_WORDS)  # as in none, mild and severe; or Na, K and Cl
 
@@ -44,11 +45,13 @@ def further_markers(sizes: Mapping[str, int], gaps: int, meant: Sequence[str]) -
     A file is given to have its gaps filled. So where it shows no other, a placeholder is the gap.
     """
     doubtful = [name for name in doubtful_classes(list(sizes)) if name not in meant]
-    placeholders = list(filter(is_placeholder, doubtful))
-    if placeholders and not gaps and len(sizes) - len(placeholders) >= 2:
-        return placeholders
+    most = [name for name in doubtful if not gaps and 2 * sizes[name] > sum(sizes.values())]
+    markers = [n for n in doubtful if is_placeholder(n) or (n in most and is_missing(n))]
+    if markers and not gaps and len(sizes) - len(markers) >= 2:
+        return markers
     for name in doubtful:
-        if name in placeholders or (not gaps and 2 * sizes[name] > sum(sizes.values())):
+        # Beside other gaps, a word such as "unknown" may well be a class, but a dash hardly is.
+        if name in most or (name in markers and not name.isalpha()):
             raise either_meaning(name)
     return []
 

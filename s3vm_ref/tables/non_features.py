@@ -13,30 +13,36 @@ from ..base.arrays import Mask
 from .cells import fold, is_missing
 from .values import TELLING_CELLS, ColumnValues
 
-# A word of its own, or the end of a name such as PassengerId
-_ID_NAME = re.compile(r"(?i:(.*[\W_])?(id|no|nr|row|index)\.?|id[\W_].*|#)|.*[a-z]I[Dd]")
+_ID_WORDS = "id|no|nr|num|number|nummer|row|index|key|serial|record|obs|case|sample|subject|patient"
+# Such a word ends the name, as in "Order no." or PassengerId.
+_ID_NAME = re.compile(rf"(?i:(.*[\W_])?({_ID_WORDS})\.?|id[\W_].*|#)|.*[a-z]I[Dd]")
 # With fewer rows, measurements may by chance all differ, or be 1, 2, 3 and so on.
 FEWEST_NAMED, FEWEST_COUNTED = 4, 20
 FEWEST_ALIKE = 10  # unlabeled rows, before it is no chance that all have the same value
-NEARLY_ALL = 0.9  # A labeling tool also fills in the few rows that were skipped.
+NEARLY_ALL = 0.9  # A few identifiers recur, and a labeling tool also fills in the skipped rows.
 
 
 def numbers_the_rows(name: str, column: ColumnValues) -> str | None:
-    """Whole numbers that never recur, under a name such as "id" or counting from 0 or 1."""
-    if not are_serial(column):
-        return None
+    """Whole numbers that hardly recur, under a name such as "id", or counting without a name.
+
+    Under another name, such as "day", consecutive numbers may well be a measurement.
+    """
     values = column.values[~np.isnan(column.values)]
-    counts = values.min() in (0, 1) and np.ptp(values) == len(values) - 1
-    if _ID_NAME.fullmatch(name) or (counts and len(values) >= FEWEST_COUNTED):
-        return "only numbers the rows"
-    return None
+    if _ID_NAME.fullmatch(name) and len(values) >= FEWEST_NAMED and _are_whole(column):
+        is_id = len(np.unique(values)) > NEARLY_ALL * len(values)
+    else:
+        is_id = bool(re.fullmatch(r"#[0-9]+", name)) and are_consecutive(column)
+    return "only numbers the rows" if is_id else None
 
 
-def are_serial(column: ColumnValues) -> bool:
-    values = column.values[~np.isnan(column.values)]
-    if column.categories or column.unit or len(values) < FEWEST_NAMED:
-        return False
-    return bool(np.all(values == np.rint(values))) and len(np.unique(values)) == len(values)
+def are_consecutive(column: ColumnValues) -> bool:
+    count = len(column.values)
+    spans_the_rows = count >= FEWEST_COUNTED and np.ptp(column.values) == count - 1
+    return bool(spans_the_rows) and _are_whole(column) and len(np.unique(column.values)) == count
+
+
+def _are_whole(column: ColumnValues) -> bool:
+    return not (column.categories or column.unit or np.any(column.values % 1 > 0))
 
 
 def came_with_the_labels(cells: Sequence[str], labeled: Mask) -> str | None:

@@ -10,8 +10,8 @@ from ..base.quoting import as_argument
 from .cells import listed, quoted
 from .classes import near_twins
 from .column import Column
-from .non_features import FEWEST_COUNTED, are_serial
-from .numerals import is_number, number_and_unit
+from .non_features import are_consecutive
+from .numerals import are_no_units, is_number, number_and_unit
 from .outliers import is_code, narrowing_of
 from .values import ColumnValues, MixedUnits, check_percent_signs
 
@@ -123,14 +123,12 @@ def _doubtful_categories(name: str, column: ColumnValues) -> Iterator[str]:
     if 0 < sum(map(is_number, column.categories)) < len(column.categories):
         yield f"warning: column {name!r} has words, so its numbers were read as categories too"
     units = [both[1] for both in map(number_and_unit, column.categories) if both]
-    if len(set(units)) < len(units) == len(column.categories):  # In 1st, 2nd, 3rd no unit recurs.
+    if units and len(units) == len(column.categories) and not are_no_units(set(units)):
         yield f"warning: column {name!r} has several units, so its numbers were read as categories"
 
 
 def _consecutive(name: str, column: ColumnValues) -> Iterator[str]:
-    """Such numbers may be years, and so are used."""
-    count = len(column.values)
-    if count >= FEWEST_COUNTED and np.ptp(column.values) == count - 1 and are_serial(column):
+    if are_consecutive(column):
         yield f"warning: column {name!r} may only number the rows; if so, {ignore_advice(name)}"
 
 

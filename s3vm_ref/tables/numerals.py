@@ -88,6 +88,11 @@ def number_and_unit(cell: str) -> tuple[str, str] | None:
     return match[1], re.sub(r"(?<=..)s$", "", match[2].casefold())
 
 
+def are_no_units(endings: set[str]) -> bool:
+    """Those of 1st and 2nd, or of the seats 5A and 5B."""
+    return endings <= {"st", "nd", "rd", "th"} or {"a", "b"} <= endings
+
+
 def evident_mark(cells: Iterable[str]) -> str | None:
     """The decimal mark of the first cell that is a number in one way only, as 0,25 is."""
     for cell in cells:

@@ -16,6 +16,9 @@ WIDEST_GAP = 5
 FEWEST_CELLS = 5  # Among fewer, a far number is itself in the middle half.
 # Surveys and instruments write these for "missing", with either sign: 99, 999.9, 9999 and so on.
 MISSING_CODES = [10**digits - less for digits in range(2, 11) for less in (0.1, 1)]
+# And these, with their own sign: negative runs of one digit, that of well logs, and 16-bit limits.
+OTHER_CODES: list[float] = [-int(digit * count) for digit in "178" for count in range(1, 6)]
+OTHER_CODES += [-9, -998, -999.25, -(2**15), 2**15 - 1, 2**16 - 1]
 PRICES = (99, 99.9, 999, 999.9)  # In several cells, these are as likely to be meant.
 
 # A rising function, by the points between which it is straight: their x, and their y.
@@ -35,7 +38,7 @@ def widest_gap(numbers: Floats) -> float:
 
 
 def is_code(values: Floats) -> Mask:
-    return np.isin(abs(values), MISSING_CODES)
+    return np.isin(abs(values), MISSING_CODES) | np.isin(values, OTHER_CODES)
 
 
 def range_of_meant_codes(values: Floats) -> tuple[float, float] | None:

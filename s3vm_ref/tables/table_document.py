@@ -32,6 +32,8 @@ USUAL_MARKS = {",": ".", ";": ","}  # Semicolons separate where the comma is the
 
 
 class TableDocument:
+    sheets: Sequence[str] = ()  # the titles, in a workbook
+
     def __init__(self, table: Table, options: Options, dialect: Dialect, encoding: str) -> None:
         self.table, self.options, self.dialect, self.encoding = table, options, dialect, encoding
         self.rows, self.place = len(table.lines), table.place

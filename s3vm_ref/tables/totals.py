@@ -15,14 +15,23 @@ _SUMMARY = re.compile(
     r"((grand|sub) ?)?(totals?|sum|mean|average|avg|median|count|(over)?all|summe"
     r"|gesamt(summe|ergebnis)?|ergebnis|mittelwert|somme|moyenne|totale|totaal)( ?[:.]| \(.*\))?"
 )
+_FIGURES = re.compile(rf"{_SUMMARY.pattern}|sd|std(ev)?|variance|m(in|ax)(imum)?|n")
 
 
 def count_totals(last_rows: Sequence[Sequence[str]], column: Callable[[int], list[str]]) -> int:
     """How many of the last rows are totals. `column(j)` gives all the cells of column j."""
     for count in range(len(last_rows), 0, -1):
-        if all(_is_total(row, count, column) for row in last_rows[-count:]):
+        first, *others = last_rows[-count:]
+        closing = (_is_footnote(row) or _is_total(row, count, column) for row in others)
+        if all(closing) and _is_total(first, count, column):
             return count
     return 0
+
+
+def _is_footnote(row: Sequence[str]) -> bool:
+    """Below a total: a remark, or further figures such as the standard deviations."""
+    first, *others = filter(str.strip, row)
+    return bool(_FIGURES.fullmatch(fold(first))) or not (others or is_number(first))
 
 
 def _is_total(row: Sequence[str], count: int, column: Callable[[int], list[str]]) -> bool:

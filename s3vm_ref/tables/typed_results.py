@@ -1,12 +1,13 @@
 """Refuse to replace a result of ours into which the user has typed since."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
 
 from ..base.arrays import Ints, Mask
+from .audit_files import MARK
 from .audit_keys import is_key, read_keys
 from .cells import fold, is_missing
 from .classes import class_codes
@@ -58,7 +59,11 @@ def _signs(old: TableDocument, source: Document) -> Iterator[str]:
             yield "its rows or keys were changed"
             return
         names, labels, known = result.names, result.labels, result.given
-        markers = result.unlabeled
+        markers, marks = result.unlabeled, old.added_column("audit")
+        if marks is not None and any(
+            _is_filled(c) and fold(c) != MARK for c in set(table.cells(marks))
+        ):
+            yield "a mark was typed over"
         if predicted in old.earlier and predicted is not None:
             shown = class_codes(table.cells(predicted), names, ())[1]
             if np.any((shown >= 0) & (shown != labels)):
@@ -82,13 +87,34 @@ def _signs(old: TableDocument, source: Document) -> Iterator[str]:
         if typed.any():
             yield f"{table.place(int(typed.argmax()))} has a new label"
 
-    read = set(map(fold, source.table.names)) if isinstance(source, TableDocument) else set()
-    first_of_ours = min(j for j in (predicted, keys) if j is not None)
-    for j in range(first_of_ours, len(table)):
-        is_ours = j in old.replaced or j in (predicted, origin, keys, old.added_column("audit"))
-        is_new = not is_ours and fold(table.names[j]) not in read
-        if is_new and not all(map(is_missing, set(table.cells(j)))):
-            yield f"column {table.names[j]!r} was added"
+    ours = {*old.replaced, predicted, origin, keys, old.added_column("audit")}
+    yield from _additions(
+        old, source, ours, first=min(j for j in (predicted, keys) if j is not None)
+    )
+
+
+def _additions(
+    old: TableDocument, source: Document, ours: Collection[int | None], first: int
+) -> Iterator[str]:
+    """Remarks in a column after the `first` of ours, or in an audit's column that was empty."""
+    if not isinstance(source, TableDocument):
+        return
+    read, is_marked = source.table, old.added_column("audit_key") is not None
+    for j, name in enumerate(old.table.names):
+        if j in ours:
+            continue
+        if name in read:
+            is_new = is_marked and not any(map(_is_filled, read[name]))
+        else:
+            is_new = j > first
+        if is_new and any(map(_is_filled, old.table.cells(j))):
+            yield f"column {name!r} was filled in"
+    if len(old.sheets) > 1 and (added := set(old.sheets) - set(source.sheets)):
+        yield f"it has the sheet {max(added)!r}"
+
+
+def _is_filled(cell: str) -> bool:
+    return not is_missing(cell)
 
 
 def _label_column(

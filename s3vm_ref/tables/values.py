@@ -26,6 +26,7 @@ from .cells import (
 from .numerals import (
     CURRENCIES,
     PERCENT_SIGNS,
+    are_no_units,
     evident_mark,
     is_number,
     number_and_unit,
@@ -208,7 +209,7 @@ def _unit_of(name: str, cells: Sequence[str], telling: Sequence[str]) -> str | N
     different = list(dict.fromkeys(units.values()))
     if len(different) == 1:
         return different[0]
-    if _are_few(_counts(cells, Decimals(), exact=False)):  # such as 1st, 2nd and 3rd
+    if are_no_units(set(different) - {""}) or _are_few(_counts(cells, Decimals(), exact=False)):
         return None
     usual = Counter(units.values()).most_common(1)[0][0]
     odd = next(cell for cell, unit in units.items() if unit != usual)

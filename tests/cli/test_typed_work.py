@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+from openpyxl import load_workbook
 
 from s3vm_ref import plan_audit
 
@@ -110,6 +111,12 @@ def unmarked(table):
     return table["label"] == ""
 
 
+def under_a_filter(table, change):
+    labels, shown = table["label"].copy(), table["audit"] == "check"
+    labels[shown] = change(labels[shown])
+    return labels
+
+
 SPOILED = {
     "sorted up": lambda t: sorted(t["label"], key=lambda cell: cell or "~"),
     "sorted down": lambda t: sorted(t["label"], reverse=True),
@@ -118,6 +125,8 @@ SPOILED = {
     "partly filled down": lambda t: t["label"].where(
         t.index > 60, t["label"].replace("", None).ffill()
     ),
+    "sorted under a filter": lambda t: under_a_filter(t, sorted),
+    "filled down under a filter": lambda t: under_a_filter(t, lambda answers: "yes"),
     "one class pasted": lambda t: t["label"].replace("", "yes"),
     "predictions pasted": lambda t: t["label"].mask(unmarked(t), t["predicted"]),
 }
@@ -129,6 +138,35 @@ def test_a_label_column_that_was_not_typed_is_refused_unless_it_is_meant(checked
     done = audit(spoiled)
     assert (done.status, done.out, "--as-typed" in done.err) == (2, "", True)
     assert "--as-typed" not in audit(spoiled, "--as-typed").err
+
+
+def test_answers_that_are_one_row_off_or_copied_get_a_warning(checked, audit):
+    assert "warning" not in audit(checked).err
+    shifted = under_a_filter(checked, lambda answers: np.roll(answers, 1))
+    assert "no better than by chance" in audit(checked.assign(label=shifted)).err
+    assert "the audit is void" in audit(checked.assign(label=checked["predicted"])).err
+
+
+def test_a_dash_skips_a_row(checked, audit):
+    checked.loc[checked.index[checked["audit"] == "check"][:4], "label"] = "-"
+    assert "4 of the 100 marked rows have no label" in audit(checked).err
+
+
+@pytest.mark.parametrize("column", ["audit", "notes"])
+def test_typing_elsewhere_in_a_marked_file_is_kept(label, column):
+    command = TABLE.assign(notes="").to_csv(index=False), "--audit", 10, "-o", "m.csv"
+    assert label(*command).status == 0
+    save(put(50, column, "yes")(read("m.csv")), "m.csv")
+    assert label(*command).status == 2
+
+
+def test_a_sheet_that_was_added_is_kept(label):
+    command = TABLE.to_csv(index=False), "-o", "m.xlsx"
+    label(*command)
+    book = load_workbook("m.xlsx")
+    book.create_sheet("Thoughts")
+    book.save("m.xlsx")
+    assert "it has the sheet 'Thoughts'" in label(*command).err
 
 
 @pytest.mark.parametrize("further", ["all", "the first", "the wrong", "sorted by prediction"])

@@ -154,7 +154,8 @@ def test_what_is_unclear_is_refused_by_its_cause(label, text, cause):
     [
         ("Total,10,", [6]),
         ("all,10,", [6]),
-        ("Mean,2.5,", [6]),
+        ("Mean,2.5,\nSD,1.3,", [6, 7]),
+        ("Total,10,2\nSource: made up,,", [6, 7]),
         ("Sum:,10,\nAverage,2.5,", [6, 7]),
         ("e,2.5,", []),
         ("e,11,", []),

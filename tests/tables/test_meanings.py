@@ -22,6 +22,7 @@ def of_labels(*cells):
     [
         ("id", ROWS + 1),
         ("Serial", ROWS),
+        ("Sample code number", ROWS // 1.01 * 37),
         ("PassengerId", 7 * ROWS + 1000),
         ("order_no", np.random.default_rng(0).permutation(200) * 3),
         ("id", [*ROWS[:-1], ""]),
@@ -40,7 +41,7 @@ def test_a_column_that_says_nothing_of_the_class_is_left_out(examples, name, cel
     text = frame.assign(**{name: cells}).to_csv(index=False)
     found = examples(text)
     assert_array_equal(found.X, examples(frame.to_csv(index=False)).X)
-    assert any(f"{name!r}" in note and f"--keep {name}" in note for note in found.notes)
+    assert any(f"{name!r}" in note and "--keep" in note for note in found.notes)
     if name != "comment":
         assert name in examples(text, keep=[name]).columns.names
 
@@ -49,6 +50,7 @@ def test_a_column_that_says_nothing_of_the_class_is_left_out(examples, name, cel
     ("name", "cells"),
     [
         ("year", ROWS + 1800),
+        ("cycle", ROWS + 1),
         ("paid", 7 * ROWS),
         ("ward_id", ROWS % 9),
         ("weight", np.where(ROWS % 2, ROWS / 7, np.nan)),
@@ -68,7 +70,7 @@ def test_python_leaves_the_same_row_numbers_out():
     assert Columns.learn({"id": ROWS}).names == ["id"]
 
 
-@pytest.mark.parametrize("marker", ["-", "--", ".", "unknown", "TBD", "#REF!"])
+@pytest.mark.parametrize("marker", ["-", "--", ".", "n.a.", "(blank)", "#REF!"])
 def test_a_placeholder_is_no_label_unless_the_file_has_another(label, examples, marker):
     text = of_labels("a", "b", marker, "a")
     assert examples(text).classes.codes.tolist() == [0, 1, -1, 0]
@@ -82,7 +84,17 @@ def test_a_placeholder_is_no_label_unless_the_file_has_another(label, examples, 
     assert len(examples(both, unlabeled=[marker]).classes.names) == 2
 
 
-@pytest.mark.parametrize("marker", ["None", "-1", "-999", "99", "Na"])
+@pytest.mark.parametrize("word", ["unknown", "TBD", "Na"])
+def test_a_word_for_no_label_is_a_class_beside_empty_cells(label, examples, word):
+    assert examples(of_labels("a", "b", *[word] * 3)).classes.names == ["a", "b"]
+    assert f"{word} was read as a class" in label(of_labels("a", "b", word, "")).err
+
+
+def test_final_zeros_that_part_two_classes_are_named(label):
+    assert "has '0.50' and '0.5', which were read as" in label(of_labels("0.5", "0.50", 2, "")).err
+
+
+@pytest.mark.parametrize("marker", ["None", "-1", "-999", "99"])
 def test_a_class_that_may_be_the_marker_is_refused_where_it_fills_the_column(label, marker):
     assert "--class" in label(of_labels(1, 2, *[marker] * 3)).err
     for cells in ((1, 2, marker), (1, 2, marker, "")):
@@ -168,5 +180,13 @@ def test_several_units_are_refused_unless_they_are_meant(label, cells, cause):
     assert label(text, "--keep", "size").status == 0
 
 
-def test_a_few_grades_with_letters_are_categories():
-    assert Columns.learn({"c": ["1st", "2nd", "3rd"] * 2}).width == 3
+@pytest.mark.parametrize(
+    "names",
+    [
+        ["1st", "2nd", "3rd", *(f"{floor}th" for floor in range(4, 25))],
+        [f"{year}{letter}" for year in range(5, 13) for letter in "ABC"],
+    ],
+)
+def test_ordinals_and_seats_are_categories(examples, names):
+    found = examples(two_classes().assign(c=np.resize(names, 200)).to_csv(index=False))
+    assert (found.columns.width, "warning" in " ".join(found.notes)) == (26, False)

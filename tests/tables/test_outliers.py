@@ -72,7 +72,7 @@ def test_two_distant_classes_stay_apart(label, far):
     assert result(label(table.to_csv(index=False)))["predicted"].tolist() == truth
 
 
-@pytest.mark.parametrize("code", [-999, -99, 999, 9999, -9999.9, 99999])
+@pytest.mark.parametrize("code", [-999, -99, 999, 9999, -9999.9, 99999, -1, -888, -32768])
 @pytest.mark.parametrize("scale", [None, "standard"])
 def test_a_lone_code_is_a_missing_cell_in_any_table(code, scale):
     heights = np.linspace(150, 190, 30).tolist()

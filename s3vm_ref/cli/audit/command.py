@@ -111,10 +111,11 @@ def _check_others(drawn: Verdict, others: dict[int, int], unanswered: int) -> No
     # The accuracy of the drawn verdict's labels, if the rows without an answer are right, or wrong.
     most, least = 1 - np.array([wrong, wrong + unanswered]) / len(drawn.labels)
     if most < drawn.accuracy.low - ROUNDING or least > drawn.accuracy.high + ROUNDING:
+        differ = f"{wrong:,} of those differ from" if wrong else "those are all copies of"
         raise ValueError(
-            f"{len(others):,} rows that were not marked have a label, and {wrong:,} of those "
-            "differ from the prediction. That contradicts the checked rows, which put the accuracy "
-            f"near {drawn.accuracy.value:.0%}. If the column was filled down or pasted over, empty "
+            f"{len(others):,} rows that were not marked have a label, and {differ} the "
+            "predictions. That contradicts the checked rows, which put the accuracy near "
+            f"{drawn.accuracy.value:.0%}. If the column was filled down or pasted over, empty "
             f"the cells that are no answers. {AS_TYPED}"
         )
 

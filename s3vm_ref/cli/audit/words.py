@@ -8,6 +8,7 @@ import numpy as np
 
 from ...advice.audit import AuditPlan, Verdict
 from ...base.arrays import Ints, Mask
+from ...tables.audit_answers import agree_by_chance
 from ...tables.audit_files import CheckedFile
 from ...tables.cells import listed, quoted
 
@@ -32,7 +33,15 @@ def about_answers(file: CheckedFile, place: Callable[[int], str]) -> Iterator[st
             f"warning: new class among the checked rows: {classes}, on {places(new)}. It had no "
             "label, so no other row can have got it: run label again on the final file"
         )
-    if (others := answered & ~result.marked & ~result.given).any():
+    if agree_by_chance(result, file.answers):
+        yield (
+            "warning: the answers agree with the predictions no better than by chance. Unless the "
+            "method has failed, they are in the wrong rows, or do not name each row's class"
+        )
+    others = answered & ~result.marked & ~result.given
+    if others.sum() > result.marked.sum() and np.all((file.answers == result.labels)[answered]):
+        yield "warning: every answer equals the prediction. If they were copied, the audit is void"
+    if others.any():
         yield (
             f"{others.sum()} row(s) that were not marked have a label now. They keep it, but are "
             "no evidence, since they were not drawn at random."

@@ -31,6 +31,7 @@ class Sheet:
     uncomputed_rows: dict[int, list[int]] = field(default_factory=dict)  # of those, no result
     zero_columns: set[int] = field(default_factory=set)  # whose formulas all have the result 0
     total_rows: set[int] = field(default_factory=set)  # that an Excel table marks as its totals
+    all_titles: list[str] = field(default_factory=list)  # of the workbook's sheets
     notes: list[str] = field(default_factory=list)
 
 
@@ -50,6 +51,7 @@ def find_sheet(data: bytes, title: str | None, progress: Progress) -> Sheet:
     small = []
     for name in wanted:
         sheet = _read_sheet(data, name, progress)
+        sheet.all_titles = book.sheet_names
         if title is None and len(sheets) > 1:
             sheet.notes.append(f"Sheet {name!r} was read; --sheet chooses among {titles}.")
         # A table to learn from has a header and two classes. Less is more likely a cover sheet.

@@ -46,6 +46,7 @@ class WorkbookDocument(TableDocument):
             numbered = ((line, cells(row)) for line, row in sheet.rows.items())
             table = Table(numbered, options, ",", sheet.total_rows)
             super().__init__(table, replace(options, decimal=mark), Dialect(), "utf-8-sig")
+        self.sheets = sheet.all_titles
         self.texts = texts  # the cells that the sheet marks as text
         table.notes += sheet.notes
         # We write no formulas, so a column that has one is the user's.
