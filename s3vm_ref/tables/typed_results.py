@@ -96,20 +96,18 @@ def _signs(old: TableDocument, source: Document) -> Iterator[str]:
 def _additions(
     old: TableDocument, source: Document, ours: Collection[int | None], first: int
 ) -> Iterator[str]:
-    """Remarks in a column after the `first` of ours, or in an audit's column that was empty."""
+    """Remarks in a column after the `first` of ours, or anywhere in a file to be audited."""
     if not isinstance(source, TableDocument):
         return
     read, is_marked = source.table, old.added_column("audit_key") is not None
     for j, name in enumerate(old.table.names):
         if j in ours:
             continue
-        if name in read:
-            is_new = is_marked and not any(map(_is_filled, read[name]))
-        else:
-            is_new = j > first
+        was_empty = is_marked and name in read and not any(map(_is_filled, read[name]))
+        is_new = was_empty or (name not in read and j > first)
         if is_new and any(map(_is_filled, old.table.cells(j))):
             yield f"column {name!r} was filled in"
-    if len(old.sheets) > 1 and (added := set(old.sheets) - set(source.sheets)):
+    if is_marked and len(old.sheets) > 1 and (added := set(old.sheets) - set(source.sheets)):
         yield f"it has the sheet {max(added)!r}"
 
 

@@ -161,7 +161,7 @@ def test_typing_elsewhere_in_a_marked_file_is_kept(label, column):
 
 
 def test_a_sheet_that_was_added_is_kept(label):
-    command = TABLE.to_csv(index=False), "-o", "m.xlsx"
+    command = TABLE.to_csv(index=False), "--audit", 10, "-o", "m.xlsx"
     label(*command)
     book = load_workbook("m.xlsx")
     book.create_sheet("Thoughts")
