@@ -4,13 +4,13 @@ from .advice.audit import AuditPlan, Verdict, plan_audit
 from .advice.estimate import Estimate, estimate_accuracy
 from .advice.suggestions import suggest
 from .base.validation import ConvergenceWarning, DoubtWarning
+from .loading import load_model
+from .migrations import open_old_pickles
 from .model.induction import Induction, induce
 from .model.prediction import Model, Prediction
 from .model.saving import save_model
-from .moved import keep_old_paths
 from .pipeline import Transduction, transduce
-from .tables.columns import Columns
-from .tables.saved_models import load_model
+from .tables.features.columns import Columns
 
 __all__ = [
     "AuditPlan",
@@ -32,4 +32,4 @@ __all__ = [
     "transduce",
 ]
 
-keep_old_paths()
+open_old_pickles()

@@ -9,15 +9,15 @@ from importlib.util import resolve_name
 
 import pytest
 
-from s3vm_ref.moved import NEW_HOMES
+from s3vm_ref.migrations import NEW_HOMES
 
 from .helpers import ROOT
 
 # Each of these imports only from those before it. The core needs nothing but NumPy and cvxopt.
-CORE = ["textbook", "base", "structure", "svm", "selection", "pipeline", "model", "advice"]
-RE_EXPORTS = ["moved", "kernels", "scaling", "__init__"]
+CORE = ["textbook", "base", "kernels", "scaling", "structure", "svm", "selection", "blend"]
+CORE += ["pipeline", "model", "advice"]
 ON_TOP = ["estimators", "plots", "testing", "experiments", "course", "cli", "__main__"]
-LAYERS = [*CORE, "tables", *RE_EXPORTS, *ON_TOP]
+LAYERS = [*CORE, "tables", "migrations", "loading", "__init__", *ON_TOP]
 FILES = sorted(path.relative_to(ROOT) for path in (ROOT / "s3vm_ref").rglob("*.py"))
 
 
@@ -74,6 +74,6 @@ def test_no_two_classes_share_a_name():
 
 
 @pytest.mark.parametrize("module", NEW_HOMES)
-def test_every_moved_name_is_found_at_its_old_path(module):
+def test_every_class_of_an_old_pickle_is_found_at_its_old_path(module):
     old = import_module(f"s3vm_ref.{module}")
     assert all(getattr(old, name) is not None for name in NEW_HOMES[module])

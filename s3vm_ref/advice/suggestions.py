@@ -18,9 +18,8 @@ from typing import Any
 import numpy as np
 
 from ..base.arrays import Floats, Ints, Rows, is_sparse
-from ..base.distances import default_width, euclidean
-from ..base.kernels import gaussian
 from ..base.validation import as_rows, check_count, with_default_float_errors
+from ..kernels import default_width, euclidean, gaussian
 from ..model.prediction import Prediction
 from ..pipeline import Transduction
 

@@ -33,6 +33,12 @@ def blocks(rows: int, columns: int, entries: int = 2**16) -> Iterator[slice]:
     return (slice(first, first + height) for first in range(0, rows, height))
 
 
+def draw_rows(m: int, count: int, seed: int) -> Ints:
+    """The numbers of `count` of m rows, in order. One more row changes at most one of them."""
+    lots = np.random.default_rng(seed).random(m)
+    return np.sort(np.argsort(lots)[:count])
+
+
 def subtract_rows(vector: Floats, M: Floats, rows: Ints, weights: Floats) -> None:
     """vector -= weights @ M[rows], without a copy of all those rows."""
     for part in blocks(len(rows), len(vector)):

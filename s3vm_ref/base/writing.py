@@ -8,14 +8,11 @@ import shutil
 import sys
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from itertools import combinations
 from pathlib import Path
-from stat import S_ISREG
-from typing import IO, Any, BinaryIO, TypeAlias
+from typing import BinaryIO, TextIO, TypeAlias
 
 FileName: TypeAlias = str | os.PathLike[str]
-Identity: TypeAlias = tuple[int, int]  # a file's device and inode, which all its names share
-
-MOST_LINKS = 40  # as in Linux; a loop of links ends here
 
 
 def check_outputs(
@@ -29,25 +26,20 @@ def check_outputs(
     `outputs` maps each flag to its file. An input "-" is standard input, and a None among either
     is skipped. `prints` says that the command also writes a result to standard output.
     """
-    read = {_stream_identity(sys.stdin) if name == "-" else _identity(name) for name in inputs}
-    read.discard(None)
-    flags: dict[Identity | str, str] = {}
-    if prints and (printed := _stream_identity(sys.stdout)):
-        if printed in read:
-            raise ValueError("standard output is an input, which is never overwritten")
-        flags[printed] = "standard output"
-    for flag, name in outputs.items():
-        if name is None:
-            continue
-        path = output_path(name)
-        if _identity(path) in read:
-            raise ValueError(
-                f"{path} is an input, which is never overwritten: give {flag} another name"
-            )
-        _check_writable(path)
-        first = flags.setdefault(_identity(path) or os.path.normcase(os.path.realpath(path)), flag)
-        if first != flag:
-            raise ValueError(f"{first} and {flag} name the same file")
+    read = [_descriptor(sys.stdin) if name == "-" else name for name in inputs if name]
+    paths = {flag: _writable(name) for flag, name in outputs.items() if name is not None}
+    printed = _descriptor(sys.stdout) if prints else -1
+    if any(_same_file(printed, name) for name in read):
+        raise ValueError("standard output is an input, which is never overwritten")
+    for flag, path in paths.items():
+        if any(_same_file(path, name) for name in read):
+            advice = f"give {flag} another name"
+            raise ValueError(f"{path} is an input, which is never overwritten: {advice}")
+        if _same_file(path, printed):
+            raise ValueError(f"standard output and {flag} name the same file")
+    for (flag, path), (other_flag, other) in combinations(paths.items(), 2):
+        if os.path.realpath(path) == os.path.realpath(other) or _same_file(path, other):
+            raise ValueError(f"{flag} and {other_flag} name the same file")
 
 
 def output_path(name: FileName) -> Path:
@@ -72,20 +64,14 @@ def write_new(name: FileName, data: bytes) -> bool:
 
 @contextmanager
 def writing(name: FileName) -> Iterator[BinaryIO]:
-    """A file that takes the place of `name` if the block ends well, and is deleted otherwise.
-
-    A device, a pipe or an open descriptor such as /dev/stdout is written to, and never replaced.
-    """
-    path = output_path(name)
-    _check_writable(path)
+    """A file that takes the place of `name` if the block ends well, and is deleted otherwise."""
+    path = _writable(name)
     if _is_stream(path):
-        descriptor = _descriptor(path)
-        with naming(name), open(path if descriptor is None else os.dup(descriptor), "wb") as file:
+        with naming(name), path.open("ab") as file:
             yield file
         return
     path = Path(os.path.realpath(path))  # A link stays a link.
-    # The name is cut so that the draft's is not too long for the file system.
-    draft = path.with_name(f".{path.name[:50]}.{os.getpid()}.part")
+    draft = path.with_name(f".s3vm-ref-{os.getpid()}.part")
     try:
         with naming(name, draft):
             with draft.open("wb") as file:
@@ -108,54 +94,37 @@ def naming(name: FileName, draft: Path | None = None) -> Iterator[None]:
         raise
 
 
-def _check_writable(path: Path) -> None:
-    folder = Path(os.path.realpath(path)).parent
-    if path.is_dir() or not path.parent.is_dir() or not folder.is_dir():
+def _writable(name: FileName) -> Path:
+    path = output_path(name)
+    if path.is_dir() or not path.parent.is_dir():
         raise ValueError(f"cannot write {path}: it must be a file in a folder that exists")
-    if _descriptor(path) is not None:
-        return
-    needed = [path] if path.exists() else []
-    if not _is_stream(path):
-        needed.append(folder)  # The draft is made there.
-    if not all(os.access(place, os.W_OK) for place in needed):
+    if _is_stream(path):
+        return path
+    if not os.access(path.parent, os.W_OK):
         raise ValueError(f"cannot write {path}: permission denied")
-    if path.is_file():
+    if path.exists():
         try:
             path.open("ab").close()  # Only this shows the lock that Excel holds on Windows.
         except PermissionError:
-            raise ValueError(
-                f"cannot write {path}: another program has it open, or it is locked; close it there"
-            ) from None
+            cause = "another program has it open, or it is read-only"
+            raise ValueError(f"cannot write {path}: {cause}") from None
+    return path
 
 
 def _is_stream(path: Path) -> bool:
-    return _descriptor(path) is not None or (path.exists() and not path.is_file())
+    """A pipe, a device or a name such as /dev/stdout is written to, and never replaced."""
+    return path.exists() and (not path.is_file() or str(path.parent) in ("/dev", "/dev/fd"))
 
 
-def _descriptor(path: Path) -> int | None:
-    """The number of the open file that this name leads to, if it leads through /dev/fd."""
-    for _ in range(MOST_LINKS):
-        if path.name.isdecimal() and os.path.realpath(path.parent) == os.path.realpath("/dev/fd"):
-            return int(path.name)
-        if not path.is_symlink():
-            break
-        path = path.parent / path.readlink()
-    return None
+def _same_file(one: FileName | int, other: FileName | int) -> bool:
+    """A terminal or a pipe holds nothing that could be lost, so only a regular file counts."""
+    return os.path.isfile(one) and os.path.isfile(other) and os.path.samefile(one, other)
 
 
-def _identity(file: FileName | int | None) -> Identity | None:
-    """None unless it is a regular file: a terminal or a pipe holds nothing that could be lost."""
-    try:
-        status = None if file is None else os.stat(file)
-    except OSError:
-        return None
-    return (status.st_dev, status.st_ino) if status and S_ISREG(status.st_mode) else None
-
-
-def _stream_identity(stream: IO[Any] | None) -> Identity | None:
+def _descriptor(stream: TextIO | None) -> int:
     if stream is None:
         raise ValueError("standard input or output is closed: name a file instead")
     try:
-        return _identity(stream.fileno())
+        return stream.fileno()
     except OSError:  # A caller has put something in its place that is no file.
-        return None
+        return -1

@@ -6,12 +6,12 @@ from pathlib import Path
 import numpy as np
 
 from ..base.writing import check_outputs
+from ..loading import load_model
 from ..model.prediction import predict_rows
-from ..tables.columns import Columns
-from ..tables.reading import read_document
-from ..tables.saved_models import load_model
-from ..tables.sparse_columns import SparseColumns
-from ..tables.typed_results import check_nothing_typed
+from ..tables.audit.typed_results import check_nothing_typed
+from ..tables.documents.reading import read_document
+from ..tables.features.columns import Columns
+from ..tables.features.sparse_columns import SparseColumns
 from .file_flags import add_file_flags, reading_options
 from .label.summary import predicted_counts
 from .terminal import progress_bar, say

@@ -4,10 +4,10 @@ from argparse import ArgumentParser, Namespace
 
 import numpy as np
 
-from ..base.scaling import scale_columns
 from ..base.validation import check_count
 from ..experiments.data import BUNDLED, load
 from ..pipeline import METHODS, Settings, compare
+from ..scaling import scale_columns
 from .terminal import DEFAULT, progress_bar
 
 PURPOSE = "hide all but 10 labels of a real data set, and run every method"

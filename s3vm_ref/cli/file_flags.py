@@ -4,7 +4,7 @@ from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, N
 from pathlib import Path
 
 from ..base.writing import output_path
-from ..tables.document import Options
+from ..tables.documents.document import Options
 
 SEPARATOR_NAMES = {"comma": ",", "semicolon": ";", "tab": "\t", "bar": "|", "space": " "}
 MARK_NAMES = {"point": ".", "comma": ","}

@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from ..course.problems import MAKERS, problem_sheet
-from ..tables.output import open_output
+from ..tables.documents.output import open_output
 from .course import write_into
 from .terminal import DEFAULT
 

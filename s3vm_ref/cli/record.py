@@ -9,7 +9,7 @@ from typing import Any
 
 from ..base.version import VERSION
 from ..base.writing import write_whole
-from ..tables.notes import a_few
+from ..tables.features.notes import a_few
 from .file_flags import output_file
 from .terminal import say
 

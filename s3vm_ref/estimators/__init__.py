@@ -21,3 +21,6 @@ __all__ = [
     "LabeledKFold",
     "TableEncoder",
 ]
+
+for _name in __all__:  # A pickle then names this module, and not the file that a class is in.
+    globals()[_name].__module__ = __name__

@@ -5,15 +5,16 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.base import TransformerMixin
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from ..base.arrays import Array, Floats, is_sparse
 from ..base.validation import unmasked
-from ..tables.columns import Columns, as_mapping
+from ..tables.features.columns import Columns, as_mapping
+from .pickling import StoredEstimator
 
 
-class TableEncoder(TransformerMixin, BaseEstimator):  # type: ignore[misc]
+class TableEncoder(TransformerMixin, StoredEstimator):  # type: ignore[misc]
     """Turns a table into features as `label` does: numbers, categories, gaps and scaling.
 
     The columns of a DataFrame or a dict are found by name, and those of an array by position.

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from sklearn.utils.validation import column_or_1d
 
 from ..base.arrays import Array, Mask
-from ..tables.markers import doubtful_classes, is_placeholder
+from ..tables.labels.markers import doubtful_classes, is_placeholder
 
 USUAL_MARKER = -1  # scikit-learn's
 

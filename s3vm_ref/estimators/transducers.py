@@ -8,7 +8,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.base import ClassifierMixin
 from sklearn.metrics import accuracy_score
 from sklearn.utils import check_random_state
 from sklearn.utils.multiclass import check_classification_targets
@@ -29,13 +29,12 @@ from ..pipeline import Settings
 from ..pipeline.kernel import KernelFunction, takes_kernel_values
 from ..pipeline.settings import MAX_ROWS
 from .labels import check_no_marker, known_labels, label_doubts, marker_in
-
-PICKLE_FORMAT = 2
+from .pickling import StoredEstimator
 
 
 # The fields become the keyword parameters of `__init__`, where scikit-learn looks for them.
 @dataclass(kw_only=True, repr=False, eq=False)
-class _Transducer(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+class _Transducer(ClassifierMixin, StoredEstimator):  # type: ignore[misc]
     """After `fit`: `classes_`, `transduction_` and `confidence_` for every row, and `result_`."""
 
     _method: ClassVar[str]
@@ -144,22 +143,6 @@ class _Transducer(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     @property
     def _takes_kernel_values(self) -> bool:
         return takes_kernel_values(getattr(self, "kernel", None))
-
-    def __getstate__(self) -> dict[str, Any]:
-        return {**super().__getstate__(), "_format": PICKLE_FORMAT}
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        version = state.pop("_format", 1)
-        if version > PICKLE_FORMAT:
-            raise ValueError(f"this estimator was stored in format {version}: upgrade s3vm-ref")
-        if version == 1 and self._method == "blend" and state["max_rows"] == MAX_ROWS:
-            # That was the default, and stood for no limit.
-            state["max_rows"] = None
-        # In the oldest pickles, the model of a precomputed kernel has the labeled rows first.
-        labeled_first = state.pop("_labeled_first", None)
-        if labeled_first is not None and state["_inducer"].kernel.rows_are_values:
-            state["_inducer"] = in_row_order(state["_inducer"], np.argsort(labeled_first))
-        super().__setstate__(state)
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

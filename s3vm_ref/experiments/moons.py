@@ -3,7 +3,7 @@
 They illustrate how the rules behave, and are no evidence that one is better.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -48,8 +48,7 @@ def draw_moons(moons: Moons) -> Figure:
     X_labeled, y, X_unlabeled, truth = moons.rows()
     results = moons.run()
     svm = results["svm"].labels
-    hidden: Transduction[Any] = Transduction(truth, truth, None, np.full(len(truth), False))
-    panels = {"the hidden labels": hidden}
+    panels = {"the hidden labels": replace(results["svm"], labels=truth, svm_labels=truth)}
     for method, result in results.items():
         changed, right = result.labels != svm, result.labels == truth
         counts = f", fixed {np.sum(changed & right)}, broke {np.sum(changed & ~right)}"

@@ -7,7 +7,7 @@ from scipy.io import loadmat
 
 from ..base.arrays import Ints, Rows, dense
 from ..base.validation import as_classes, as_rows
-from ..tables.reading import read_document
+from ..tables.documents.reading import read_document
 from .data import BENCHMARK, BUNDLED, Dataset
 
 SUFFIXES = (".csv", ".csv.gz", ".mat")

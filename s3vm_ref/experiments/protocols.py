@@ -6,9 +6,8 @@ from itertools import product
 import numpy as np
 
 from ..base.arrays import Floats, Ints, Rows, sign
-from ..base.distances import distances, squared_norms
 from ..base.folds import deal_folds
-from ..base.kernels import gaussian_kernel, linear_kernel
+from ..kernels import distances, gaussian_kernel, linear_kernel, squared_norms
 from ..pipeline import Settings
 from ..svm import solve_smo
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..base.arrays import Array, is_sparse
-from ..base.distances import default_width, distances
+from ..kernels import default_width, distances
 from ..pipeline import Settings, check_size, compare
 from ..pipeline.geometry import GRAPH_WIDTH
 from ..pipeline.settings import MAX_ROWS

@@ -14,7 +14,6 @@ from ..base.validation import check_count, column_names
 from ..pipeline.kernel import Given
 from ..pipeline.limits import check_rows
 from ..pipeline.result import Transduction
-from ..pipeline.settings import Settings
 from ..pipeline.transduction import as_data, geometry_for, run_method, settings_for
 from .prediction import Model, Prediction, extend
 from .training import baseline_svms, extends_by_neighbours, learn
@@ -101,11 +100,3 @@ def draw(u: int, sample: int | None, rng: np.random.Generator) -> Ints:
     if sample is not None:
         check_count("sample", sample)
     return np.sort(rng.permutation(u)[:sample])
-
-
-def _train(
-    X: Rows, names: tuple[str, ...], y: Ints, settings: Settings, result: Transduction[Any]
-) -> Model:
-    """What an older pickle of an Induction calls for its model. It does not name its method."""
-    extended_like = "propagation" if result.propagation else "tsvm"
-    return replace(learn(extended_like, X, y, settings, result, names), method=None)

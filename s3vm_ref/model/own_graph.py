@@ -38,14 +38,7 @@ def induce_on_graph(W: Rows, classes: Array, y: Ints, **options: Any) -> Inducti
     labels = classes[scores.argmax(axis=1)]
     confidence = confidence_of(lead(spread.F, scores.argmax(axis=1)))
     result = Transduction(
-        labels,
-        commonest,
-        None,
-        spread.reached,
-        classes=classes,
-        scores=scores,
-        confidence=confidence,
-        details=spread,
+        labels, commonest, None, spread.reached, classes, scores, confidence, spread
     )
     model = Model(
         classes=classes,

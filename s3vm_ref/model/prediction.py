@@ -13,16 +13,16 @@ from typing import Any, Protocol
 import numpy as np
 
 from ..base.arrays import Array, Floats, Ints, Mask, Rows, blocks, dense
-from ..base.distances import euclidean
 from ..base.progress import Progress, unreported
 from ..base.validation import DoubtWarning, as_rows, in_order, warn, with_default_float_errors
-from ..pipeline.kernel import KERNELS, Kernel
+from ..kernels import euclidean
+from ..pipeline.kernel import Kernel
 from ..pipeline.multiclass import class_scores
-from ..pipeline.result import confidence_of, lead
+from ..pipeline.result import lead
 from ..structure.walks import unit_rows
 from .curve import TIE, plain_curve
+from .duplicates import NO_DUPLICATE, Duplicates
 from .ranges import Bounds
-from .twins import NO_TWIN, Twins
 
 BLOCK = 2**21  # kernel values at a time, which is 16 MB
 MOST_NAMED = 5  # columns in one warning
@@ -39,7 +39,7 @@ class Encoder(Protocol):
         """The features of each row of the table."""
 
     def limits(self) -> Floats:
-        """2 x width: for each feature, the values at which it holds a stray cell, or infinities."""
+        """2 x width: for each feature, the values at which it holds a far number, or infinities."""
 
     def column_of(self, feature: int, /) -> str:
         """The name of the table's column from which this feature comes."""
@@ -112,12 +112,9 @@ class Model:
         """A pickle holds the fields alone. The rest is made again when it is needed."""
         return {part.name: getattr(self, part.name) for part in fields(self)}
 
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(vars(_from_version_1(**state)) if "machines" in state else state)
-
     @cached_property
-    def _twins(self) -> Twins:
-        return Twins(self.X, self.precedence)
+    def _duplicates(self) -> Duplicates:
+        return Duplicates(self.X, self.precedence)
 
     @cached_property
     def _bounds(self) -> Bounds:
@@ -142,7 +139,7 @@ def extend(model: Model, X: Rows, progress: Progress) -> Prediction:
     """Label new rows, a block at a time. Unlike `predict_rows`, it does not warn of far rows."""
     count = X.shape[0]
     scores, confidence = np.empty((count, len(model.classes))), np.empty(count)
-    # However few the support rows, a block must stay small: `Twins` makes a copy of each row.
+    # However few the support rows, a block must stay small: `Duplicates` makes a copy of each row.
     support = len(model._svms.support) if len(model.biases) else model.X.shape[0]
     for rows in blocks(count, max(support, 500), entries=BLOCK):
         scores[rows], confidence[rows] = _predict_block(model, X[rows])
@@ -167,15 +164,15 @@ def _predict_block(model: Model, X: Rows) -> tuple[Floats, Floats]:
     confidence = np.interp(lead(scores, scores.argmax(axis=1)), *model.curve)
     far, _ = _far_cells(model, X)
     confidence[far] = np.minimum(confidence[far], TIE)
-    twins = model._twins.of(X)
-    seen = twins != NO_TWIN
-    scores[seen], confidence[seen] = model.F[twins[seen]], model.confidence[twins[seen]]
+    duplicates = model._duplicates.of(X)
+    seen = duplicates != NO_DUPLICATE
+    scores[seen], confidence[seen] = model.F[duplicates[seen]], model.confidence[duplicates[seen]]
     return scores, confidence
 
 
 def has_seen(model: Model, X: Rows) -> Mask:
     """True for a row that equals one of the transduction's, and so keeps that one's scores."""
-    return np.asarray(model._twins.of(X) != NO_TWIN)
+    return np.asarray(model._duplicates.of(X) != NO_DUPLICATE)
 
 
 def _neighbours_scores(model: Model, X: Rows) -> Floats:
@@ -214,17 +211,4 @@ def _far_in_words(model: Model, rows: Ints, features: Ints) -> str:
         f"{count:,} {'row lies' if count == 1 else 'rows lie'} far outside the values that the "
         f"model learned from ({', '.join(named)}). Such a row's label is a guess, with a "
         f"confidence of at most {TIE}: check the units, and any codes for a missing value"
-    )
-
-
-Inducer = Model  # the name in pickles of version 1
-
-
-def _from_version_1(X: Rows, F: Floats, kernel: str, width: float, machines: list[Any]) -> Model:
-    m, c = F.shape
-    weights = np.reshape([machine.y * machine.alpha for machine in machines], (-1, m)).T
-    biases = np.array([machine.bias for machine in machines])
-    confidence = confidence_of(lead(F, F.argmax(axis=1)))
-    return Model(
-        np.arange(c), X, F, confidence, np.arange(m), KERNELS[kernel](width), weights, biases
     )

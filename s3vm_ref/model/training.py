@@ -8,11 +8,11 @@ from ..base.arrays import Array, Floats, Ints, Rows
 from ..base.progress import Meter, Progress
 from ..base.validation import DoubtWarning, warn, with_default_float_errors
 from ..pipeline.contract import Extension, Method
-from ..pipeline.cost import matrix_bytes
 from ..pipeline.doubts import KERNEL_ADVICE
 from ..pipeline.geometry import Geometry
 from ..pipeline.kernel import Gaussian, Given, Kernel
 from ..pipeline.limits import explaining_lack_of_memory
+from ..pipeline.memory import matrix_bytes
 from ..pipeline.methods import METHODS
 from ..pipeline.multiclass import against_rest, class_scores, positive_classes
 from ..pipeline.result import Transduction, lead
@@ -23,9 +23,6 @@ from ..svm.smo import smo
 from .curve import matching_curve
 from .prediction import Model, SVMs
 
-# After a method that holds no m x m matrix, the model does not either: its SVMs learn from the
-# labeled rows and this many others. docs/blend.md has what that costs in accuracy.
-MOST_TRAINING_ROWS = 5000
 TOLERANCE = 1e-4  # Only the labels and the order of the leads are needed of these SVMs.
 FEWEST_TO_MISS = 3  # A class of one or two rows can be lost by chance.
 
@@ -111,9 +108,7 @@ def baseline_svms(method: str, X: Rows, y: Ints, settings: Settings, classes: Ar
 
 def _training_rows(method: Method[Any], l: int, m: int, seed: int) -> Ints:
     """The numbers of the rows that the model learns from, the l labeled ones first."""
-    if method.matrices > 0:
-        return np.arange(m)
-    drawn = np.random.default_rng(seed).permutation(m - l)[:MOST_TRAINING_ROWS]
+    drawn = np.random.default_rng(seed).permutation(m - l)[: method.model_rows]
     return np.concatenate([np.arange(l), l + np.sort(drawn)])
 
 

@@ -1,7 +1,7 @@
 """From rows to labels: validate once, measure the geometry, and run a method."""
 
-from .cost import Cost, Size
 from .limits import check_size, row_limit
+from .memory import Size
 from .methods import METHODS
 from .result import Guarding, Transduction
 from .settings import Settings
@@ -9,7 +9,6 @@ from .transduction import compare, size_of, transduce
 
 __all__ = [
     "METHODS",
-    "Cost",
     "Guarding",
     "Settings",
     "Size",

@@ -1,20 +1,19 @@
 """The one contract that every method keeps. docs/architecture.md has an example."""
 
+import math
 from collections.abc import Callable
 from dataclasses import KW_ONLY, dataclass
 from enum import Enum, auto
 from typing import Generic
 
 from ..base.arrays import Array
-from .cost import Cost, Size, growing_time, matrix_bytes
+from .memory import Size, one_matrix
 from .problem import Problem
 from .result import Details, Transduction
-from .settings import Settings
+from .settings import MAX_ROWS, Settings
 from .side import Side
 
 __all__ = ["Explanation", "Extension", "Method", "Problem", "Side", "Transduction"]
-
-USUAL_TIME = growing_time(squared=1.0)  # about that of TSVM
 
 
 @dataclass(frozen=True)
@@ -41,22 +40,18 @@ class Method(Generic[Details]):
     run: Callable[[Problem], Transduction[Details]]
     # Gets a result whose classes are 0, 1, 2 and so on, and the name of each.
     explain: Callable[[Transduction[Details], Array], Explanation]
-    # How many m x m matrices it holds at once. With none, `max_rows` limits only the labeled rows.
-    matrices: int = 1
-    sample: int = 2000  # unlabeled rows to transduce in a large table; see docs/models.md
     _: KW_ONLY
     # What `explain` may give as columns and as sources. A final * stands for a class's name.
     columns: tuple[str, ...] = ()
     sources: tuple[str, ...] = ("svm",)
     extension: Extension = Extension.SVM
     takes_class_weight: bool = False
-    memory: Callable[[Size], float] | None = None  # in bytes, if `matrices` does not tell it
-    seconds: Callable[[Size], float] = USUAL_TIME
+    memory: Callable[[Size], float] = one_matrix  # in bytes
+    max_rows: float = MAX_ROWS  # unless the caller gives another limit
+    sample: int = 2000  # unlabeled rows that `label` transduces past that; see docs/models.md
+    exact_delta_rows: float = math.inf  # Among more rows, delta is estimated from a sample.
+    model_rows: int | None = None  # unlabeled rows from which its model learns, if not all
     # For a method that reads a setting in a way of its own: the settings as it means them.
     adjust: Callable[[Settings], Settings] | None = None
     # For a method that goes wrong in a way of its own: the likely cause of a doubtful result.
     likely_cause: Callable[[Problem, Transduction[Details]], str | None] | None = None
-
-    def cost(self, size: Size) -> Cost:
-        memory = self.memory(size) if self.memory else self.matrices * matrix_bytes(size.rows)
-        return Cost(memory, self.seconds(size))

@@ -16,7 +16,7 @@ MOST_ROWS = 0.9  # The rows form separate groups if this share lies clearly near
 # A class is nearly empty with under a tenth of its expected rows. If fewer than five were
 # expected, chance alone can leave it so.
 NEARLY_NONE, FEWEST_EXPECTED = 0.1, 5
-FEWEST_FOR_A_GAP = 10  # Among fewer rows, a gap between two kinds of distances can be chance.
+FEWEST_TO_SEPARATE = 10  # Among fewer rows, two kinds of distances can differ by chance.
 
 
 def nearest_labels(problem: Problem) -> Floats:
@@ -30,11 +30,9 @@ def nearest_labels(problem: Problem) -> Floats:
     return nearest[l:]
 
 
-def doubts(
-    method: Method[Any], problem: Problem, result: Transduction[Any], nearest: Floats
-) -> Iterator[str]:
+def doubts(method: Method[Any], problem: Problem, result: Transduction[Any]) -> Iterator[str]:
     """A sentence for each sign that shows, the most telling first."""
-    l, u = len(problem.y), len(nearest)
+    l, u = len(problem.y), len(result.labels)
     if u == 0:
         return
     found, svm = result.scores.argmax(axis=1), problem.svm_scores.argmax(axis=1)
@@ -50,13 +48,14 @@ def doubts(
     if problem.settings.C * np.max(K[0, 0] + K.diagonal() - 2 * K[0]) < LEAST_SPREAD:
         yield f"the kernel can hardly tell the rows apart. {KERNEL_ADVICE}"
 
+    nearest = nearest_labels(problem)
     clear, nearest_class = _clearly_nearest(nearest), nearest.argmin(axis=1)
     separate = clear.mean() >= MOST_ROWS
-    strays = clear & (found != nearest_class)
-    if separate and strays.any():
+    misplaced = clear & (found != nearest_class)
+    if separate and misplaced.any():
         yield (
-            f"the rows form separate groups, yet {strays.sum()} of them got another class than "
-            f"their group's labels. {cause(np.any(strays & (svm != nearest_class)))}"
+            f"the rows form separate groups, yet {misplaced.sum()} of them got another class than "
+            f"their group's labels. {cause(np.any(misplaced & (svm != nearest_class)))}"
         )
 
     shares = np.array(problem.shares, dtype=float)
@@ -95,5 +94,5 @@ def _clearly_nearest(nearest: Floats) -> Mask:
     nearest class is less than every row's distance to its second nearest.
     """
     closest, runner_up = np.sort(nearest, axis=1)[:, :2].T
-    gap = len(nearest) >= FEWEST_FOR_A_GAP and closest.max() < runner_up.min()
-    return np.asarray((2 * closest < runner_up) | gap)
+    all_apart = len(nearest) >= FEWEST_TO_SEPARATE and closest.max() < runner_up.min()
+    return np.asarray((2 * closest < runner_up) | all_apart)

@@ -1,20 +1,18 @@
 """What the methods read from the rows, without any label. Each part is made when first asked for.
 
-Reading one part never changes another. To get by with one m x m matrix all the same, the geometry
-keeps a spare matrix of distances that no method sees. It reads delta and the dendrogram from that,
-and then turns it into the first of `D`, `K` and `graph()` that a method asks for.
+A matrix of all pairs of rows is most of a method's memory. So the kernel and the graphs are each
+written over the distances that they are made from.
 """
 
 import math
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
-from ..base.arrays import Floats, Ints, Rows
-from ..base.distances import default_width, default_width_of_rows, euclidean
-from ..base.kernels import gaussian
+from ..base.arrays import Floats, Ints, Rows, draw_rows
 from ..base.progress import Meter
+from ..kernels import default_width, default_width_of_rows, euclidean, gaussian
 from ..structure.dendrogram import Dendrogram
 from ..structure.linkage import spanning_dendrogram
 from ..structure.lloyd import best_clustering
@@ -23,8 +21,7 @@ from .kernel import Given, Kernel
 from .settings import Settings
 
 GRAPH_WIDTH = 0.25  # times delta; docs/readings.md has the evidence
-# Up to here a matrix takes 128 MB at most. The mean over this many rows gives delta to about 1%.
-FEW_ROWS = 4000
+DELTA_SAMPLE = 4000  # The mean distance among this many rows gives delta to about 1%.
 
 
 @dataclass
@@ -32,25 +29,30 @@ class Geometry:
     X: Rows  # the m rows: the labeled ones, then the unlabeled ones
     settings: Settings
     meter: Meter
-    most_in_matrix: float = math.inf  # Among more rows, distances are measured a block at a time.
-    most_for_delta: float = math.inf  # Among more rows, delta is the mean over FEW_ROWS of them.
-    _spare: Floats | None = field(default=None, init=False, repr=False)
+    exact_delta_rows: float = math.inf
+
+    def distances(self) -> Floats:
+        """The m x m distances, in a new matrix that the caller may overwrite."""
+        D = self.settings.kernel_kind.distances(self.X, self.meter.phase(0.1))
+        if "delta" not in vars(self):  # It costs little now, and a second pass later.
+            self.delta = default_width(D)
+        return D
 
     @cached_property
     def D(self) -> Floats:
-        """The m x m distances."""
-        return self.take_distances()
+        """The m x m distances, to keep."""
+        return self.distances()
 
     @cached_property
     def delta(self) -> float:
         """The mean distance between two rows."""
-        if self._has_all_pairs:
-            return default_width(self._distances())
-        if self.X.shape[0] <= self.most_for_delta:
+        if self._kernel_is_given:
+            return default_width(self.distances())
+        if self.X.shape[0] <= self.exact_delta_rows:
             return default_width_of_rows(self.X)
-        rng = np.random.default_rng(self.settings.seed)
-        drawn = self.X[rng.choice(self.X.shape[0], FEW_ROWS, replace=False)]
-        return default_width_of_rows(drawn)
+        return default_width_of_rows(
+            self.X[draw_rows(self.X.shape[0], DELTA_SAMPLE, self.settings.seed)]
+        )
 
     @cached_property
     def kernel(self) -> Kernel:
@@ -59,14 +61,16 @@ class Geometry:
     @cached_property
     def K(self) -> Floats:
         """The m x m kernel matrix. Every machine is trained on it, so it is read-only."""
-        K = self.kernel.matrix(self.X, self.take_distances())
-        K.flags.writeable = False
-        return K
+        return self._kernel_over(self.distances())
 
     @cached_property
     def tree(self) -> Dendrogram:
-        """The dendrogram of single linkage."""
-        return spanning_dendrogram(self._distances(), self.meter.phase(0.05))
+        """The dendrogram of single linkage. Its distances then become K, unless there is one."""
+        D = self.distances()
+        tree = spanning_dendrogram(D, self.meter.phase(0.05))
+        if "K" not in vars(self):
+            self.K = self._kernel_over(D)
+        return tree
 
     @cached_property
     def clusters(self) -> Ints:
@@ -80,12 +84,12 @@ class Geometry:
 
     def graph(self) -> Floats:
         """Gaussian weights W between all rows, in a matrix that is the caller's own."""
-        width, D = self.graph_width, self.take_distances()
-        return gaussian(D, width, out=D)
+        D = self.distances()
+        return gaussian(D, self.graph_width, out=D)
 
     def neighbour_graph(self) -> tuple[Floats, float]:
         """Weights W between each row and its nearest, and the width of a typical row's weights."""
-        W, m = self.take_distances(), self.X.shape[0]
+        W, m = self.distances(), self.X.shape[0]
         edges = exact_neighbours(W, NEIGHBOURS, most_ties(m))
         reach = reaches(edges, m)
         weights = edge_weights(edges.length, reach[edges.start], self.delta)
@@ -95,34 +99,25 @@ class Geometry:
         typical = np.median(reach[reach > 0]) if reach.any() else GRAPH_WIDTH * self.delta
         return W, float(typical) / 2
 
-    def take_distances(self) -> Floats:
-        """The m x m distances, in a matrix that is the caller's own."""
-        _ = self.delta  # Later it would cost a second matrix.
-        D = self._distances()
-        self._spare = None
-        return D
-
     def D_to_first(self, count: int, rows: slice) -> Floats:
         """The distances from these rows to the first `count` rows, which are the labeled ones."""
-        if self._has_all_pairs:
-            return self._distances()[rows, :count].copy()
-        return euclidean(self.X[rows], self.X[:count])
+        if not self._kernel_is_given:
+            return euclidean(self.X[rows], self.X[:count])
+        own = self.K.diagonal()
+        return np.sqrt(np.maximum(0, own[rows, None] + own[:count] - 2 * self.K[rows, :count]))
 
     def K_to_first(self, count: int, rows: slice) -> Floats:
         """The kernel between these rows and the first `count` rows."""
-        # Past a tenth of the columns, a matrix beside the spare one would be noticed in memory.
-        many_columns = self._has_all_pairs and 10 * count > self.X.shape[0]
-        if "K" in vars(self) or many_columns:
+        if "K" in vars(self):
             return self.K[rows, :count]
         return self.kernel.between(self.X[rows], self.X, slice(count))
 
     @property
-    def _has_all_pairs(self) -> bool:
-        """A kernel of the caller's own is checked, and gives its distances, only as a whole."""
-        is_given = isinstance(self.settings.kernel_kind, Given)
-        return is_given or self.X.shape[0] <= self.most_in_matrix
+    def _kernel_is_given(self) -> bool:
+        """Then the rows may mean anything, and the distances come from the kernel."""
+        return isinstance(self.settings.kernel_kind, Given)
 
-    def _distances(self) -> Floats:
-        if self._spare is None:
-            self._spare = self.settings.kernel_kind.distances(self.X, self.meter.phase(0.1))
-        return self._spare
+    def _kernel_over(self, D: Floats) -> Floats:
+        K = self.kernel.matrix(self.X, D)
+        K.flags.writeable = False
+        return K

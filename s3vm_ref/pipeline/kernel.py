@@ -8,10 +8,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..base.arrays import Floats, Ints, Rows, blocks, dense
-from ..base.distances import centred, euclidean, products
-from ..base.kernels import gaussian
 from ..base.progress import Progress
 from ..base.validation import as_floats
+from ..kernels import centred, euclidean, gaussian, products
 from ..svm.solvers import SAMPLE, check_kernel
 
 KernelFunction: TypeAlias = Callable[[Any, Any], ArrayLike]

@@ -1,11 +1,10 @@
 """How many rows a method takes, and what to say when they are too many."""
 
-import math
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
-from .cost import matrix_bytes, memory_in_words
 from .kernel import Given
+from .memory import matrix_bytes, memory_in_words, one_matrix
 from .methods import METHODS
 from .settings import MAX_ROWS, Settings
 
@@ -13,9 +12,9 @@ USE_A_SAMPLE = "give `sample` to induce or to an estimator, which then transduce
 
 
 def row_limit(method: str, settings: Settings) -> float:
-    """The most rows that the method takes. The default limit is only for m x m matrices."""
-    holds_matrix = METHODS[method].matrices > 0 or isinstance(settings.kernel_kind, Given)
-    return settings.max_rows or (MAX_ROWS if holds_matrix else math.inf)
+    """The most rows that the method takes. The caller's own kernel is always a whole matrix."""
+    default = MAX_ROWS if isinstance(settings.kernel_kind, Given) else METHODS[method].max_rows
+    return settings.max_rows or default
 
 
 def check_rows(method: str, settings: Settings, labeled: int, unlabeled: int) -> None:
@@ -34,13 +33,12 @@ def check_size(
     limit_name: str = "max_rows",
     otherwise: str = "use a sample of the rows",
 ) -> None:
-    """Refuse more than `max_rows` rows, and say what the methods' matrices would take."""
+    """Refuse more than `max_rows` rows, and say what their matrix would take."""
     if m <= max_rows:
         return
-    matrices = max((METHODS[method].matrices for method in methods), default=1)
     rows = f"there are {m:,} rows"
-    if matrices:
-        memory = memory_in_words(matrices * matrix_bytes(m))
+    if not methods or any(METHODS[method].memory is one_matrix for method in methods):
+        memory = memory_in_words(matrix_bytes(m))
         rows = f"{m:,} rows would take about {memory} of memory"
     raise ValueError(f"{rows}, and {limit_name} is {max_rows:,}: raise that limit, or {otherwise}")
 

@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
@@ -85,7 +84,6 @@ class Problem:
         *,
         evidence: Floats | None = None,
         details: Details = None,  # type: ignore[assignment]
-        **fields: Any,
     ) -> Transduction[Details]:
         """The result of a method that gives these class scores, and its S3VM the `proposal`.
 
@@ -104,5 +102,4 @@ class Problem:
             scores=scores,
             confidence=confidence,
             details=details,
-            **fields,
         )

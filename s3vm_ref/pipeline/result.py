@@ -1,15 +1,13 @@
 """What every method returns."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
 import numpy as np
 
 from ..base.arrays import Array, Floats, Ints, Mask
-from ..selection.by_evidence import Weighing
 from ..selection.choice import Choice
-from ..structure.propagation import Propagation
 
 Details = TypeVar("Details")
 RuleChoice = TypeVar("RuleChoice", bound=Choice)
@@ -27,39 +25,18 @@ class Transduction(Generic[Details]):
     """Every array but `classes` has an entry for each unlabeled row, in the caller's own labels.
 
     `details` holds what is particular to the method: a `Guarding`, a `Propagation`, a `Weighing`,
-    or None. The fields `choices`, `propagation` and `weighing` are other ways to read it.
+    or None.
     """
 
     labels: Array
     svm_labels: Array
     s3vm_labels: Array | None  # the S3VM's proposal, for the methods that train one
     selected: Mask  # True where the method chose that proposal, or propagation's label
-    choices: Mapping[Any, Choice] = field(default_factory=dict, repr=False)
-    propagation: Propagation | None = field(default=None, repr=False)
-    classes: Array = field(default_factory=lambda: np.empty(0))  # sorted
-    # A column for each of the classes. A row's label is the class with the highest score.
-    scores: Floats = field(default_factory=lambda: np.empty((0, 0)))
+    classes: Array  # sorted
+    scores: Floats  # a column for each of the classes; a row's label is the one that scores highest
     # From 0 to 1, and higher where the label is more often right. It is no probability.
-    confidence: Floats = field(default_factory=lambda: np.empty(0))
-    weighing: Weighing | None = field(default=None, repr=False)
-    details: Details = None  # type: ignore[assignment]
-
-    def __post_init__(self) -> None:
-        """Whichever way the details were given, let them be read in both."""
-        fields = vars(self)  # A frozen record is filled through its dictionary.
-        if self.details is None:
-            guarding = Guarding(self.choices) if self.choices else None
-            fields["details"] = guarding or self.propagation or self.weighing
-        elif isinstance(self.details, Guarding):
-            fields["choices"] = self.details.choices
-        elif isinstance(self.details, Propagation):
-            fields["propagation"] = self.details
-        elif isinstance(self.details, Weighing):
-            fields["weighing"] = self.details
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        """An older pickle lacks some fields, and gets their defaults."""
-        vars(self).update(vars(Transduction(**state)))
+    confidence: Floats
+    details: Details
 
 
 def lead(scores: Floats, classes: Ints) -> Floats:

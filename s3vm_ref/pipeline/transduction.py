@@ -1,7 +1,6 @@
 """`transduce`: validate once, train the SVM and the S3VM, and choose between their labels."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
@@ -21,15 +20,15 @@ from ..base.validation import (
     warn,
     with_default_float_errors,
 )
-from .cost import Size
-from .doubts import doubts, nearest_labels
-from .geometry import FEW_ROWS, Geometry
+from .doubts import doubts
+from .geometry import Geometry
 from .kernel import KernelFunction
 from .limits import check_rows, explaining_lack_of_memory
+from .memory import Size
 from .methods import METHODS
 from .problem import Problem
 from .result import Transduction
-from .settings import MAX_ROWS, Settings
+from .settings import Settings
 
 
 def transduce(
@@ -103,13 +102,10 @@ def run_method(
 ) -> Transduction[Any]:
     """The work of `transduce`, on checked arguments. X holds the labeled rows first."""
     problem, chosen = make_problem([method], X, classes, y, settings, progress), METHODS[method]
-    cost = chosen.cost(size_of(X, len(y), len(classes)))
-    with explaining_lack_of_memory(f"{method} on {X.shape[0]:,} rows", cost.bytes):
-        # The doubts need each row's distance to each class's nearest label. Take it first, since
-        # the method may turn the matrix of distances into a kernel.
-        nearest = nearest_labels(problem)
+    memory = chosen.memory(size_of(X, len(y), len(classes)))
+    with explaining_lack_of_memory(f"{method} on {X.shape[0]:,} rows", memory):
         result = chosen.run(problem)
-    for doubt in doubts(chosen, problem, result, nearest):
+    for doubt in doubts(chosen, problem, result):
         warn(doubt, DoubtWarning)
     problem.geometry.meter.report(1.0)
     return result
@@ -141,7 +137,7 @@ def settings_for(method: str, **options: Any) -> Settings:
 
 
 def size_of(X: Rows, labeled: int, classes: int) -> Size:
-    """What a method's cost depends on, for these labeled and unlabeled rows."""
+    """What a method's memory depends on, for these labeled and unlabeled rows."""
     if is_sparse(X):
         return Size(X.shape[0], labeled, X.nnz // X.shape[0] + 1, classes, X.shape[1])
     return Size(X.shape[0], labeled, X.shape[1], classes)
@@ -193,12 +189,8 @@ def make_problem(
 def geometry_for(
     methods: Sequence[str], X: Rows, settings: Settings, progress: Progress | None = None
 ) -> Geometry:
-    geometry = Geometry(X, settings, Meter(progress))
-    if any(METHODS[method].matrices for method in methods):
-        return geometry
-    if list(methods) == ["svm"]:  # It gets the delta of the paper's methods, where those can run.
-        return replace(geometry, most_in_matrix=0, most_for_delta=MAX_ROWS)
-    return replace(geometry, most_in_matrix=FEW_ROWS, most_for_delta=FEW_ROWS)
+    exact_delta_rows = max(METHODS[method].exact_delta_rows for method in methods)
+    return Geometry(X, settings, Meter(progress), exact_delta_rows)
 
 
 def _by_class(shares: Mapping[Any, float], classes: list[Any]) -> list[Fraction]:

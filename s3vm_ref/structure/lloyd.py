@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..base.arrays import Floats, Ints, Rows, dense
-from ..base.distances import euclidean
 from ..base.validation import (
     ConvergenceWarning,
     as_rows,
@@ -13,6 +12,7 @@ from ..base.validation import (
     warn,
     with_default_float_errors,
 )
+from ..kernels import euclidean
 
 
 @dataclass(frozen=True)

@@ -57,9 +57,6 @@ class TSVMFit:
         return sign(self.scores)
 
 
-TSVM = TSVMFit  # its name in earlier releases, which programs and pickles still use
-
-
 @dataclass(frozen=True)
 class Effort:
     """How accurately and for how long to search. Its methods get the round's steps so far."""

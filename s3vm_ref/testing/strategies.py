@@ -6,9 +6,8 @@ import numpy as np
 from hypothesis import strategies as st
 
 from ..base.arrays import Floats, Ints
-from ..base.distances import distances, mean_distance
-from ..base.kernels import gaussian_kernel, linear_kernel
 from ..base.validation import check_count
+from ..kernels import distances, gaussian_kernel, linear_kernel, mean_distance
 from .engine.matrices import near_origin
 
 SHAPES = ("grid", "chain", "blobs", "scatter")
@@ -37,9 +36,6 @@ class DrawnProblem:
     @property
     def u(self) -> int:
         return len(self.X) - len(self.y)
-
-
-Problem = DrawnProblem  # its name in earlier releases
 
 
 def signs(count: int) -> st.SearchStrategy[Ints]:

@@ -18,11 +18,11 @@ from sklearn.semi_supervised import LabelSpreading, SelfTrainingClassifier
 
 from s3vm_ref import transduce
 from s3vm_ref.base.progress import Meter
+from s3vm_ref.blend.guard import by_evidence
 from s3vm_ref.kernels import distances
 from s3vm_ref.pipeline import METHODS, Settings, compare
 from s3vm_ref.pipeline.geometry import Geometry
 from s3vm_ref.pipeline.methods.blend import shapes_and_gaps
-from s3vm_ref.selection.by_evidence import by_evidence
 
 try:
     import graphlearning

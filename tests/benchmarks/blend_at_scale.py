@@ -83,10 +83,11 @@ def growth(args):
         result, seconds = timed(transduce, X[:l], y[:l], X[l:], "blend")
         peak = tracemalloc.get_traced_memory()[1]
         tracemalloc.stop()
-        declared = METHODS["blend"].cost(size_of(X, l, c))
+        declared = METHODS["blend"].memory(size_of(X, l, c))
         ours, svms = (np.mean(labels == y[l:]) for labels in (result.labels, result.svm_labels))
         print(
-            f"| {m:,} | {seconds:.1f} s | {peak / 1e6:,.0f} MB | declared: {declared} "
+            f"| {m:,} | {seconds:.1f} s | {peak / 1e6:,.0f} MB "
+            f"| forecast {declared / 1e6:,.0f} MB "
             f"| right: {ours:.1%}, SVM {svms:.1%} |",
             flush=True,
         )

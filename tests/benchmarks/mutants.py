@@ -32,10 +32,10 @@ TESTS = {  # test files, and the modules that they must guard
     ),
     "pipeline/test_blend_against_textbook structure/test_shapes": "textbook/beyond/blend",
     "selection/test_by_evidence pipeline/test_blend_against_textbook": (
-        "selection/by_evidence selection/regressions"
+        "blend/guard blend/regressions"
     ),
-    "selection/test_probabilities": "selection/probabilities",
-    "structure/test_gaps structure/test_joining": "structure/gaps structure/joining",
+    "selection/test_probabilities": "blend/probabilities",
+    "structure/test_gaps structure/test_joining": "blend/minimax blend/joining",
     "advice/test_audit advice/test_bounds advice/test_no_review": (
         "textbook/beyond/audit advice/audit advice/bounds advice/no_review"
     ),
@@ -50,7 +50,7 @@ TESTS = {  # test files, and the modules that they must guard
     ),
     "svm/test_tsvm": "svm/tsvm",
     "svm/test_separators": "svm/separators",
-    "base/test_kernels": "base/distances base/kernels",
+    "test_kernels": "kernels",
     "pipeline/test_multiclass": "pipeline/multiclass",
 }
 PAIRS = (

@@ -7,7 +7,6 @@ import numpy as np
 from joblib import Parallel, delayed
 
 from s3vm_ref import transduce
-from s3vm_ref.base.scaling import SCALINGS, scale_columns
 from s3vm_ref.experiments.data import BENCHMARK, UCI, load
 from s3vm_ref.experiments.protocols import PROTOCOLS, choose
 from s3vm_ref.experiments.results import Setting, published
@@ -15,6 +14,7 @@ from s3vm_ref.experiments.runs import cells_of
 from s3vm_ref.kernels import distances, gaussian_kernel
 from s3vm_ref.pipeline import Settings, compare
 from s3vm_ref.pipeline.kernel import KERNELS
+from s3vm_ref.scaling import SCALINGS, scale_columns
 from s3vm_ref.selection import s3vm_c, s3vm_p, s3vm_us
 from s3vm_ref.structure import kmeans, propagate, single_linkage
 from s3vm_ref.svm import train_svm, train_tsvm

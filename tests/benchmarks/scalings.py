@@ -10,7 +10,7 @@ import pandas as pd
 from development import SETS, installed, read
 
 from s3vm_ref import transduce
-from s3vm_ref.tables.columns import Columns
+from s3vm_ref.tables.features.columns import Columns
 
 SCALES = (None, "minmax", "standard")
 MOST_ROWS = 500

@@ -19,9 +19,8 @@ from scipy import sparse
 from threadpoolctl import threadpool_limits
 
 from s3vm_ref.base.arrays import sign
-from s3vm_ref.base.distances import squared_norms
 from s3vm_ref.experiments.data import BENCHMARK, load
-from s3vm_ref.kernels import linear_kernel
+from s3vm_ref.kernels import linear_kernel, squared_norms
 from s3vm_ref.svm import solve_smo, train_tsvm
 from s3vm_ref.svm.tsvm import top_positive
 

@@ -9,9 +9,8 @@ import pytest
 
 from s3vm_ref import transduce
 from s3vm_ref.cli import terminal
-from s3vm_ref.cli.label import command, forecast
+from s3vm_ref.cli.label import command
 from s3vm_ref.pipeline import METHODS
-from s3vm_ref.pipeline.cost import Size
 
 from .test_label import SMALL, as_table, columns
 
@@ -61,17 +60,14 @@ def no_memory(monkeypatch):
 def test_a_large_run_is_forecast_and_so_is_a_lack_of_memory(label, no_memory):
     done = label("x,label\n0,a\n1,b\n" + "0.5,\n" * 19_998)
     *_, before, after = done.err.splitlines()
-    assert before.startswith("s3vm-us on 20,000 rows will take about 3.2 GB")
+    assert before.startswith("s3vm-us on 20,000 rows takes about 3.2 GB")
     assert after.startswith("error: memory ran out: s3vm-us on 20,000 rows takes about 3.2 GB")
     assert f"--sample {METHODS['s3vm-us'].sample}" in before
-    assert (done.status, after.split(". ")[-1] + ".") == (2, before.split(". ")[-1])
+    assert (done.status, after.split(". ")[-1]) == (2, before.split(". ")[-1])
 
 
-def test_only_a_long_run_is_forecast_and_the_estimate_counts(label, monkeypatch):
-    text = one_feature(range(7), [*"aaabbb", ""])
-    monkeypatch.setattr(forecast, "LONG", 2 * METHODS["s3vm-us"].cost(Size(7, 6, 1, 2)).seconds)
-    assert "will take" not in label(text).err
-    assert re.search("will take .*, and --estimate .* more", label(text, "--estimate").err)
+def test_a_small_run_is_not_forecast(label):
+    assert "memory" not in label(one_feature(range(7), [*"aaabbb", ""])).err
 
 
 def test_a_log_gets_a_few_lines_of_progress(monkeypatch, capsys):

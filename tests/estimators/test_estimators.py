@@ -57,7 +57,7 @@ def test_training_rows_get_their_transduction_and_new_rows_a_model_of_it(estimat
     if estimator is LabelPropagation:
         reach = np.sort(distances(seen))[:, 10]
         width = np.median(reach[reach > 0]) / 2
-        scores = np.r_[y, model.result_.propagation.F @ [-1, 1]]
+        scores = np.r_[y, model.result_.details.F @ [-1, 1]]
         expected = sign(gaussian_kernel(distances(new, seen), width) @ scores)
     else:
         svc = SVC(C=10, gamma=mean_distance(distances(seen)) ** -2)
@@ -230,7 +230,7 @@ def test_random_state_decides_what_is_drawn():
 
     def clusters(state):
         fitted = S3VMC(k=9, unlabeled=0, random_state=state).fit(rows, np.r_[y, [0] * 60])
-        return fitted.result_.choices[1].clusters.tolist()
+        return fitted.result_.details.choices[1].clusters.tolist()
 
     assert clusters(3) == clusters(np.int64(3)) != clusters(4)
     generator = np.random.RandomState(0)

@@ -10,8 +10,8 @@ from sklearn.frozen import FrozenEstimator
 from sklearn.metrics import recall_score
 from sklearn.model_selection import FixedThresholdClassifier
 
+from s3vm_ref.blend.probabilities import best_sharpness
 from s3vm_ref.estimators import Blend
-from s3vm_ref.selection.probabilities import best_sharpness
 
 pytestmark = pytest.mark.filterwarnings("ignore::s3vm_ref.DoubtWarning")
 

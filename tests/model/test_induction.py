@@ -186,9 +186,8 @@ def test_ordinary_new_rows_are_not_far_outside():
     assert np.mean(model.predict(digits).labels == digit) > 0.6
 
 
-def test_after_a_matrix_free_method_the_model_learns_from_a_bounded_draw(monkeypatch):
-    monkeypatch.setitem(METHODS, "free", replace(METHODS["tsvm"], matrices=0))
-    monkeypatch.setattr(training, "MOST_TRAINING_ROWS", 25)
+def test_a_method_can_bound_the_rows_from_which_its_model_learns(monkeypatch):
+    monkeypatch.setitem(METHODS, "free", replace(METHODS["tsvm"], model_rows=25))
     found = induce(L, y, U[:400], "free")
     taught = training._training_rows(METHODS["free"], 10, 410, seed=0)
     assert len(taught) == 35

@@ -1,21 +1,19 @@
 """What a method is handed stays what it is, and what a method declares is true."""
 
-import pickle
 import tracemalloc
-from dataclasses import replace
 from fnmatch import fnmatchcase
 from itertools import permutations
 
 import numpy as np
 import pytest
-from numpy.testing import assert_allclose, assert_array_equal
+from numpy.testing import assert_allclose
 from scipy import sparse
 from scipy.spatial.distance import cdist, pdist
 from sklearn.svm import SVC
 
 from s3vm_ref import transduce
 from s3vm_ref.base.progress import Meter
-from s3vm_ref.pipeline import METHODS, Cost, Settings, Size, row_limit
+from s3vm_ref.pipeline import METHODS, Settings, row_limit
 from s3vm_ref.pipeline.geometry import Geometry
 from s3vm_ref.pipeline.transduction import make_problem
 
@@ -28,7 +26,8 @@ READINGS = {
     "D": lambda g: g.D,
     "K": lambda g: g.K,
     "graph": lambda g: g.graph(),
-    "own distances": lambda g: g.take_distances(),
+    "tree": lambda g: g.tree.heights,
+    "own distances": lambda g: g.distances(),
     "to the labels": lambda g: g.D_to_first(10, slice(None)),
 }
 
@@ -43,12 +42,12 @@ def test_no_reading_changes_another_in_any_order(kernel):
         shared = fresh()
         held = {name: READINGS[name](shared) for name in order}
         for name in order:
-            assert_array_equal(held[name], alone[name])
+            assert_allclose(held[name], alone[name], rtol=1e-12)
 
 
 def test_writing_into_a_matrix_spoils_no_other():
     shared = Geometry(X, Settings(), Meter(None))
-    for own in (shared.D, shared.graph(), shared.take_distances()):
+    for own in (shared.D, shared.graph(), shared.distances()):
         own[:] = np.nan
     assert shared.delta == pytest.approx(pdist(X).mean())
     assert_allclose(shared.K, np.exp(-((cdist(X, X) / shared.delta) ** 2)))
@@ -66,18 +65,6 @@ def test_a_method_declares_the_columns_and_sources_that_it_gives(method, classes
     matches = np.array([[fnmatchcase(c, d) for d in declared.columns] for c in explanation.columns])
     assert bool(explanation.columns) == bool(declared.columns)
     assert matches.size == 0 or (matches.any(axis=0).all() and matches.any(axis=1).all())
-
-
-def test_the_released_fields_read_the_details():
-    us, spread, blend = (
-        transduce(X[:10], y, X[10:], m) for m in ("s3vm-us", "propagation", "blend")
-    )
-    assert us.choices is us.details.choices
-    assert spread.propagation is spread.details
-    assert blend.weighing is blend.details
-    assert (us.propagation, us.weighing, blend.choices) == (None, None, {})
-    assert replace(us, details=None).details.choices is us.choices
-    assert pickle.loads(pickle.dumps(spread)).propagation.F.shape == (50, 2)
 
 
 @pytest.mark.parametrize("classes", [2, 3])
@@ -134,13 +121,6 @@ def test_a_lack_of_memory_says_what_the_run_takes_and_names_sample(monkeypatch):
     def fail(*_):
         raise MemoryError("Unable to allocate")
 
-    monkeypatch.setattr(Geometry, "_distances", fail)
+    monkeypatch.setattr(Geometry, "distances", fail)
     with pytest.raises(MemoryError, match=r"s3vm-us on 20,000 rows takes about 3\.2 GB.*`sample`"):
         transduce([[0], [1]], [0, 1], np.zeros((19_998, 1)))
-
-
-def test_a_cost_in_words():
-    assert str(Cost(3.2e9, 200)) == "about 3.2 GB of memory and 3 minutes"
-    assert str(Cost(2e7, 0.1)) == "about 20 MB of memory and 2 seconds"
-    small, large = (METHODS["s3vm-us"].cost(Size(m, 10, 20, 2)) for m in (5000, 10_000))
-    assert (small.bytes, large.seconds) == (2e8, pytest.approx(4 * small.seconds))

@@ -27,7 +27,7 @@ def test_three_classes_in_every_method():
             expected = np.where(result.selected, result.s3vm_labels, result.svm_labels)
             assert_array_equal(result.labels, expected)
     us = results["s3vm-us"]
-    assert list(us.choices) == [0, 1, 2]
+    assert list(us.details.choices) == [0, 1, 2]
     assert not np.any(us.selected & (us.svm_labels == us.s3vm_labels))
 
 

@@ -109,7 +109,7 @@ def test_labels_come_back_as_the_callers_own(y):
     assert (
         result.labels.tolist() == result.svm_labels.tolist() == result.s3vm_labels.tolist() == y * 2
     )
-    assert list(result.choices) == [max(y)]
+    assert list(result.details.choices) == [max(y)]
 
 
 @pytest.mark.parametrize(

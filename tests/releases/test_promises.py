@@ -7,17 +7,24 @@ stored/release-3 is that of af89ef1. Of earlier releases only the stored files a
 import json
 import pickle
 import pkgutil
+import re
 
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 from s3vm_ref.cli.main import main
+from s3vm_ref.estimators import TableEncoder
 
 from ..helpers import ROOT
 from . import promises
 
 STORED = ROOT / "tests" / "stored"
 # Each of these has an upgrade step in CHANGELOG.md.
+REMOVED = {"s3vm_ref.testing.strategies:Problem"}
+REMOVED_FIELDS = {
+    "s3vm_ref:Transduction": {"choices", "propagation", "weighing"},
+    "s3vm_ref.pipeline.contract:Method": {"matrices", "seconds"},
+}
 NEW_DEFAULTS = {
     ("s3vm_ref:transduce", "max_rows"): "None",
     ("s3vm_ref.estimators:Blend", "max_rows"): "None",
@@ -36,8 +43,16 @@ def each(part):
 
 @each("names")
 def test_a_released_name_takes_the_same_arguments(folder, name, released):
+    if name in REMOVED:
+        with pytest.raises(AttributeError):
+            pkgutil.resolve_name(name)
+        return
     now = promises.describe(pkgutil.resolve_name(name))
-    assert set(released["members"]) <= set(now["members"])
+    removed = REMOVED_FIELDS.get(name, set())
+    assert set(released["members"]) - removed <= set(now["members"])
+    if removed:  # The others are still there, but may have moved up.
+        assert {p[0] for p in released["parameters"]} - removed <= {p[0] for p in now["parameters"]}
+        return
     for position, parameter in enumerate(released["parameters"]):
         parameter[2] = NEW_DEFAULTS.get((name, parameter[0]), parameter[2])
         assert parameter in now["parameters"]
@@ -73,7 +88,8 @@ def test_a_released_pickle_opens_whole_and_fits_again(folder, name, released):
     # A given width is also that of the SVM beside propagation.
     for part in ("labels", "selected", *([] if fresh.width else ["svm_labels"])):
         assert getattr(model.result_, part).tolist() == getattr(fresh.result_, part).tolist()
-    assert model.result_.choices.keys() == fresh.result_.choices.keys()
+    if name != "TSVM":  # No rule chose, and so an old one has no details.
+        assert type(model.result_.details) is type(fresh.result_.details)
     assert repr(model.result_).startswith("Transduction(")
     assert promises.predictions(pickle.loads(pickle.dumps(model))) == released
     L, y, *_ = promises.small_set(2)
@@ -132,3 +148,11 @@ def test_label_writes_the_released_columns(tmp_path, capsys, method, columns):
     assert header == f"x,label,predicted,source,{columns}"
     assert first.startswith("0,a,a,given,")
     assert last.startswith("9,,b,propagation," if method == "propagation" else "9,,b,svm,")
+
+
+@pytest.mark.parametrize("name", [*promises.ESTIMATORS, "TableEncoder"])
+def test_a_new_pickle_names_no_inner_module(name):
+    fitted = TableEncoder().fit(promises.SMALL_TABLE) if "Table" in name else promises.fitted(name)
+    assert set(re.findall(rb"s3vm_ref[\w.]*", pickle.dumps(fitted, 0))) == {b"s3vm_ref.estimators"}
+    with pytest.raises(ValueError, match="has format 3: upgrade"):
+        fitted.__setstate__({"format": 3})

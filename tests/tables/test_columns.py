@@ -7,10 +7,10 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy import sparse
 
 from s3vm_ref.base.arrays import dense
-from s3vm_ref.base.scaling import SCALINGS, scale_columns
-from s3vm_ref.tables.columns import Columns
-from s3vm_ref.tables.saved_models import columns_from_json
-from s3vm_ref.tables.sparse_columns import SparseColumns
+from s3vm_ref.loading import columns_from_json
+from s3vm_ref.scaling import SCALINGS, scale_columns
+from s3vm_ref.tables.features.columns import Columns
+from s3vm_ref.tables.features.sparse_columns import SparseColumns
 
 FRAME = pd.DataFrame(
     {

@@ -4,12 +4,12 @@ import bz2
 import csv
 import io
 import lzma
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
 
+from ..helpers import ROOT
 from ..test_layers import imports
 
 X = [[0, 0.5], [9, 9.5], [1, 1.5], [8, 7.5]]
@@ -208,11 +208,8 @@ def test_a_separator_can_be_named(examples):
 
 
 def test_no_step_of_reading_imports_a_later_one():
-    steps = ["decoding", "rows", "header", "table", "earlier_runs", "roles", "features"]
+    steps = ["cells", "layout", "features", "labels", "documents", "audit"]
     for i, step in enumerate(steps):
-        imported = {
-            name.split(".")[2]
-            for name in imports(Path(f"s3vm_ref/tables/{step}.py"))
-            if name.startswith("s3vm_ref.tables.")
-        }
-        assert not imported & {*steps[i + 1 :], "document", "table_document", "output"}
+        for path in ROOT.glob(f"s3vm_ref/tables/{step}/*.py"):
+            names = [name.split(".") for name in imports(path.relative_to(ROOT))]
+            assert not {n[2] for n in names if n[1:2] == ["tables"]} & set(steps[i + 1 :]), path

@@ -18,7 +18,7 @@ from sklearn.datasets import load_svmlight_file
 
 from s3vm_ref import Columns, DoubtWarning, induce, load_model
 from s3vm_ref.estimators import TableEncoder
-from s3vm_ref.tables.saved_models import columns_from_json
+from s3vm_ref.loading import columns_from_json
 
 from ..helpers import ROOT
 from .test_users_workbooks import by_xlsxwriter

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 
 from s3vm_ref import Columns, DoubtWarning, load_model
-from s3vm_ref.tables.outliers import is_code
+from s3vm_ref.tables.features.outliers import is_code
 
 from .test_real_work import TRUTH, result, two_classes
 

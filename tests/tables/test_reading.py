@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 
-from s3vm_ref.tables.numerals import number_in, to_float, to_floats
+from s3vm_ref.tables.cells.numerals import number_in, to_float, to_floats
 
 CLEAN = "größe,weight,label\n0.5,10,café\n9.5,12,thé\n1.25,11,\n8.75,12,\n2,10,café\n7,11,\n"
 PREDICTED = ["café", "thé", "café", "thé", "café", "thé"]

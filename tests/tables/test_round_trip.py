@@ -7,9 +7,9 @@ import pytest
 from hypothesis import assume, example, given, settings
 from hypothesis import strategies as st
 
-from s3vm_ref.tables import decoding
-from s3vm_ref.tables.cells import fold, is_missing
-from s3vm_ref.tables.numerals import is_number
+from s3vm_ref.tables.cells.meanings import fold, is_missing
+from s3vm_ref.tables.cells.numerals import is_number
+from s3vm_ref.tables.layout import decoding
 
 AWKWARD = st.sampled_from([*",;|\t \"'\r\n#\\=é\ufeff\u2028\x85", '\\"', "# ", "Ã©"])
 CELLS = st.lists(AWKWARD | st.characters(codec="utf-8", min_codepoint=1), max_size=4).map("".join)

@@ -1,6 +1,6 @@
 import pytest
 
-from s3vm_ref.tables.spelling import likely_slips, resembled
+from s3vm_ref.tables.cells.spelling import likely_slips, resembled
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,8 @@ from pathlib import Path
 import pytest
 
 from s3vm_ref.pipeline import METHODS
-from s3vm_ref.tables import table, table_document
+from s3vm_ref.tables.documents import table_document
+from s3vm_ref.tables.layout import table
 
 SMALL = "x,kind\n0,a\n10,b\n1,\n9,\n"
 LABELED = "x,kind,predicted,source\n0,a,a,given\n10,b,b,given\n1,,a,svm\n9,,b,svm\n"

@@ -51,7 +51,9 @@ def test_consensus_from_rows_to_labels():
     X, y, _ = real_rows("wdbc", u=40, split=2)
     fast = transduce(X[:10], y, X[10:], "consensus")
     candidates = consensus.five_tsvms(gaussian(X), y, 10)
-    assert_array_equal(np.sum(candidates[:, 10:] != fast.svm_labels, 0), fast.choices[1].against)
+    assert_array_equal(
+        np.sum(candidates[:, 10:] != fast.svm_labels, 0), fast.details.choices[1].against
+    )
     plain = consensus.consensus(fast.svm_labels, candidates, y, distances(X), 0.1)
     assert_array_equal(fast.labels, plain)
     assert np.any(plain != fast.svm_labels)

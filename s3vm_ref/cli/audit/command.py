@@ -9,11 +9,11 @@ from ...advice.audit import AuditPlan, Verdict
 from ...advice.bounds import ROUNDING
 from ...base.arrays import Array, Ints
 from ...base.writing import check_outputs
-from ...tables.audit_answers import AS_TYPED, UNLIKELY
-from ...tables.audit_files import CheckedFile, read_checked
-from ...tables.reading import read_document
-from ...tables.table_document import TableDocument
-from ...tables.typed_results import check_nothing_typed
+from ...tables.audit.answers import AS_TYPED, UNLIKELY
+from ...tables.audit.files import CheckedFile, read_checked
+from ...tables.audit.typed_results import check_nothing_typed
+from ...tables.documents.reading import read_document
+from ...tables.documents.table_document import TableDocument
 from ..file_flags import add_file_flags, reading_options
 from ..record import Record, add_report_flag
 from ..terminal import DEFAULT, progress_bar

@@ -14,7 +14,7 @@ import numpy as np
 from ...base.quoting import as_argument
 from ...base.validation import check_count, check_positive, check_range
 from ...base.writing import check_outputs, write_whole
-from ...tables.reading import read_document
+from ...tables.documents.reading import read_document
 from ...testing import FLOAT32, CheckFailure, Report
 from ...testing.components import COMPONENTS
 from ...testing.engine.budget import BUDGETS, rungs

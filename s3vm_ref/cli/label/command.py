@@ -8,9 +8,9 @@ from ...base.writing import check_outputs
 from ...model.induction import Induction, induce
 from ...model.saving import save_model
 from ...pipeline import METHODS
-from ...tables.audit_files import check_can_mark
-from ...tables.reading import read_document
-from ...tables.typed_results import check_nothing_typed
+from ...tables.audit.files import check_can_mark
+from ...tables.audit.typed_results import check_nothing_typed
+from ...tables.documents.reading import read_document
 from ..file_flags import reading_options
 from ..record import Record
 from ..terminal import progress_bar
@@ -41,7 +41,7 @@ def run(args: Namespace) -> int:
     record.say(examples.notes)
     task = make_task(args, examples, options, sample)
 
-    record.say(forecast(task, args))
+    record.say(forecast(task))
     with naming_sample_if_memory_runs_out(task):
         found = _label(task, record)
         explanation = METHODS[task.method].explain(found.transduction, task.names)

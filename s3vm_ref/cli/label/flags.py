@@ -3,10 +3,10 @@
 import re
 from argparse import ArgumentParser, ArgumentTypeError
 
-from ...base.scaling import SCALINGS
 from ...pipeline import METHODS, Settings
 from ...pipeline.kernel import KERNELS
 from ...pipeline.settings import MAX_ROWS
+from ...scaling import SCALINGS
 from ..file_flags import add_column_flags, add_file_flags, output_file
 from ..record import add_report_flag
 from ..terminal import DEFAULT

@@ -9,9 +9,9 @@ from ...base.arrays import Array
 from ...base.quoting import as_argument
 from ...model.induction import Induction
 from ...pipeline import METHODS
-from ...tables.audit_files import audit_columns, ignored_columns
-from ...tables.audit_keys import MarkedResult
-from ...tables.document import Document
+from ...tables.audit.files import audit_columns, ignored_columns
+from ...tables.audit.keys import MarkedResult
+from ...tables.documents.document import Document
 from .task import Task
 
 

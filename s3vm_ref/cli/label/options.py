@@ -9,8 +9,8 @@ from ...base.validation import check_count
 from ...pipeline import METHODS, Settings, check_size
 from ...pipeline.limits import row_limit
 from ...pipeline.settings import MAX_ROWS
-from ...tables.cells import fold, listed
-from ...tables.numerals import number_in
+from ...tables.cells.meanings import fold, listed
+from ...tables.cells.numerals import number_in
 
 PASSED_ON = (
     "kernel",

@@ -8,9 +8,9 @@ import numpy as np
 from ...base.arrays import Array, Ints
 from ...model.induction import Induction
 from ...pipeline.contract import Explanation
-from ...tables.cells import listed
-from ...tables.classes import class_codes
-from ...tables.columns import Columns
+from ...tables.cells.meanings import listed
+from ...tables.features.columns import Columns
+from ...tables.labels.classes import class_codes
 from .task import Task
 
 MOST_SENTENCES = 5  # of a method, which may have one for each class

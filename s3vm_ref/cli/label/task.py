@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from ...base.arrays import Array, Ints, Rows
-from ...tables.document import Examples
+from ...tables.documents.document import Examples
 from .options import check_limits, shares_by_position
 
 

@@ -1,22 +1,22 @@
 """Blend: regressions on kernels that the unlabeled rows shape, guarded by their agreement."""
 
+import math
 from collections.abc import Mapping
 
 import numpy as np
 
 from ...base.arrays import Array, Floats, Ints
-from ...selection.by_evidence import Weighing, by_evidence
-from ...selection.trial import promising
-from ...structure.gaps import gaps
-from ...structure.graph_kernel import columns_at_once
-from ...structure.neighbours import CANDIDATES
-from ...structure.shapes import Family, Shapes
-from ...structure.space import SMALL, landmark_count, space_of_distances, space_of_rows
-from ...structure.views import PLAIN, View, can_whiten, views_of
+from ...blend.graph_kernel import columns_at_once
+from ...blend.guard import Weighing, by_evidence
+from ...blend.minimax import gaps
+from ...blend.shapes import Family, Shapes
+from ...blend.space import SMALL, landmark_count, space_of_distances, space_of_rows
+from ...blend.trial import promising
+from ...blend.views import PLAIN, View, can_whiten, views_of
 from ..contract import Explanation, Method
-from ..cost import PRODUCTS_A_SECOND, Size, matrix_bytes
-from ..geometry import FEW_ROWS, Geometry
+from ..geometry import DELTA_SAMPLE, Geometry
 from ..kernel import Given
+from ..memory import Size, matrix_bytes
 from ..problem import Problem
 from ..result import Transduction
 
@@ -25,9 +25,6 @@ MOST_GRAPH_ENTRIES = 200_000_000  # rows times labels: a graph's kernel then tak
 
 # Rough costs. `tests/benchmarks/blend_at_scale.py growth` compares the forecast with a real run.
 EDGE_BYTES_A_NODE, NEIGHBOUR_BYTES_A_ROW = 1000, 400
-SEARCH_SECONDS_A_ROW, SOLVE_SECONDS_AN_ENTRY = 4e-5, 6e-7
-SETUP_COLUMNS = 20  # Preparing a graph takes about as long as solving for this many more labels.
-FACTOR_PRODUCTS = 20  # times l^3, to factor the matrices of all the regressions
 
 
 def run(problem: Problem) -> Transduction[Weighing]:
@@ -64,7 +61,7 @@ def shapes_and_gaps(geometry: Geometry, y: Ints) -> tuple[Shapes, Floats]:
     # The gaps are measured in the first view, which is the plain one unless that was dropped.
     first, *others = views
     if is_given or m <= SMALL:
-        space = space_of_distances(geometry.take_distances(), rng)
+        space = space_of_distances(geometry.distances(), rng)
     else:
         space = space_of_rows(first.rows, n, rng, phase(0.2))
     class_gaps = gaps(space, y)[places]
@@ -103,7 +100,7 @@ def explain(result: Transduction[Weighing], names: Array) -> Explanation:
 def memory(size: Size) -> float:
     """In bytes: 8 for a number, or 4 in a graph's arrays."""
     m, l, n = size.rows, size.labeled, graph_rows(size.rows, size.labeled)
-    distances = matrix_bytes(m) if m <= FEW_ROWS else 0
+    distances = matrix_bytes(m) if m <= SMALL else 0
     matrices = 4 * matrix_bytes(landmark_count(n)) + 11 * matrix_bytes(l)
     # For a row of the graph: two kernels, the arrays of a solve, and its edges.
     graphs = n * (2 * 4 * l + 6 * 4 * min(l, columns_at_once(n)) + EDGE_BYTES_A_NODE)
@@ -114,21 +111,14 @@ def memory(size: Size) -> float:
     return distances + matrices + graphs + rows
 
 
-def seconds(size: Size) -> float:
-    m, l, n = size.rows, size.labeled, graph_rows(size.rows, size.labeled)
-    searches = m * (SEARCH_SECONDS_A_ROW + 2 * CANDIDATES * size.features / PRODUCTS_A_SECOND)
-    solves = n * (l + SETUP_COLUMNS) * SOLVE_SECONDS_AN_ENTRY
-    regressions = FACTOR_PRODUCTS * l**3 / PRODUCTS_A_SECOND
-    return searches + solves + regressions
-
-
 METHOD = Method(
     run,
     explain,
-    matrices=0,
     columns=("proposal", "lead", "needed"),
     sources=("svm", "blend"),
     takes_class_weight=True,
     memory=memory,
-    seconds=seconds,
+    max_rows=math.inf,
+    exact_delta_rows=DELTA_SAMPLE,
+    model_rows=5000,  # docs/blend.md has what that costs in accuracy.
 )

@@ -6,7 +6,6 @@ from ...base.arrays import Floats, Ints, exact, sign
 from ...base.progress import Meter, Progress
 from ...selection.by_consensus import ConsensusChoice, by_consensus, quorum, ratio_quantiles
 from ..contract import Method, Problem, Side
-from ..cost import growing_time
 from ..guard import GUARDED_SOURCES, Account, Guarded, explained_by, guard
 from ..multiclass import class_scores
 
@@ -53,10 +52,8 @@ def account(choice: ConsensusChoice) -> Account:
 METHOD = Method(
     run,
     explained_by(account),
-    matrices=1,
     sample=1000,
     columns=("s3vm", "against", "t"),
     sources=GUARDED_SOURCES,
     takes_class_weight=True,
-    seconds=growing_time(squared=4),
 )

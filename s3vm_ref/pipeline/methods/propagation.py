@@ -7,7 +7,6 @@ import numpy as np
 from ...base.arrays import Array
 from ...structure.propagation import Propagation, sharpened
 from ..contract import Explanation, Extension, Method, Problem, Transduction
-from ..cost import growing_time
 from ..doubts import shares_advice
 from ..settings import Settings
 
@@ -59,11 +58,9 @@ def likely_cause(problem: Problem, result: Transduction[Propagation]) -> str | N
 METHOD = Method(
     run,
     explain,
-    matrices=1,
     columns=("score_*",),
     sources=("svm", "propagation"),
     extension=Extension.NEIGHBOURS,
-    seconds=growing_time(squared=0.8, cubed=1.2),
     adjust=adjust,
     likely_cause=likely_cause,
 )

@@ -4,7 +4,6 @@ import numpy as np
 
 from ...selection.by_clusters import ClusterChoice, by_clusters
 from ..contract import Method, Problem
-from ..cost import growing_time
 from ..guard import GUARDED_SOURCES, Account, Guarded, explained_by, guard
 
 SUMS = ("lb_svm", "lb_s3vm", "cf_svm", "cf_s3vm")  # Algorithm 1's, for each cluster
@@ -29,9 +28,7 @@ def account(choice: ClusterChoice) -> Account:
 METHOD = Method(
     run,
     explained_by(account),
-    matrices=1,
     columns=("s3vm", "cluster", *SUMS),
     sources=GUARDED_SOURCES,
     takes_class_weight=True,
-    seconds=growing_time(squared=1.1),
 )

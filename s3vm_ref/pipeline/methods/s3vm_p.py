@@ -6,7 +6,6 @@ from ...base.arrays import Ints
 from ...selection.by_propagation import PropagationChoice, by_propagation
 from ...structure.propagation import Propagation
 from ..contract import Method, Problem, Side
-from ..cost import growing_time
 from ..guard import GUARDED_SOURCES, Account, Guarded, explained_by, guard
 
 
@@ -33,9 +32,7 @@ def account(choice: PropagationChoice) -> Account:
 METHOD = Method(
     run,
     explained_by(account),
-    matrices=1,  # The graph is gone before the kernel is made.
     columns=("s3vm", "h"),
     sources=GUARDED_SOURCES,
     takes_class_weight=True,
-    seconds=growing_time(squared=1.4, cubed=1.2),
 )

@@ -2,7 +2,6 @@
 
 from ...selection.by_hierarchy import HierarchyChoice, by_hierarchy
 from ..contract import Method, Problem
-from ..cost import growing_time
 from ..guard import GUARDED_SOURCES, Account, Guarded, explained_by, guard
 
 
@@ -29,9 +28,7 @@ def account(choice: HierarchyChoice) -> Account:
 METHOD = Method(
     run,
     explained_by(account),
-    matrices=1,  # The distances give the dendrogram, and then become the kernel.
     columns=("s3vm", "p", "n", "t"),
     sources=GUARDED_SOURCES,
     takes_class_weight=True,
-    seconds=growing_time(squared=1.2),
 )

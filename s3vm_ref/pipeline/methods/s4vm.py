@@ -4,7 +4,6 @@ from ...base.arrays import sign
 from ...selection.by_worst_case import WorstCaseChoice, by_worst_case
 from ...svm.separators import Search, separators
 from ..contract import Method, Problem
-from ..cost import growing_time
 from ..guard import GUARDED_SOURCES, Account, Guarded, explained_by, guard
 from ..multiclass import class_scores
 from ..settings import SOLVERS
@@ -36,9 +35,7 @@ def account(choice: WorstCaseChoice) -> Account:
 METHOD = Method(
     run,
     explained_by(account),
-    matrices=1,
     sample=1000,
     columns=("s3vm", "against", "relaxed"),
     sources=GUARDED_SOURCES,
-    seconds=growing_time(squared=13),
 )

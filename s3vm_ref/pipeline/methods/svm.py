@@ -1,13 +1,12 @@
 """The baseline, which learns from the labeled rows alone."""
 
-from dataclasses import replace
+import math
 
 import numpy as np
 
 from ...base.arrays import Array
 from ..contract import Explanation, Method, Problem, Transduction
-from ..cost import BYTES_OF_A_NUMBER, Size, growing_time, matrix_bytes
-from ..geometry import FEW_ROWS
+from ..memory import BYTES_OF_A_NUMBER, Size, matrix_bytes
 from ..settings import MAX_ROWS
 
 
@@ -26,10 +25,11 @@ def memory(size: Size) -> float:
     )
 
 
-def seconds(size: Size) -> float:
-    """Most of it goes into delta, which past MAX_ROWS is measured on a few rows."""
-    measured = size.rows if size.rows <= MAX_ROWS else FEW_ROWS
-    return growing_time(squared=0.1)(replace(size, rows=measured, classes=2))
-
-
-METHOD = Method(run, explain, matrices=0, takes_class_weight=True, memory=memory, seconds=seconds)
+METHOD = Method(
+    run,
+    explain,
+    takes_class_weight=True,
+    memory=memory,
+    max_rows=math.inf,
+    exact_delta_rows=MAX_ROWS,  # So it is the paper's methods' SVM, wherever those can run.
+)

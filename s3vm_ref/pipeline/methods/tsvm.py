@@ -4,7 +4,6 @@ import numpy as np
 
 from ...selection.choice import Choice
 from ..contract import Method, Problem
-from ..cost import growing_time
 from ..guard import GUARDED_SOURCES, Guarded, explained_by
 from ..result import Guarding
 
@@ -18,9 +17,7 @@ def run(problem: Problem) -> Guarded[Choice]:
 METHOD = Method(
     run,
     explained_by(lambda choice: ({}, "")),  # No rule chose, so there is nothing to account for.
-    matrices=1,
     columns=("s3vm",),
     sources=GUARDED_SOURCES,
     takes_class_weight=True,
-    seconds=growing_time(squared=0.9),
 )

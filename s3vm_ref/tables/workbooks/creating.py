@@ -12,9 +12,9 @@ from openpyxl.cell import WriteOnlyCell
 from openpyxl.writer.excel import ExcelWriter
 
 from ...base.writing import writing
-from ..cells import as_cell
-from ..numerals import number_in
-from ..table import Table
+from ..cells.meanings import as_cell
+from ..cells.numerals import number_in
+from ..layout.table import Table
 
 SHEET_ROWS, SHEET_COLUMNS, CELL_CHARACTERS = 1_048_576, 16_384, 32_767  # the format's own limits
 SPARE_COLUMNS = 100  # for those that are added

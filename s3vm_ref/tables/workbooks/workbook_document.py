@@ -11,13 +11,13 @@ from openpyxl.worksheet.cell_range import CellRange
 
 from ...base.progress import Progress, unreported
 from ...base.writing import writing
-from ..cells import as_cell, listed
-from ..document import Added, Examples, Options
-from ..numerals import evident_mark, is_number
-from ..output import check_format, check_stays_text, first_formula
-from ..rows import Dialect
-from ..table import Table
-from ..table_document import TableDocument
+from ..cells.meanings import as_cell, listed
+from ..cells.numerals import evident_mark, is_number
+from ..documents.document import Added, Examples, Options
+from ..documents.output import check_format, check_stays_text, first_formula
+from ..documents.table_document import TableDocument
+from ..layout.rows import Dialect
+from ..layout.table import Table
 from .archive import Archive
 from .creating import SHEET_COLUMNS, sheet_value
 from .sheet_editing import SheetEditor

@@ -9,9 +9,8 @@ import numpy as np
 from hypothesis.strategies import SearchStrategy
 
 from ...base.arrays import Floats, dense
-from ...base.distances import distances
-from ...base.kernels import gaussian_kernel, linear_kernel
 from ...base.validation import check_choice
+from ...kernels import distances, gaussian_kernel, linear_kernel
 from .cases import Case, Kind
 from .dropping import COLUMNS, ROWS, Droppable
 from .invariants import Invariant, Violation

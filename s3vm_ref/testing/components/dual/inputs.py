@@ -9,8 +9,7 @@ from hypothesis import strategies as st
 from numpy.random import Generator
 
 from ....base.arrays import Floats
-from ....base.distances import distances, mean_distance
-from ....base.kernels import linear_kernel
+from ....kernels import distances, linear_kernel, mean_distance
 from ....svm.smo import smo
 from ...engine.cases import LARGE, MEDIUM, SMALL, Case, Kind, one_in, pick
 from ...engine.matrices import near_origin

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from numpy.random import Generator
 
 from ....base.arrays import Floats
-from ....base.distances import distances
+from ....kernels import distances
 from ...engine.cases import LARGE, SMALL, Case, Kind, pick
 from ...engine.samples import Builder, Sample, blobs, kind, shuffled, usual_kinds
 from ...strategies import problems

@@ -8,9 +8,8 @@ from typing import Any
 import numpy as np
 
 from ....base.arrays import Array, Floats, Ints, Mask
-from ....base.distances import distances
-from ....base.kernels import gaussian_kernel, linear_kernel
 from ....base.validation import check_choice
+from ....kernels import distances, gaussian_kernel, linear_kernel
 from ....selection import s3vm_c, s3vm_p, s3vm_us
 from ....structure import kmeans, propagate, single_linkage
 from ....svm import solve_smo, train_svm, train_tsvm

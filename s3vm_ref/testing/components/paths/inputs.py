@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from numpy.random import Generator
 
 from ....base.arrays import Floats, Ints
-from ....base.distances import distances
+from ....kernels import distances
 from ....structure import single_linkage
 from ...engine.cases import HUGE, Case, Kind, pick
 from ...engine.matrices import distance_matrix

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from numpy.random import Generator
 
 from ....base.arrays import Floats, Ints
-from ....base.distances import distances
+from ....kernels import distances
 from ...engine.cases import LARGE, MEDIUM, SMALL, Case, Kind, pick
 from ...engine.matrices import kernel_matrix, squared_distances
 from ...engine.samples import Sample, blobs, usual_kinds

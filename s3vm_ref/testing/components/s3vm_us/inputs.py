@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from numpy.random import Generator
 
 from ....base.arrays import Ints
-from ....base.distances import distances
+from ....kernels import distances
 from ...engine.cases import Case, pick
 from ...engine.matrices import distance_matrix
 from ...engine.precision import Precision

@@ -1,0 +1,1 @@
+"""What one cell means, whether it came from text, a workbook or Python."""

@@ -1,0 +1,1 @@
+"""Which column holds the labels, and which of its cells name the same class."""

@@ -1,0 +1,1 @@
+"""From bytes to a table of cells: the encoding, the separators, the header and the totals."""
