@@ -14,7 +14,7 @@ from .base.arrays import Floats, Ints, Rows
 from .model.prediction import Model, in_row_order
 from .model.training import learn
 from .pipeline.kernel import KERNELS
-from .pipeline.result import Guarding, Transduction, confidence_of, lead
+from .pipeline.result import Guarding, Transduction, confidence_of, score_difference
 from .pipeline.settings import MAX_ROWS, Settings
 from .tables.cells.numerals import PERCENT_SIGNS
 from .tables.features.column import Column
@@ -75,7 +75,7 @@ def _first_model(X: Rows, F: Floats, kernel: str, width: float, machines: list[A
     m, c = F.shape
     weights = np.reshape([machine.y * machine.alpha for machine in machines], (-1, m)).T
     biases = np.array([machine.bias for machine in machines])
-    confidence = confidence_of(lead(F, F.argmax(axis=1)))
+    confidence = confidence_of(score_difference(F, F.argmax(axis=1)))
     return Model(
         np.arange(c), X, F, confidence, np.arange(m), KERNELS[kernel](width), weights, biases
     )
@@ -135,12 +135,12 @@ class OldColumn(Column):
         return replace(read, values=super().read(cells, decimals).values)
 
     def check_percentages(self, read: ColumnValues) -> None:
-        """They were never refused. `doubts` warns of them."""
+        """They were never refused. `warnings` warns of them."""
 
     def features(self, values: Floats) -> Iterator[Floats]:
         return super().features(self._within_limits(values))
 
-    def doubts(self, read: ColumnValues) -> Iterator[tuple[int, str]]:
+    def warnings(self, read: ColumnValues) -> Iterator[tuple[int, str]]:
         held = self._within_limits(read.values)
         for row in np.flatnonzero(abs(held - read.values) > 0)[:1].tolist():
             yield row, f"{read.values[row]:g} lies far from the others, and counts as {held[row]:g}"
@@ -152,8 +152,8 @@ class OldColumn(Column):
         elif read.percent_rows:
             typical = abs(np.median(read.values[read.percent_rows]))
             if typical > max(1, 10 * abs(self.fill[0])):  # nearer to 12 than to 0.12
-                doubt = "a model of format 1 reads 12% as 12, but this one may have learned 0.12"
-                yield read.percent_rows[0], doubt
+                warning = "a model of format 1 reads 12% as 12, but this one may have learned 0.12"
+                yield read.percent_rows[0], warning
 
     def _within_limits(self, values: Floats) -> Floats:
         floor = -np.inf if self.floor is None else self.floor

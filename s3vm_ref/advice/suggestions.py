@@ -1,4 +1,4 @@
-"""Which rows to label next: those whose labels would teach most about the rows in doubt.
+"""Which rows to label next: those whose labels would teach most about the uncertain rows.
 
 The least sure rows alone are a poor choice, because they are often alike, or outliers. So we treat
 the unknown scores as a Gaussian process, in which a label lowers the variance of the rows near it.
@@ -6,7 +6,7 @@ Each suggestion is the row j with the greatest
 
     worth(j) = own_weight_j * sum_i weight_i * (the fall in row i's variance if j is labeled),
 
-given the earlier suggestions. Both weights grow with a row's doubt. `weight` makes it count more to
+given the earlier suggestions. Both weights grow with a row's uncertainty. `weight` makes it count more to
 settle a doubtful row. `own_weight` prefers to ask about one, since its label is the likelier to
 surprise the method.
 """
@@ -25,7 +25,7 @@ from ..pipeline import Transduction
 
 POOL = 2000  # rows that are compared with each other; their kernel takes 32 MB
 MOST_PLANNED = 500  # After so many, little is left to learn about the pool.
-MANY = 40  # So many suggestions or more keep closer to the rows in most doubt.
+MANY = 40  # So many suggestions or more keep closer to the rows in most uncertainty.
 WIDTH = 2  # times the mean distance between rows: a few labels can settle only the broad trends
 NOISE = 0.1  # the variance of a label about its score, whose own variance is 1 at first
 
@@ -65,13 +65,13 @@ def suggest(
 def _weights(confidence: Floats, count: int) -> tuple[Floats, Floats]:
     """The two weights of `worth`. Their powers were tuned on the development sets.
 
-    A row's doubt is the share of rows that are at least as sure: 1 for the least sure, and nearly 0
+    A row's uncertainty is the share of rows that are at least as sure: 1 for the least sure, and nearly 0
     for the surest. Unlike the confidence itself, it means the same for every method.
     """
-    doubt = 1 - np.searchsorted(np.sort(confidence), confidence) / len(confidence)
+    uncertainty = 1 - np.searchsorted(np.sort(confidence), confidence) / len(confidence)
     if count < MANY:  # A few labels must settle the broad trends.
-        return doubt, np.sqrt(doubt)
-    return doubt**2, doubt**2  # Many can be spent where the classes meet.
+        return uncertainty, np.sqrt(uncertainty)
+    return uncertainty**2, uncertainty**2  # Many can be spent where the classes meet.
 
 
 def _by_worth(X: Rows, weight: Floats, own_weight: Floats, fingerprints: Floats) -> Iterator[int]:

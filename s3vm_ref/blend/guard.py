@@ -1,4 +1,4 @@
-"""Blend: this project's own rule, not the paper's. docs/blend.md has the measurements.
+"""Blend's proposal, and when it may overrule the SVM. The steps are the textbook's.
 
 Each of several kernels, with each level of noise and of bias, is a model of the labels. A model's
 evidence is how likely it makes the given labels. The models with most evidence count most, and the
@@ -7,21 +7,21 @@ SVM's label stands unless they agree on another.
 Classes are numbered from 0 to c - 1, and the l labeled rows come first.
 """
 
-from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from ..base.arrays import Floats, Ints, Mask
 from ..base.progress import Meter, Progress, unreported
+from ..textbook.beyond.blend import BIASES
 from .probabilities import best_sharpness, probabilities
-from .regressions import BIASES, Regression, regressions
-from .shapes import Shapes
+from .regressions import ModelAverage
+from .six_kernels import Kernels
 
 # What a change must outweigh. CAUTION, VOTE and DAMPING were tuned on the sets of docs/blend.md.
 CAUTION = 0.5  # times the models' standard deviation
 VOTE = 0.1  # times the SVM's own lead
-GAP = 2 + 1e-6  # Hops this much longer than others cross a gap. The excess absorbs rounding.
+LONG_HOP = 2 + 1e-6  # times another: it crosses an empty space. The excess absorbs rounding.
 RARE = 0.5  # A class is rare if its share is less than this part of an even share, 1 / c.
 # A small score is mostly noise, which a large weight would magnify. So weights get this power.
 DAMPING = 0.85
@@ -35,10 +35,10 @@ class Weighing:
 
     weights: dict[str, float]  # the share of the evidence that each kernel has
     F: Floats  # u x c: the models' mean score, times any class weights; its best is the proposal
-    lead: Floats  # in F, of the proposal over the SVM's class
+    lead: Floats  # the score difference in F, between the proposal and the SVM's class
     spread: Floats  # that lead's standard deviation among the models, before any class weights
     needed: Floats  # the lead that a change needs
-    barred: Mask  # True where the change would cross a gap, or take a likely row of a rare class
+    barred: Mask  # True where the change needs a long hop, or takes a likely row of a rare class
     selected: Mask  # True where the proposal replaces the SVM's label
     scores: Floats  # F, with a head start for the SVM's class that only a selected row overcomes
     sharpness: float = 4.0  # of the probabilities. The default is for a record stored without one.
@@ -52,13 +52,13 @@ class Weighing:
 def by_evidence(
     f_svm: Floats,
     y: Ints,
-    shapes: Shapes,
-    gaps: Floats,
+    kernels: Kernels,
+    minimax: Floats,
     shares: Floats | None = None,
     class_weights: Floats | str | None = None,
     progress: Progress = unreported,
 ) -> Weighing:
-    """f_svm holds the SVM's u x c scores, and `gaps` the gap between each row and each class.
+    """f_svm holds the SVM's u x c scores, and `minimax` those rows' distances to each class.
 
     `shares` are those of the classes among the unlabeled rows, if they are known.
     `class_weights` is how much a row of each class counts, or "balanced".
@@ -73,18 +73,18 @@ def by_evidence(
     mean = np.full(c, 1 / c) if shares is None else expected
     biases = BIASES if shares is None else (0.0,)
     indicators = np.eye(c)[y]
-    committee = Committee(regressions(shapes, indicators - mean, biases, meter.phase(0.1)), shapes)
+    models = ModelAverage(kernels, indicators - mean, biases, meter.phase(0.1))
 
     # Step 2: average the models, each in proportion to its evidence. The best class is proposed.
     # Step 3: see how much the models differ on that class's lead over the SVM's.
     F, spread = np.empty((u, c)), np.empty(u)
-    for block, each in committee.predictions(meter.phase(1)):
+    for block, each in models.predictions(meter.phase(1)):
         each += mean
-        F[block] = np.tensordot(committee.w, each, axes=1)
+        F[block] = np.tensordot(models.w, each, axes=1)
         own = np.arange(each.shape[1])
         leads = each[:, own, F[block].argmax(axis=1)] - each[:, own, svm[block]]
-        spread[block] = np.sqrt(committee.w @ (leads - committee.w @ leads) ** 2)
-    left_out = indicators - committee.left_out_errors()
+        spread[block] = np.sqrt(models.w @ (leads - models.w @ leads) ** 2)
+    left_out = indicators - models.left_out_errors()
     share = _likely_shares(expected, F)
     if class_weights is not None:
         factors = (1 / share if isinstance(class_weights, str) else class_weights) ** DAMPING
@@ -93,18 +93,19 @@ def by_evidence(
     proposal = F.argmax(axis=1)
     lead = F[rows, proposal] - F[rows, svm]
 
-    # Step 4: change a label only if the lead outweighs both that doubt and the SVM's vote. The vote
-    # stops growing at the margin, where the SVM's lead is 2.
+    # Step 4: change a label only if the lead outweighs both that spread and the SVM's own lead,
+    # which counts up to 2: its value at the margin.
     svm_lead = np.minimum(f_svm[rows, svm] - f_svm[rows, proposal], 2)
     # An SVM whose best classes tie has no label to defend: rounding chose it.
     second, best = np.sort(f_svm)[:, -2:].T
     decided = best - second > SVM_TIE
     needed = np.where(decided, CAUTION * spread + VOTE * svm_lead, 0) + ROUNDING
 
-    # Step 5: bar a change if the row's gap to the proposal is over twice that to the SVM's class,
-    # or twice its least gap where the SVM is tied. Centred kernels favour classes of one size, and
-    # would otherwise split a large group to fill a small one.
-    barred = gaps[rows, proposal] > GAP * np.where(decided, gaps[rows, svm], gaps.min(axis=1))
+    # Step 5: bar a change that needs a hop over twice as long as any to the SVM's class, or to the
+    # nearest class where the SVM is tied. Centred kernels favour classes of one size, and would
+    # otherwise split a large group to fill a small one.
+    usual_hop = np.where(decided, minimax[rows, svm], minimax.min(axis=1))
+    barred = minimax[rows, proposal] > LONG_HOP * usual_hop
 
     if class_weights is None:
         # Step 6: a rare class keeps the SVM's rows that are likelier to be in it than most are.
@@ -123,9 +124,7 @@ def by_evidence(
     scores[rows, svm] += np.where(barred, needed + lead, needed)
     selected = scores.argmax(axis=1) != svm
     sharpness = best_sharpness(left_out, indicators)
-    return Weighing(
-        committee.by_kernel, F, lead, spread, needed, barred, selected, scores, sharpness
-    )
+    return Weighing(models.by_kernel, F, lead, spread, needed, barred, selected, scores, sharpness)
 
 
 def _likely_shares(expected: Floats, F: Floats) -> Floats:
@@ -137,39 +136,3 @@ def _likely_shares(expected: Floats, F: Floats) -> Floats:
         return expected
     even, mean_scores = 1 / len(expected), F.mean(axis=0)
     return np.asarray(mean_scores.clip(np.minimum(expected, even), np.maximum(expected, even)))
-
-
-class Committee:
-    """The models that matter, and their weights w, which are in proportion to their evidence."""
-
-    def __init__(self, models: Sequence[Regression], shapes: Shapes) -> None:
-        log_evidence = np.array([model.log_evidence for model in models])
-        w = np.exp(log_evidence - log_evidence.max())
-        w /= w.sum()
-        self.by_kernel = {model.kernel: 0.0 for model in models}
-        for w_i, model in zip(w, models):
-            self.by_kernel[model.kernel] += float(w_i)
-        # A model that weighs less than the kernels' own error is not worth its pass over the rows.
-        matters = w > shapes.error
-        self.models = [model for model, kept in zip(models, matters) if kept]
-        self.w: Floats = w[matters] / w[matters].sum()
-        self._shapes = shapes
-
-    def predictions(self, progress: Progress) -> Iterator[tuple[slice, Floats]]:
-        """For each block of unlabeled rows, every model's scores: models x rows x classes."""
-        alphas = {
-            name: np.hstack([model.alpha for model in self.models if model.kernel == name])
-            for name in {model.kernel for model in self.models}
-        }
-        scores_in_a_row = len(self.models) * self.models[0].alpha.shape[1]
-        for block, kernels in self._shapes.to_labeled(alphas, scores_in_a_row, progress):
-            yield block, np.array([model.predict(kernels) for model in self.models])
-
-    def left_out_errors(self) -> Floats:
-        """The weighted mean of the models' own."""
-        errors = np.zeros_like(self.models[0].alpha)
-        for name, K_ll in self._shapes.among_labeled():
-            for w_i, model in zip(self.w, self.models):
-                if model.kernel == name:
-                    errors += w_i * model.left_out_errors(K_ll)
-        return errors

@@ -12,15 +12,14 @@ import numpy as np
 
 from ..base.arrays import Floats, Ints
 from ..structure.neighbours import Edges
-from .cholesky import factor
+from . import sizes
+from .cholesky import Cholesky
 from .joining import joined, shortest_edges
-from .space import SMALL
 from .sparse import SparseMatrix
 
 GROUP_SIZE = 70  # rows, on average. Keeping it fixed keeps the number of steps fixed.
 MOST_GROUPS = 2000  # Their matrix takes memory as the square of their number.
 REGION_SIZE = 4000  # rows, which fit in the processor's cache with their neighbours
-TOLERANCE = 0.05  # of the error, relative to the solution. A third of it moves no accuracy.
 MOST_STEPS = 100  # It bounds the time. A solve that is cut short still gives a kernel, if rougher.
 
 
@@ -31,7 +30,7 @@ class Laplacian:
         i, j, n = edges.start, edges.end, int(edges.start.max()) + 1
         degrees = (_sums(i, weights, n) + _sums(j, weights, n)) / 2
         self.S = degrees[:, None] ** -0.5
-        self.is_exact = n <= SMALL
+        self.is_exact = n <= sizes.EXACT_ROWS
         group = np.arange(n) if self.is_exact else _groups(edges, weights, degrees)
 
         # P has a column for each group: the root of the degree at its rows, scaled to length 1.
@@ -47,7 +46,7 @@ class Laplacian:
         A_groups /= np.sqrt(volumes)[:, None]
         A_groups[np.diag_indices(count)] += 1 + leak
         if self.is_exact:
-            self._factor = factor(A_groups)
+            self._factor = Cholesky(A_groups)
             return
 
         self._correction = (np.linalg.inv(A_groups) - np.eye(count)).astype(np.float32)
@@ -68,7 +67,7 @@ class Laplacian:
         X, direction = np.zeros_like(residual), self._guess(residual)
         error = first_error = _dots(residual, direction)  # It estimates |X - solution|^2 under A.
         for _ in range(MOST_STEPS):
-            if np.all(error <= TOLERANCE**2 * first_error):
+            if np.all(error <= sizes.SOLVE_TOLERANCE**2 * first_error):
                 break
             change = self._A @ direction
             step = _ratio(error, _dots(direction, change))
@@ -94,7 +93,7 @@ class Laplacian:
 def _groups(edges: Edges, weights: Floats, degrees: Floats) -> Ints:
     """Each row's group. Round by round, small groups with heavy edges between them are joined."""
     i, j, volumes = edges.start, edges.end, degrees
-    group, wanted = np.arange(len(degrees)), min(len(degrees) // GROUP_SIZE, MOST_GROUPS)
+    group, wanted = np.arange(len(degrees)), min(1 + len(degrees) // GROUP_SIZE, MOST_GROUPS)
     while True:
         looseness = volumes[i] * volumes[j] / weights
         least, nearest = shortest_edges(Edges(i, j, looseness), len(volumes))

@@ -1,34 +1,34 @@
-"""How wide a gap lies between a row and the labels of a class.
+"""The minimax distance from a row to a class.
 
-Every path from the row to one of those labels has a longest hop. The gap is the least of these
-hops. In single linkage, it is the height at which the row first shares a cluster with the class.
+Every path from the row to a label of that class has a longest hop. The minimax distance is the
+least of these: the height at which single linkage first puts the row in a cluster with the class.
 """
 
 import numpy as np
 
 from ..base.arrays import Floats, Ints
 from ..structure.neighbours import Edges
+from .graph import Graph
 from .joining import joined, shortest_edges
-from .space import Space
 
 
-def gaps(space: Space, y: Ints) -> Floats:
-    """m x c: the gap between each row and each class. The labeled rows come first."""
-    at_once = np.full((space.n, y.max() + 1), np.inf)
-    at_once[np.arange(len(y)), y] = 0
-    found = _least_longest_hops(Edges.of_all([space.neighbours, space.bridges()]), at_once)
-    # A guest's path starts with a hop to one of its hosts.
-    of_guests = np.full((len(space.hosts), found.shape[1]), np.inf)
-    for host, hop in zip(space.hosts.T, space.to_hosts.T):
-        np.minimum(of_guests, np.maximum(hop[:, None], found[host]), out=of_guests)
-    return np.vstack([found, of_guests])
+def minimax_distances(graph: Graph, y: Ints) -> Floats:
+    """m x c: from each row to each class. The labeled rows come first."""
+    at_once = np.full((graph.n, y.max() + 1), np.inf)
+    at_once[graph.numbers[: len(y)], y] = 0
+    found = _least_longest_hops(Edges.of_all([graph.neighbours, graph.bridges()]), at_once)
+    # The path of an out-of-sample row starts with a hop to one of its nearest nodes.
+    others = np.full((len(graph.nearest_nodes), found.shape[1]), np.inf)
+    for node, hop in zip(graph.nearest_nodes.T, graph.to_nearest.T):
+        np.minimum(others, np.maximum(hop[:, None], found[node]), out=others)
+    return np.vstack([found, others])[graph.numbers]
 
 
 def _least_longest_hops(edges: Edges, inside: Floats) -> Floats:
-    """The gaps of a graph's nodes, by Boruvka's algorithm: each round at least halves the nodes.
+    """Those of a graph's nodes, by Boruvka's algorithm: each round at least halves the nodes.
 
-    A node may be a group from an earlier round. inside[v, k] is node v's gap to class k by a path
-    that never leaves it, or infinity if it holds no label of that class.
+    A node may be a group from an earlier round. inside[v, k] is node v's distance to class k by a
+    path that never leaves it, or infinity if it holds no label of that class.
     """
     if len(edges.start) == 0:
         return inside
@@ -43,6 +43,6 @@ def _least_longest_hops(edges: Edges, inside: Floats) -> Floats:
     smaller = Edges(start[between], end[between], edges.length[between])
     del start, end  # The later rounds would hold them all.
     # Step 3: the best path stays inside the node, or leaves it. If it leaves, its longest hop is
-    # the larger of the node's shortest edge and the group's gap.
+    # the larger of the node's shortest edge and the group's distance.
     of_group = _least_longest_hops(smaller, inside_group)[group]
     return np.minimum(inside, np.maximum(shortest[:, None], of_group))

@@ -3,22 +3,19 @@
 Classes are numbered from 0 to c - 1. A model regresses each class's indicator on the labeled rows.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from itertools import product
 
 import numpy as np
 
 from ..base.arrays import Floats
-from ..base.progress import Progress, unreported
-from .cholesky import Cholesky, factor
-from .shapes import Family, Shapes
+from ..base.progress import Progress
+from ..textbook.beyond.blend import NOISES
+from .cholesky import Cholesky
+from .six_kernels import Kernels
 
-# Variances, where a kernel's own is 1.
-NOISES = (0.01, 0.1, 1.0)  # of a label: from classes that are apart, to classes that overlap
-# Of a constant that is added to all of a class's scores: classes of about one size, or of any.
-BIASES = (0.1, 1.0)
-MOST_KERNELS = 8  # of two views
+KERNEL_COUNT = 6
 
 
 @dataclass(frozen=True)
@@ -40,19 +37,8 @@ class Regression:
 
         That is alpha_i / (A^-1)_ii, so nothing is fitted again.
         """
-        root = _covariance(K_ll, self.noise, self.bias).forward(np.eye(len(K_ll)))
-        return np.asarray(self.alpha / np.einsum("ij,ij->j", root, root)[:, None])
-
-
-def regressions(
-    shapes: Shapes | Family, Y: Floats, biases: tuple[float, ...], progress: Progress = unreported
-) -> list[Regression]:
-    models, grid = [], list(product(NOISES, biases))
-    for name, K_ll in shapes.among_labeled():
-        for noise, bias in grid:
-            models.append(regress(name, K_ll, Y, noise, bias))
-            progress(len(models) / (MOST_KERNELS * len(grid)))
-    return models
+        diagonal = _covariance(K_ll, self.noise, self.bias).diagonal_of_inverse()
+        return np.asarray(self.alpha / diagonal[:, None])
 
 
 def regress(kernel: str, K_ll: Floats, Y: Floats, noise: float, bias: float) -> Regression:
@@ -72,4 +58,46 @@ def _covariance(K_ll: Floats, noise: float, bias: float) -> Cholesky:
     """A = K_ll + bias + noise I, factored."""
     A = K_ll + bias
     A[np.diag_indices(len(A))] += noise
-    return factor(A)
+    return Cholesky(A)
+
+
+class ModelAverage:
+    """The models that matter, and their weights w, which are in proportion to their evidence."""
+
+    def __init__(
+        self, kernels: Kernels, Y: Floats, biases: tuple[float, ...], progress: Progress
+    ) -> None:
+        models, grid = [], list(product(NOISES, biases))
+        for name, K_ll in kernels.among_labeled():
+            for noise, bias in grid:
+                models.append(regress(name, K_ll, Y, noise, bias))
+                progress(len(models) / (KERNEL_COUNT * len(grid)))
+        log_evidence = np.array([model.log_evidence for model in models])
+        w = np.exp(log_evidence - log_evidence.max())
+        w /= w.sum()
+        self.by_kernel = {model.kernel: 0.0 for model in models}
+        for w_i, model in zip(w, models):
+            self.by_kernel[model.kernel] += float(w_i)
+        matters = w > kernels.least_weight
+        self.models = [model for model, kept in zip(models, matters) if kept]
+        self.w: Floats = w[matters] / w[matters].sum()
+        self._kernels = kernels
+
+    def predictions(self, progress: Progress) -> Iterator[tuple[slice, Floats]]:
+        """For each block of unlabeled rows, every model's scores: models x rows x classes."""
+        alphas = {
+            name: np.hstack([model.alpha for model in self.models if model.kernel == name])
+            for name in {model.kernel for model in self.models}
+        }
+        scores_in_a_row = len(self.models) * self.models[0].alpha.shape[1]
+        for block, columns in self._kernels.to_labeled(alphas, scores_in_a_row, progress):
+            yield block, np.array([model.predict(columns) for model in self.models])
+
+    def left_out_errors(self) -> Floats:
+        """The weighted mean of the models' own."""
+        errors = np.zeros_like(self.models[0].alpha)
+        for name, K_ll in self._kernels.among_labeled():
+            for w_i, model in zip(self.w, self.models):
+                if model.kernel == name:
+                    errors += w_i * model.left_out_errors(K_ll)
+        return errors

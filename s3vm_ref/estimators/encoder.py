@@ -15,7 +15,7 @@ from .pickling import StoredEstimator
 
 
 class TableEncoder(TransformerMixin, StoredEstimator):  # type: ignore[misc]
-    """Turns a table into features as `label` does: numbers, categories, gaps and scaling.
+    """Turns a table into features as `label` does: numbers, categories and scaling.
 
     The columns of a DataFrame or a dict are found by name, and those of an array by position.
     `scale` is "minmax", "standard", "none", or None for the default. With `allow_unseen`, a

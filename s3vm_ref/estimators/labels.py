@@ -16,11 +16,11 @@ USUAL_MARKER = -1  # scikit-learn's
 
 
 def known_labels(y: ArrayLike, marker: object) -> tuple[Mask, Array]:
-    """Which rows have a label, and those labels. A gap or the marker means that a row has none."""
+    """Which rows have a label, and those labels. NaN, None or the marker means that there is none."""
     cells = _cells(y)
-    given = np.array([not (_is_gap(cell) or _is_marker(cell, marker)) for cell in cells], bool)
+    given = np.array([not (_is_missing(cell) or _is_marker(cell, marker)) for cell in cells], bool)
     labels = np.asarray(y).ravel()[given]
-    # Beside gaps, NumPy holds numbers as objects, and whole ones as floats. Undo that.
+    # Beside NaN, NumPy holds numbers as objects, and whole ones as floats. Undo that.
     were_whole = labels.dtype.kind == "f" and all(isinstance(c, Integral) for c in cells[given])
     if labels.dtype == object or were_whole:
         labels = np.array(cells[given].tolist())
@@ -28,20 +28,20 @@ def known_labels(y: ArrayLike, marker: object) -> tuple[Mask, Array]:
 
 
 def marker_in(y: ArrayLike, unlabeled: object) -> object:
-    """`unlabeled`, or None where -1 is a class: y has gaps for its marker, and +1 beside -1."""
+    """`unlabeled`, or None where -1 is a class: y has NaN for its marker, and +1 beside -1."""
     if not _is_marker(USUAL_MARKER, unlabeled):
         return unlabeled
     cells = _cells(y)
-    if any(_is_gap(cell) for cell in cells) and any(_is_marker(cell, 1) for cell in cells):
+    if any(_is_missing(cell) for cell in cells) and any(_is_marker(cell, 1) for cell in cells):
         return None
     return unlabeled
 
 
-def label_doubts(y: ArrayLike, unlabeled: object, classes: Array) -> Iterator[str]:
+def label_warnings(y: ArrayLike, unlabeled: object, classes: Array) -> Iterator[str]:
     """Where a marker may have been read as a class, or a class as the marker."""
     cells, labels = _cells(y), classes.tolist()
     marked = sum(_is_marker(cell, unlabeled) for cell in cells)
-    gaps = sum(_is_gap(cell) for cell in cells)
+    missing = sum(_is_missing(cell) for cell in cells)
     numbers: list[float] = [label for label in labels if isinstance(label, int | float)]
 
     if marked and _is_marker(USUAL_MARKER, unlabeled):
@@ -52,15 +52,17 @@ def label_doubts(y: ArrayLike, unlabeled: object, classes: Array) -> Iterator[st
                     "Say so with unlabeled=None, or else put NaN in its place"
                 )
         # Where -1 is the marker, it usually marks most rows, and no class is negative.
-        elif gaps or min(numbers, default=0) < 0 or (labels == [0, 1] and 2 * marked < len(cells)):
+        elif (
+            missing or min(numbers, default=0) < 0 or (labels == [0, 1] and 2 * marked < len(cells))
+        ):
             yield (
                 f"-1 was taken to mean no label, in {marked} of {len(cells)} rows. If it is a "
-                "class, pass unlabeled=None; either way, NaN marks a row without this doubt"
+                "class, pass unlabeled=None; either way, NaN marks a row without this warning"
             )
 
     for label in _like_markers(classes):
         # Where some rows are marked as unlabeled, an odd number is more likely meant as a class.
-        if isinstance(label, str) or not (marked or gaps or unlabeled is None):
+        if isinstance(label, str) or not (marked or missing or unlabeled is None):
             yield f"{label!r} was taken as a class; if it means no label, pass unlabeled={label!r}"
 
 
@@ -96,17 +98,17 @@ def _text(cell: Any) -> str:
     return cell.decode() if isinstance(cell, bytes) else str(cell)
 
 
-def _is_gap(cell: Any) -> bool:
+def _is_missing(cell: Any) -> bool:
     """None, NaN, or pandas' NA or NaT, also as an array of text spells them."""
     return cell is None or _text(cell) in ("nan", "<NA>", "NaT")
 
 
 def _is_marker(cell: Any, marker: Any) -> bool:
     """An array of text spells the marker -1 as "-1" or "-1.0"."""
-    if _is_gap(cell):
+    if _is_missing(cell):
         return False
     if _text(cell) == str(marker):
         return True
     with suppress(TypeError, ValueError):
         return float(cell) == float(marker)
-    return not _is_gap(marker) and bool(cell == marker)
+    return not _is_missing(marker) and bool(cell == marker)

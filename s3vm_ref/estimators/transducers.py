@@ -28,7 +28,7 @@ from ..model.prediction import Model, in_row_order
 from ..pipeline import Settings
 from ..pipeline.kernel import KernelFunction, takes_kernel_values
 from ..pipeline.settings import MAX_ROWS
-from .labels import check_no_marker, known_labels, label_doubts, marker_in
+from .labels import check_no_marker, known_labels, label_warnings, marker_in
 from .pickling import StoredEstimator
 
 
@@ -98,8 +98,8 @@ class _Transducer(ClassifierMixin, StoredEstimator):  # type: ignore[misc]
             )
         if given.all() and self.unlabeled is not None:
             check_no_marker(labels)
-        for doubt in label_doubts(y, self.unlabeled, self.classes_):
-            warn(doubt, DoubtWarning)
+        for message in label_warnings(y, self.unlabeled, self.classes_):
+            warn(message, DoubtWarning)
 
         L, U = np.flatnonzero(given), np.flatnonzero(~given)
         labeled_first = np.append(L, U)

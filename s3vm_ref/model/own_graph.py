@@ -8,7 +8,7 @@ from ..base.arrays import Array, Floats, Ints, Rows, dense
 from ..base.validation import DoubtWarning, warn, with_default_float_errors
 from ..pipeline.kernel import Precomputed
 from ..pipeline.limits import check_rows
-from ..pipeline.result import Transduction, confidence_of, lead
+from ..pipeline.result import Transduction, confidence_of, score_difference
 from ..pipeline.transduction import make_problem, settings_for
 from ..structure.propagation import with_class_mass
 from .induction import Induction
@@ -36,7 +36,7 @@ def induce_on_graph(W: Rows, classes: Array, y: Ints, **options: Any) -> Inducti
         unreached = f"{np.sum(~spread.reached)} row(s) have no path to a label"
         warn(f"{unreached}, and get the commonest class: label one of them", DoubtWarning)
     labels = classes[scores.argmax(axis=1)]
-    confidence = confidence_of(lead(spread.F, scores.argmax(axis=1)))
+    confidence = confidence_of(score_difference(spread.F, scores.argmax(axis=1)))
     result = Transduction(
         labels, commonest, None, spread.reached, classes, scores, confidence, spread
     )

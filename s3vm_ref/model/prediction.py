@@ -18,7 +18,7 @@ from ..base.validation import DoubtWarning, as_rows, in_order, warn, with_defaul
 from ..kernels import euclidean
 from ..pipeline.kernel import Kernel
 from ..pipeline.multiclass import class_scores
-from ..pipeline.result import lead
+from ..pipeline.result import score_difference
 from ..structure.walks import unit_rows
 from .curve import TIE, plain_curve
 from .duplicates import NO_DUPLICATE, Duplicates
@@ -94,7 +94,7 @@ class Model:
     # m x problems: the alpha_i y_i of each SVM. It has no columns if the neighbours decide.
     weights: Floats
     biases: Floats
-    # 2 x n: leads of the best class over the second, and the confidence that each stands for
+    # 2 x n: differences of the best class over the second, and the confidence that each stands for
     curve: Floats = field(default_factory=plain_curve)
     columns: Encoder | None = None  # how a table becomes rows, for a loaded model
     names: tuple[str, ...] = ()  # of X's columns, if its rows came in a DataFrame
@@ -161,7 +161,7 @@ def in_row_order(model: Model, order: Ints) -> Model:
 
 def _predict_block(model: Model, X: Rows) -> tuple[Floats, Floats]:
     scores = model._svms.scores(X) if len(model.biases) else _neighbours_scores(model, X)
-    confidence = np.interp(lead(scores, scores.argmax(axis=1)), *model.curve)
+    confidence = np.interp(score_difference(scores, scores.argmax(axis=1)), *model.curve)
     far, _ = _far_cells(model, X)
     confidence[far] = np.minimum(confidence[far], TIE)
     duplicates = model._duplicates.of(X)

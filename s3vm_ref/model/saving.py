@@ -128,7 +128,7 @@ def _check_values(model: Model) -> None:
     if confidences.min() < 0 or confidences.max() > 1:
         raise ValueError("it holds a confidence outside 0 to 1")
     if np.any(np.diff(model.curve) < 0):
-        raise ValueError("its confidence does not rise with the lead")
+        raise ValueError("its confidence does not rise with the difference")
     rows = np.arange(model.X.shape[0])
     if model.precedence.dtype.kind != "i" or not np.array_equal(np.sort(model.precedence), rows):
         raise ValueError("its precedence is no order of its rows")

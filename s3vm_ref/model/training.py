@@ -8,14 +8,14 @@ from ..base.arrays import Array, Floats, Ints, Rows
 from ..base.progress import Meter, Progress
 from ..base.validation import DoubtWarning, warn, with_default_float_errors
 from ..pipeline.contract import Extension, Method
-from ..pipeline.doubts import KERNEL_ADVICE
+from ..pipeline.diagnostics import KERNEL_ADVICE
 from ..pipeline.geometry import Geometry
 from ..pipeline.kernel import Gaussian, Given, Kernel
 from ..pipeline.limits import explaining_lack_of_memory
 from ..pipeline.memory import matrix_bytes
 from ..pipeline.methods import METHODS
 from ..pipeline.multiclass import against_rest, class_scores, positive_classes
-from ..pipeline.result import Transduction, lead
+from ..pipeline.result import Transduction, score_difference
 from ..pipeline.settings import Settings
 from ..pipeline.transduction import make_problem
 from ..structure.propagation import Propagation
@@ -23,7 +23,7 @@ from ..svm.smo import smo
 from .curve import matching_curve
 from .prediction import Model, SVMs
 
-TOLERANCE = 1e-4  # Only the labels and the order of the leads are needed of these SVMs.
+TOLERANCE = 1e-4  # Only the labels and the order of the differences are needed of these SVMs.
 FEWEST_TO_MISS = 3  # A class of one or two rows can be lost by chance.
 
 
@@ -70,10 +70,10 @@ def learn(
             taught_weights, biases, own_scores = _train_svms(geometry, labels, costs, F.shape[1])
         kernel, weights = geometry.kernel, np.zeros((m, len(biases)))
         weights[taught] = taught_weights
-        _doubt_lost_classes(labels[l:], own_scores[l:])
+        _warn_of_lost_classes(labels[l:], own_scores[l:])
 
     confidence = np.concatenate([np.ones(l), result.confidence])
-    leads = lead(own_scores, own_scores.argmax(axis=1))
+    differences = score_difference(own_scores, own_scores.argmax(axis=1))
     return Model(
         classes=result.classes,
         X=X,
@@ -83,7 +83,7 @@ def learn(
         kernel=kernel,
         weights=weights,
         biases=biases,
-        curve=matching_curve(leads[l:], confidence[taught[l:]]),
+        curve=matching_curve(differences[l:], confidence[taught[l:]]),
         names=names,
         method=method,
     )
@@ -99,7 +99,7 @@ def extends_by_neighbours(method: str, settings: Settings) -> bool:
 def baseline_svms(method: str, X: Rows, y: Ints, settings: Settings, classes: Array) -> SVMs:
     """The plain SVM of that method's run on X."""
     problem = make_problem([method], X, classes, y, settings, None)
-    machines = [side.baseline for side in problem.sides]
+    machines = [binary.baseline for binary in problem.binaries]
     weights = np.zeros((X.shape[0], len(machines)))
     weights[: len(y)] = np.column_stack([machine.y * machine.alpha for machine in machines])
     biases = np.array([machine.bias for machine in machines])
@@ -125,7 +125,7 @@ def _train_svms(
     return weights, biases, class_scores([machine.scores for machine in machines])
 
 
-def _doubt_lost_classes(labels: Ints, own_scores: Floats) -> None:
+def _warn_of_lost_classes(labels: Ints, own_scores: Floats) -> None:
     """An SVM that underfits gives up a small class, and then so would the model on new rows."""
     repeats = own_scores.argmax(axis=1) == labels
     for c in np.unique(labels):

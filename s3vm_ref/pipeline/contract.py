@@ -8,12 +8,12 @@ from typing import Generic
 
 from ..base.arrays import Array
 from .memory import Size, one_matrix
+from .one_vs_rest import OneVsRest
 from .problem import Problem
 from .result import Details, Transduction
 from .settings import MAX_ROWS, Settings
-from .side import Side
 
-__all__ = ["Explanation", "Extension", "Method", "Problem", "Side", "Transduction"]
+__all__ = ["Explanation", "Extension", "Method", "OneVsRest", "Problem", "Transduction"]
 
 
 @dataclass(frozen=True)

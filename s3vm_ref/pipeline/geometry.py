@@ -16,7 +16,7 @@ from ..kernels import default_width, default_width_of_rows, euclidean, gaussian
 from ..structure.dendrogram import Dendrogram
 from ..structure.linkage import spanning_dendrogram
 from ..structure.lloyd import best_clustering
-from ..structure.neighbours import NEIGHBOURS, edge_weights, exact_neighbours, most_ties, reaches
+from ..structure.neighbours import NEIGHBOURS, edge_weights, exact_neighbours, reaches
 from .kernel import Given, Kernel
 from .settings import Settings
 
@@ -90,7 +90,8 @@ class Geometry:
     def neighbour_graph(self) -> tuple[Floats, float]:
         """Weights W between each row and its nearest, and the width of a typical row's weights."""
         W, m = self.distances(), self.X.shape[0]
-        edges = exact_neighbours(W, NEIGHBOURS, most_ties(m))
+        # Keep every tie among 2,000 rows. Among more, keep about as many edges in all.
+        edges = exact_neighbours(W, NEIGHBOURS, ties=max(2 * NEIGHBOURS, 2000**2 // m))
         reach = reaches(edges, m)
         weights = edge_weights(edges.length, reach[edges.start], self.delta)
         W.fill(0)

@@ -6,7 +6,7 @@ from typing import TypeAlias
 import numpy as np
 
 from ..base.arrays import Array, Floats, Ints
-from .contract import Explanation, Problem, Side, Transduction
+from .contract import Explanation, OneVsRest, Problem, Transduction
 from .multiclass import against_rest, combine
 from .result import Guarding, RuleChoice
 
@@ -17,17 +17,17 @@ GUARDED_SOURCES = ("svm", "s3vm")
 
 
 def guard(
-    problem: Problem, proposal: Floats, rule: Callable[[Side, Ints, Ints], RuleChoice]
+    problem: Problem, proposal: Floats, rule: Callable[[OneVsRest, Ints, Ints], RuleChoice]
 ) -> Guarded[RuleChoice]:
-    """Let `rule(side, y_svm, y_s3vm)` choose between the SVM and the proposed class scores.
+    """Let `rule(binary, y_svm, y_s3vm)` choose between the SVM and the proposed class scores.
 
     The rule is called for each class against the rest, with both machines' labels as -1 and +1.
     """
     svm, s3vm = problem.svm_scores.argmax(axis=1), proposal.argmax(axis=1)
     classes, choices = problem.classes.tolist(), {}
-    for side in problem.sides:
-        y_svm, y_s3vm = against_rest(svm, side.positive), against_rest(s3vm, side.positive)
-        choices[classes[side.positive]] = rule(side, y_svm, y_s3vm)
+    for binary in problem.binaries:
+        y_svm, y_s3vm = against_rest(svm, binary.positive), against_rest(s3vm, binary.positive)
+        choices[classes[binary.positive]] = rule(binary, y_svm, y_s3vm)
     scores, selected = combine(list(choices.values()), problem.svm_scores, proposal)
     return problem.answer(scores, selected, proposal, details=Guarding(choices))
 

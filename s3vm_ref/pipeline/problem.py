@@ -12,9 +12,9 @@ from ..base.progress import Progress
 from ..structure.propagation import Propagation, harmonic, smoothed_shares, with_class_mass
 from .geometry import Geometry
 from .multiclass import against_rest, class_scores, positive_classes
-from .result import Details, Transduction, confidence_of, lead
+from .one_vs_rest import OneVsRest, baseline_scores
+from .result import Details, Transduction, confidence_of, score_difference
 from .settings import Settings
-from .side import Side, baseline_scores
 
 
 @dataclass(frozen=True)
@@ -26,11 +26,13 @@ class Problem:
     settings: Settings
 
     @cached_property
-    def sides(self) -> list[Side]:
+    def binaries(self) -> list[OneVsRest]:
         """The two-class problems: one for two classes, or else each class against the rest."""
         geometry, settings, weights = self.geometry, self.settings, self.weights
         return [
-            Side(geometry, c, against_rest(self.y, c), self.shares[c], settings, weights=weights)
+            OneVsRest(
+                geometry, c, against_rest(self.y, c), self.shares[c], settings, weights=weights
+            )
             for c in positive_classes(len(self.classes))
         ]
 
@@ -44,19 +46,22 @@ class Problem:
         """The shares, if the caller gave them."""
         return None if self.settings.class_shares is None else np.array(self.shares, dtype=float)
 
-    def sides_with_progress(self) -> Iterable[tuple[Side, Progress]]:
-        """Each side, with an equal part of the work that is left once the kernel is made."""
+    def binaries_with_progress(self) -> Iterable[tuple[OneVsRest, Progress]]:
+        """Each two-class problem, with an equal part of the work that follows the kernel."""
         _ = self.geometry.K
-        return zip(self.sides, self.geometry.meter.phases(len(self.sides)))
+        return zip(self.binaries, self.geometry.meter.phases(len(self.binaries)))
 
     @cached_property
     def svm_scores(self) -> Floats:
         """The baseline's score for each unlabeled row and class."""
-        return class_scores(baseline_scores(self.sides))
+        return class_scores(baseline_scores(self.binaries))
 
     @cached_property
     def tsvm_scores(self) -> Floats:
-        fits = [side.tsvm(side.ratio, progress) for side, progress in self.sides_with_progress()]
+        fits = [
+            binary.tsvm(binary.ratio, progress)
+            for binary, progress in self.binaries_with_progress()
+        ]
         return class_scores([f[len(self.y) :] for f in fits])
 
     @property
@@ -87,12 +92,14 @@ class Problem:
     ) -> Transduction[Details]:
         """The result of a method that gives these class scores, and its S3VM the `proposal`.
 
-        A label is as confident as it leads in the class scores `evidence`, or else in the SVM's:
+        Confidence comes from the class scores `evidence`, or else from the SVM's:
         an S3VM's own margin says little, because it pushes every row out of it.
         `details` is the record of all that is particular to the method.
         """
         found = scores.argmax(axis=1)
-        confidence = confidence_of(lead(self.svm_scores if evidence is None else evidence, found))
+        confidence = confidence_of(
+            score_difference(self.svm_scores if evidence is None else evidence, found)
+        )
         return Transduction(
             labels=self.classes[found],
             svm_labels=self.classes[self.svm_scores.argmax(axis=1)],

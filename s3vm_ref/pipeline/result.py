@@ -39,12 +39,12 @@ class Transduction(Generic[Details]):
     details: Details
 
 
-def lead(scores: Floats, classes: Ints) -> Floats:
+def score_difference(scores: Floats, classes: Ints) -> Floats:
     """By how much each row's class in `classes` outscores the best of the others."""
     own = classes[:, None] == np.arange(scores.shape[1])
     return np.asarray(scores[own] - np.where(own, -np.inf, scores).max(axis=1))
 
 
-def confidence_of(leads: Floats) -> Floats:
-    """1/2 for a tie. It nears 0 and 1 slowly, so that large leads stay apart when rounded."""
-    return np.asarray((1 + leads / (1 + abs(leads))) / 2)
+def confidence_of(differences: Floats) -> Floats:
+    """1/2 for a tie. It nears 0 and 1 slowly, so that large differences stay apart."""
+    return np.asarray((1 + differences / (1 + abs(differences))) / 2)

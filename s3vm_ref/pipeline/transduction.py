@@ -20,7 +20,7 @@ from ..base.validation import (
     warn,
     with_default_float_errors,
 )
-from .doubts import doubts
+from .diagnostics import diagnose
 from .geometry import Geometry
 from .kernel import KernelFunction
 from .limits import check_rows, explaining_lack_of_memory
@@ -105,8 +105,8 @@ def run_method(
     memory = chosen.memory(size_of(X, len(y), len(classes)))
     with explaining_lack_of_memory(f"{method} on {X.shape[0]:,} rows", memory):
         result = chosen.run(problem)
-    for doubt in doubts(chosen, problem, result):
-        warn(doubt, DoubtWarning)
+    for sign in diagnose(chosen, problem, result):
+        warn(sign, DoubtWarning)
     problem.geometry.meter.report(1.0)
     return result
 
@@ -119,7 +119,7 @@ def compare(
     methods: Sequence[str],
     settings: Settings,
 ) -> dict[str, Transduction[Any]]:
-    """Run several methods, which share their kernel, their SVM and their TSVM. Raises no doubts."""
+    """Run several methods, which share their kernel, their SVM and their TSVM. Gives no warning."""
     X_labeled, classes, y, X_unlabeled = as_data(X_labeled, y_labeled, X_unlabeled, settings)
     for method in methods:
         _check_method(method, settings)

@@ -32,26 +32,26 @@ def spanning_dendrogram(D: Floats, progress: Progress = unreported) -> Dendrogra
     """Read the merges off a minimum spanning tree.
 
     Prim's algorithm finishes a cluster before it leaves it, so every cluster is a run of
-    consecutive visits. Gap k is the edge by which visit k + 1 was reached. The merges close the
-    gaps between the runs, the shortest first.
+    consecutive visits. Edge k is the one by which visit k + 1 was reached. The merges follow the
+    edges between the runs, the shortest first.
     """
-    visits, gaps = prim(D, progress)
+    visits, lengths = prim(D, progress)
     m = len(visits)
     # For a position at either end of a run: that run's node, and the position of its other end.
     nodes, other_end = visits.copy(), list(range(m))
-    order = np.argsort(gaps, kind="stable")
+    order = np.argsort(lengths, kind="stable")
     children: list[int] = []
-    for node, gap in enumerate(order.tolist(), m):
-        children.extend([nodes[gap], nodes[gap + 1]])
-        first, last = other_end[gap], other_end[gap + 1]
+    for node, edge in enumerate(order.tolist(), m):
+        children.extend([nodes[edge], nodes[edge + 1]])
+        first, last = other_end[edge], other_end[edge + 1]
         other_end[first], other_end[last] = last, first
         nodes[first] = nodes[last] = node
-    return Dendrogram(np.array(children, dtype=np.int64).reshape(-1, 2), gaps[order])
+    return Dendrogram(np.array(children, dtype=np.int64).reshape(-1, 2), lengths[order])
 
 
 def prim(D: Floats, progress: Progress) -> tuple[list[int], Floats]:
     """The order in which the rows join the tree, and the edge length of each after the first."""
-    row, visits, gaps = 0, [0], []
+    row, visits, lengths = 0, [0], []
     to_tree = np.full(len(D), np.inf)  # each row's distance to the nearest visited one
     hide_visited = np.zeros(len(D))  # Adding its infinities is quicker than assigning by a mask.
     for _ in range(len(D) - 1):
@@ -60,6 +60,6 @@ def prim(D: Floats, progress: Progress) -> tuple[list[int], Floats]:
         to_tree += hide_visited
         row = int(to_tree.argmin())
         visits.append(row)
-        gaps.append(to_tree[row])
+        lengths.append(to_tree[row])
         progress(len(visits) / len(D))
-    return visits, np.array(gaps)
+    return visits, np.array(lengths)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..base.arrays import Floats, Ints, Rows, dense
+from ..base.arrays import Floats, Ints, Rows, blocks, dense
 from ..base.validation import (
     ConvergenceWarning,
     as_rows,
@@ -62,15 +62,26 @@ def lloyd(X: Rows, centres: Floats, max_steps: int) -> Clustering:
     """Assign rows to their nearest centre and move centres to their means, until nothing moves."""
     clusters, objectives = np.full(X.shape[0], -1), []
     for _ in range(max_steps):
-        D = euclidean(X, centres)
-        objectives.append(float(np.sum(D.min(axis=1) ** 2)))
-        nearest = D.argmin(axis=1)
+        nearest, means, objective = lloyd_step(X, centres)
+        objectives.append(objective)
         if np.array_equal(nearest, clusters):
             return Clustering(clusters, centres, tuple(objectives))
-        # Number the clusters anew, which drops a centre that has no rows.
-        kept, clusters = np.unique(nearest, return_inverse=True)
-        # members[c, i] is 1 if row i is in cluster c. A product with it works for sparse X too.
-        members = (nearest == kept[:, None]).astype(np.float64)
-        centres = np.asarray(members @ X) / members.sum(axis=1, keepdims=True)
+        # Number the clusters anew, as `means` does, without any centre that has no rows.
+        clusters, centres = np.unique(nearest, return_inverse=True)[1], means
     warn(f"k-means was still moving after max_steps={max_steps}", ConvergenceWarning)
     return Clustering(clusters, centres, tuple(objectives))
+
+
+def lloyd_step(X: Rows, centres: Floats) -> tuple[Ints, Floats, float]:
+    """Each row's nearest centre, the mean of each cluster that is not empty, and the objective."""
+    k, objective = len(centres), 0.0
+    nearest, sums = np.empty(X.shape[0], dtype=np.int64), np.zeros(centres.shape)
+    for rows in blocks(X.shape[0], k, entries=2**21):
+        D = euclidean(X[rows], centres)
+        nearest[rows] = D.argmin(axis=1)
+        objective += float(np.sum(D.min(axis=1) ** 2))
+        # members[c, i] is 1 if row i is in cluster c. A product with it works for sparse X too.
+        members = (nearest[rows] == np.arange(k)[:, None]).astype(np.float64)
+        sums += members @ X[rows]
+    counts = np.bincount(nearest, minlength=k)
+    return nearest, sums[counts > 0] / counts[counts > 0, None], objective

@@ -51,11 +51,6 @@ def exact_neighbours(D: Floats, k: int, ties: int) -> Edges:
     return Edges.of_all(parts)
 
 
-def most_ties(m: int) -> int:
-    """Enough to keep every tie among 2,000 rows. Among more, the edges then stay about as many."""
-    return max(2 * NEIGHBOURS, 2000**2 // m)
-
-
 def reaches(edges: Edges, n: int) -> Floats:
     """The reach of each of n rows: the distance to its last neighbour."""
     reach = np.zeros(n)

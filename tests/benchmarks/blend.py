@@ -22,7 +22,7 @@ from s3vm_ref.blend.guard import by_evidence
 from s3vm_ref.kernels import distances
 from s3vm_ref.pipeline import METHODS, Settings, compare
 from s3vm_ref.pipeline.geometry import Geometry
-from s3vm_ref.pipeline.methods.blend import shapes_and_gaps
+from s3vm_ref.pipeline.methods.blend import kernels_and_minimax
 
 try:
     import graphlearning
@@ -36,9 +36,9 @@ DROPPED, CAUTIONS, VOTES = (None, "whitened", "cluster", "graph"), (0, 0.5, 1), 
 class Without:
     """Blend's kernels, but for those with this word in their names."""
 
-    def __init__(self, word, shapes):
-        self.kept = [(name, K) for name, K in shapes.among_labeled() if word not in name]
-        self.error, self.to_labeled = shapes.error, shapes.to_labeled
+    def __init__(self, word, kernels):
+        self.kept = [(name, K) for name, K in kernels.among_labeled() if word not in name]
+        self.least_weight, self.to_labeled = kernels.least_weight, kernels.to_labeled
 
     def among_labeled(self):
         return self.kept
@@ -47,7 +47,7 @@ class Without:
 def blend_and_variants(X, y):
     l = len(y)
     f = compare(X[:l], y, X[l:], ["svm"], Settings())["svm"].scores
-    kernels, hops = shapes_and_gaps(Geometry(X, Settings(), Meter(None)), y)
+    kernels, hops = kernels_and_minimax(Geometry(X, Settings(), Meter(None)), y)
     svm, shipped = f.argmax(axis=1), by_evidence(f, y, kernels, hops)
     yield "svm", svm
     yield "blend", shipped.scores.argmax(axis=1)

@@ -30,12 +30,15 @@ TESTS = {  # test files, and the modules that they must guard
         "textbook/beyond/consensus textbook/beyond/s4vm "
         "selection/by_consensus selection/by_worst_case"
     ),
-    "pipeline/test_blend_against_textbook structure/test_shapes": "textbook/beyond/blend",
-    "selection/test_by_evidence pipeline/test_blend_against_textbook": (
-        "blend/guard blend/regressions"
+    "blend/test_blend_against_textbook blend/test_graph blend/test_transforms": (
+        "textbook/beyond/blend blend/sizes blend/transforms blend/gaussian_kernels blend/graph "
+        "blend/graph_kernel blend/six_kernels"
     ),
-    "selection/test_probabilities": "blend/probabilities",
-    "structure/test_gaps structure/test_joining": "blend/minimax blend/joining",
+    "blend/test_laplacian": "blend/laplacian blend/sparse",
+    "blend/test_search": "blend/search",
+    "blend/test_guard blend/test_blend_against_textbook": "blend/guard blend/regressions",
+    "blend/test_probabilities": "blend/probabilities",
+    "blend/test_minimax blend/test_joining": "blend/minimax blend/joining",
     "advice/test_audit advice/test_bounds advice/test_no_review": (
         "textbook/beyond/audit advice/audit advice/bounds advice/no_review"
     ),

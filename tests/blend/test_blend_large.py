@@ -5,17 +5,16 @@ import tracemalloc
 import numpy as np
 import pytest
 from scipy.sparse import csr_matrix
-from sklearn.datasets import make_moons
+from sklearn.datasets import make_classification, make_moons
 from sklearn.metrics.pairwise import rbf_kernel
 
 from s3vm_ref import induce, transduce
-from s3vm_ref.blend.space import SMALL
-from s3vm_ref.blend.views import views_of
+from s3vm_ref.blend import sizes
+from s3vm_ref.blend.sizes import EXACT_ROWS
 from s3vm_ref.pipeline import METHODS, size_of
-from s3vm_ref.pipeline.methods import blend as method
 
 pytestmark = pytest.mark.filterwarnings("ignore::s3vm_ref.DoubtWarning")
-X, TRUTH = make_moons(SMALL + 600, noise=0.08, random_state=1)
+X, TRUTH = make_moons(EXACT_ROWS + 600, noise=0.08, random_state=1)
 
 
 def blend(X, y=TRUTH[:8], **options):
@@ -40,7 +39,7 @@ def test_it_follows_them_with_a_kernel_of_the_callers_own():
 
 
 def test_rows_past_the_graphs_size_get_their_own_labels_and_progress_rises(monkeypatch):
-    monkeypatch.setattr(method, "MOST_GRAPH_ROWS", SMALL + 100)
+    monkeypatch.setattr(sizes, "MOST_NODES", EXACT_ROWS + 100)
     reports = []
     assert_follows_the_moons(blend(X, progress=reports.append))
     assert np.all(np.diff(reports) > -1e-12)
@@ -57,13 +56,13 @@ def test_a_seed_fixes_the_result_and_another_moves_it_little():
 @pytest.mark.parametrize("small", [0, 5, 300])
 @pytest.mark.parametrize("blur", [0, 0.05])
 def test_two_separate_groups_with_a_label_each_come_out_right(small, blur):
-    truth = np.array([0, 1] + [1] * small + [0] * (SMALL + 500))
+    truth = np.array([0, 1] + [1] * small + [0] * (EXACT_ROWS + 500))
     rows = truth[:, None] + blur * np.random.default_rng(0).uniform(-1, 1, size=(len(truth), 3))
     assert np.array_equal(blend(rows, truth[:2]).labels, truth[2:])
 
 
 def test_equal_rows_are_no_evidence():
-    result = blend(np.full((SMALL + 100, 2), 0.1), [0, 1, 1])
+    result = blend(np.full((EXACT_ROWS + 100, 2), 0.1), [0, 1, 1])
     assert np.array_equal(result.labels, result.svm_labels)
 
 
@@ -88,20 +87,24 @@ def test_the_declared_memory_is_about_what_is_used(m, l, c):
     ("deviations", "kept", "dropped"),
     [([0.01] * 30, "gaussian", "whitened"), ([100, 100], "whitened", "gaussian")],
 )
-def test_a_large_table_keeps_the_view_that_shows_its_classes(deviations, kept, dropped):
-    rng, y = np.random.default_rng(0), np.arange(SMALL + 100) % 2
+def test_a_large_table_believes_the_kernel_that_shows_its_classes(deviations, kept, dropped):
+    rng, y = np.random.default_rng(0), np.arange(EXACT_ROWS + 100) % 2
     signal, noise = y + rng.normal(0, 0.1, len(y)), rng.normal(size=(len(y), len(deviations)))
     result = blend(np.column_stack([signal, noise * deviations]), y[:30])
-    assert kept in result.details.weights
-    assert dropped not in result.details.weights
+    weights = result.details.weights
+    assert weights[dropped] + weights[f"{dropped}+graph"] < 0.01 * weights[kept]
     assert np.mean(result.labels == y[30:]) > 0.99
 
 
-def test_the_principal_view_finds_classes_between_loud_and_faint_noise(monkeypatch):
-    rng, y = np.random.default_rng(0), np.arange(SMALL + 100) % 2
-    loud, faint = rng.normal(0, 2, (len(y), 6)), rng.normal(0, 0.01, (len(y), 200))
-    rows = np.column_stack([y + rng.normal(0, 0.05, len(y)), loud, faint])
-    with_it = blend(rows, y[:30])
-    monkeypatch.setattr(method, "views_of", lambda *arguments: views_of(*arguments)[:-1])
-    without_it = blend(rows, y[:30])
-    assert np.sum(with_it.labels != y[30:]) < np.sum(without_it.labels != y[30:]) / 2
+@pytest.mark.parametrize("m", [300, EXACT_ROWS, 2 * EXACT_ROWS])
+@pytest.mark.parametrize("classes", [2, 5])
+def test_one_more_row_changes_few_labels_at_any_size(m, classes):
+    rows, y = make_classification(m + 1, 12, n_informative=8, n_classes=classes, random_state=0)
+    before, after = blend(rows[:m], y[:30]), blend(rows, y[:30])
+    assert before.selected.any()
+    assert np.mean(before.labels != after.labels[:-1]) <= 0.03
+
+
+def test_equal_rows_get_equal_scores():
+    scores = blend(np.vstack([X, X[8:]])).scores
+    assert np.allclose(*np.split(scores, 2), atol=1e-5)

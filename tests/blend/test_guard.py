@@ -10,9 +10,9 @@ SVM = np.array([[-0.5, 0.5], [0.5, -0.5]])  # It says class 1, then class 0.
 
 
 class Kernels(dict):
-    """Stands in for `Shapes`, with whole columns that a test chooses."""
+    """Stands in for blend's kernels, with whole columns that a test chooses."""
 
-    error = 1e-9
+    least_weight = 1e-9
 
     def among_labeled(self):
         return [(name, K[: K.shape[1]]) for name, K in self.items()]
@@ -154,7 +154,7 @@ def test_a_rare_classs_share_may_rise_to_an_even_one_and_no_further():
 
 def test_models_that_are_dropped_leave_their_weight_to_the_rest():
     class Rough(Kernels):
-        error = 0.5  # No two models can both have more weight than this.
+        least_weight = 0.5  # No two models can both have more weight than this.
 
     found = by_evidence(SVM, Y, Rough(fits=FITS), np.ones((2, 2)))
     assert np.allclose(found.F, [[1, 0], [0, 1]], atol=0.01)

@@ -4,10 +4,11 @@ from scipy import sparse
 from scipy.sparse.csgraph import laplacian as scipys_laplacian
 from scipy.sparse.linalg import splu
 
-from s3vm_ref.blend import laplacian
+from s3vm_ref.blend import laplacian, sizes
 from s3vm_ref.blend.laplacian import Laplacian
-from s3vm_ref.blend.space import space_of_rows
 from s3vm_ref.blend.sparse import SparseMatrix
+
+from .test_graph import graph
 
 
 def test_the_sparse_product_is_scipys_with_repeats_empty_rows_and_a_full_one():
@@ -32,10 +33,10 @@ GRAPHS = {
 def test_a_solve_comes_near_scipys_in_few_steps(kind, monkeypatch):
     steps = 60 if kind == "a line" else 30  # Groups on a line are long.
     monkeypatch.setattr(laplacian, "MOST_STEPS", steps)
-    monkeypatch.setattr(laplacian, "TOLERANCE", 1e-3)
+    monkeypatch.setattr(sizes, "SOLVE_TOLERANCE", 1e-3)
     rng = np.random.default_rng(0)
     X = GRAPHS[kind](rng)
-    edges, n = space_of_rows(X, len(X), rng).neighbours, len(X)
+    edges, n = graph(X).neighbours, len(X)
     weights, B = rng.uniform(0.02, 1, len(edges.start)), rng.normal(size=(n, 3))
     B[:, 2] = 0
     W = sparse.coo_matrix((weights, (edges.start, edges.end)), shape=(n, n))

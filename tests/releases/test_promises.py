@@ -74,6 +74,8 @@ def test_a_released_flag_takes_the_same_values(folder, name, released):
 @each("labels")
 def test_each_method_gives_the_released_labels(folder, name, released):
     method, kernel, classes = name.split()
+    if method == "blend":
+        pytest.skip("its definition has changed: see CHANGELOG.md")
     assert promises.labels(method, kernel, int(classes)) == released
 
 
@@ -82,12 +84,14 @@ def test_each_method_gives_the_released_labels(folder, name, released):
 def test_a_released_pickle_opens_whole_and_fits_again(folder, name, released):
     model, fresh = pickle.loads((folder / f"{name}.pickle").read_bytes()), promises.fitted(name)
     assert promises.predictions(model) == released
-    assert promises.predictions(fresh)[:70] == released[:70]  # the rows of the fit
     assert model.get_params() == fresh.get_params() | {"width": None}
     assert "".join(model.transduction_) == released[:70]
-    # A given width is also that of the SVM beside propagation.
-    for part in ("labels", "selected", *([] if fresh.width else ["svm_labels"])):
-        assert getattr(model.result_, part).tolist() == getattr(fresh.result_, part).tolist()
+    assert "".join(model.result_.labels) == released[10:70]
+    if name != "Blend":  # Its definition has changed.
+        assert promises.predictions(fresh)[:70] == released[:70]  # the rows of the fit
+        assert model.result_.selected.tolist() == fresh.result_.selected.tolist()
+    if not fresh.width:  # A given width is also that of the SVM beside propagation.
+        assert model.result_.svm_labels.tolist() == fresh.result_.svm_labels.tolist()
     if name != "TSVM":  # No rule chose, and so an old one has no details.
         assert type(model.result_.details) is type(fresh.result_.details)
     assert repr(model.result_).startswith("Transduction(")
@@ -116,7 +120,7 @@ def test_other_pickled_objects_open_whole(release):
     assert repr(stored["estimate"]).startswith("Estimate(")
     assert_allclose(*(one["columns"].encode(promises.SMALL_TABLE) for one in (stored, fresh)))
     assert_array_equal(stored["induction"].labels, fresh["induction"].labels)
-    assert_array_equal(*(one["model"].predict(new_rows).labels for one in (stored, fresh)))
+    assert "".join(stored["model"].predict(new_rows).labels) == "ppppnnpnnppnpnnppnppppnpppnppp"
     assert_array_equal(*(o["induction"].model.predict(new_rows).labels for o in (stored, fresh)))
 
 
@@ -156,3 +160,9 @@ def test_a_new_pickle_names_no_inner_module(name):
     assert set(re.findall(rb"s3vm_ref[\w.]*", pickle.dumps(fitted, 0))) == {b"s3vm_ref.estimators"}
     with pytest.raises(ValueError, match="has format 3: upgrade"):
         fitted.__setstate__({"format": 3})
+
+
+@pytest.mark.filterwarnings("ignore::sklearn.exceptions.InconsistentVersionWarning")
+def test_the_sample_of_format_2_keeps_its_answers():
+    for fitted, rows, scores in pickle.loads((STORED / "estimators-2.pickle").read_bytes()):
+        assert_allclose(fitted.decision_function(rows), scores, atol=1e-9)

@@ -7,7 +7,7 @@ import numpy as np
 from ...base.arrays import Array
 from ...structure.propagation import Propagation, sharpened
 from ..contract import Explanation, Extension, Method, Problem, Transduction
-from ..doubts import shares_advice
+from ..diagnostics import shares_advice
 from ..settings import Settings
 
 

@@ -14,7 +14,7 @@ def run(problem: Problem) -> Guarded[ClusterChoice]:
     return guard(
         problem,
         problem.tsvm_scores,
-        lambda side, y_svm, y_s3vm: by_clusters(y_svm, y_s3vm, side.y, clusters),
+        lambda binary, y_svm, y_s3vm: by_clusters(y_svm, y_s3vm, binary.y, clusters),
     )
 
 

@@ -5,17 +5,17 @@ import numpy as np
 from ...base.arrays import Ints
 from ...selection.by_propagation import PropagationChoice, by_propagation
 from ...structure.propagation import Propagation
-from ..contract import Method, Problem, Side
+from ..contract import Method, OneVsRest, Problem
 from ..guard import GUARDED_SOURCES, Account, Guarded, explained_by, guard
 
 
 def run(problem: Problem) -> Guarded[PropagationChoice]:
     spread = problem.propagation
 
-    def rule(side: Side, y_svm: Ints, y_s3vm: Ints) -> PropagationChoice:
+    def rule(binary: OneVsRest, y_svm: Ints, y_s3vm: Ints) -> PropagationChoice:
         # Equation 1 is linear in the labels, so "the rest" scores the sum of its classes.
-        rest = np.delete(spread.F, side.positive, axis=1).sum(axis=1)
-        F = np.column_stack([rest, spread.F[:, side.positive]])
+        rest = np.delete(spread.F, binary.positive, axis=1).sum(axis=1)
+        F = np.column_stack([rest, spread.F[:, binary.positive]])
         two_classes = Propagation(np.array([-1, 1]), F, spread.reached)
         return by_propagation(y_svm, y_s3vm, two_classes, problem.settings.eta)
 

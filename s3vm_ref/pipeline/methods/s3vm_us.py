@@ -10,7 +10,7 @@ def run(problem: Problem) -> Guarded[HierarchyChoice]:
     return guard(
         problem,
         problem.tsvm_scores,
-        lambda side, y_svm, y_s3vm: by_hierarchy(y_svm, y_s3vm, side.y, tree, epsilon),
+        lambda binary, y_svm, y_s3vm: by_hierarchy(y_svm, y_s3vm, binary.y, tree, epsilon),
     )
 
 

@@ -13,15 +13,17 @@ def run(problem: Problem) -> Guarded[WorstCaseChoice]:
     K, solver = problem.geometry.K, SOLVERS[problem.settings.solver]
     search = Search(seed=problem.settings.seed)
     found = {
-        side.positive: separators(K, side.y, sign(side.svm), side.ratio, search, solver, progress)
-        for side, progress in problem.sides_with_progress()
+        binary.positive: separators(
+            K, binary.y, sign(binary.svm), binary.ratio, search, solver, progress
+        )
+        for binary, progress in problem.binaries_with_progress()
     }
     # The best separator proposes its labeling, which the balance can hold against the sign of f.
     proposal = class_scores([one.labelings[0] * (1 + abs(one.scores[0])) for one in found.values()])
     return guard(
         problem,
         proposal,
-        lambda side, y_svm, _: by_worst_case(y_svm, found[side.positive].labelings),
+        lambda binary, y_svm, _: by_worst_case(y_svm, found[binary.positive].labelings),
     )
 
 

@@ -86,8 +86,8 @@ class SvmlightDocument:
     def encode(self, columns: Columns | SparseColumns, progress: Progress = unreported) -> Encoded:
         if not isinstance(columns, SparseColumns):
             raise ValueError("the model was made from a table, but this is an SVMlight file")
-        X, doubts = columns.select(self._read(progress)[1])
-        return Encoded(X, [f"warning: {doubt}" for doubt in doubts], {})
+        X, warnings = columns.select(self._read(progress)[1])
+        return Encoded(X, [f"warning: {warning}" for warning in warnings], {})
 
     def earlier_predictions(self) -> list[str] | None:
         matches = [re.search(r" # predicted=(\S+) source=", self.lines[i]) for i in self.row_lines]
@@ -164,15 +164,15 @@ class SvmlightDocument:
         has_other_marker = bool(markers) or any(map(is_missing, set(targets)))
         if "0" in options.classes or (has_other_marker and not is_svmlights):
             return read_classes(targets, options, "the target", named=True, to_fill=to_fill)
-        doubt = 0 in found and not is_svmlights
+        is_unclear = 0 in found and not is_svmlights
         advice = "target 0 was taken as no label; if it is a class, add --class 0"
         options = replace(options, unlabeled=["0", *markers])
         try:
             classes = read_classes(targets, options, "the target", named=False, to_fill=to_fill)
         except ValueError as error:
             cause = re.sub(f"(:|, or) {NAME_IT}", "", str(error))
-            raise ValueError(f"{cause} ({advice})" if doubt else cause) from None
-        if doubt:
+            raise ValueError(f"{cause} ({advice})" if is_unclear else cause) from None
+        if is_unclear:
             classes.notes.append(f"warning: {advice}")
         return classes
 

@@ -74,7 +74,7 @@ class TableDocument:
         for name_of_ours in (table.names[j] for j in predictions):
             advice = keep_advice(name_of_ours)
             notes.append(f"Column {name_of_ours!r} was left out as an earlier result; {advice}.")
-        notes = [*classes.notes, *features.notes, *a_few(roles.doubts), *table.notes, *notes]
+        notes = [*classes.notes, *features.notes, *a_few(roles.warnings), *table.notes, *notes]
         return Examples(features.X, classes, features.columns, notes, name)
 
     def encode(self, columns: Columns | SparseColumns, progress: Progress = unreported) -> Encoded:
@@ -221,8 +221,8 @@ class TableDocument:
         table, last = self.table, len(self.table) - 1
         if not table.short:
             return []
-        gaps = sum(map(is_missing, table.cells(last)))
-        if not may_be_absent or gaps > len(table.short):
+        missing = sum(map(is_missing, table.cells(last)))
+        if not may_be_absent or missing > len(table.short):
             raise table.misfit(table.lines[table.short[0]], table.width - 1)
         return [f"{len(table.short)} row(s) end before column {table.names[last]!r}."]
 

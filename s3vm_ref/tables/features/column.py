@@ -1,4 +1,4 @@
-"""How one column becomes features: its gaps are filled, its categories coded, and it is scaled."""
+"""How one column becomes features: its missing cells are filled, its categories coded, and it is scaled."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -38,7 +38,7 @@ class Column:
     exact: bool = False  # whether each spelling is a category of its own
     unit: str | None = None  # that may follow a number
     meant_codes: tuple[float, float] | None = None  # Outside this range, -999 or 9999 is missing.
-    narrowing: Narrowing | None = None  # of the gaps before far numbers
+    narrowing: Narrowing | None = None  # of the jumps before far numbers
     kept: bool = False  # whether the user asked for its cells as they are
 
     def __post_init__(self) -> None:
@@ -70,9 +70,9 @@ class Column:
             values = near if np.nanmax(near) > np.nanmin(near) else narrowed(values, narrowing)
         count, numbers = _feature_count(read.categories, read.rare), []
         for feature in _unscaled(values, count if read.categories else None):
-            gaps = np.isnan(feature)
-            fill = float(feature[~gaps].mean())
-            filled = np.where(gaps, fill, feature)[:, None]
+            missing = np.isnan(feature)
+            fill = float(feature[~missing].mean())
+            filled = np.where(missing, fill, feature)[:, None]
             numbers.append((fill, *_scaling(filled, scale, bool(read.categories))))
         fills, origins, spreads = zip(*numbers)
         return cls(
@@ -108,7 +108,7 @@ class Column:
             others = np.append(others[~self.are_codes(others)], self.fill)
             check_percent_signs(self.name, read, others)
 
-    def doubts(self, read: ColumnValues) -> Iterator[tuple[int, str]]:
+    def warnings(self, read: ColumnValues) -> Iterator[tuple[int, str]]:
         """The rows of a new table that may be misread, and why. Only an old format has any."""
         return iter(())
 

@@ -18,7 +18,7 @@ from ...scaling import SCALINGS
 from ..cells.meanings import fold, listed, plain_name
 from .column import Column
 from .non_features import numbers_the_rows
-from .notes import cell_doubts, missing_codes_in_words, unseen_values
+from .notes import cell_warnings, missing_codes_in_words, unseen_values
 from .values import ColumnValues, Decimals, FreeText, MixedUnits, read_column
 
 NO_HINT = Decimals()
@@ -27,7 +27,7 @@ EMPTY = "is empty"
 
 @dataclass(frozen=True)
 class Columns:
-    """How a table becomes features, as in `label`: numbers, categories, gaps and scaling."""
+    """How a table becomes features, as in `label`: numbers, categories, missing cells and scaling."""
 
     columns: tuple[Column, ...]
     allow_unseen: bool = False  # A category that was not learned is missing, and not refused.
@@ -128,7 +128,7 @@ class Columns:
         return found
 
     def features(self, values: Iterable[Floats]) -> Floats:
-        """The matrix for each column's numbers, or positions among its categories; NaN is a gap."""
+        """The matrix for each column's numbers, or positions among its categories; NaN is missing."""
         X, filled = np.empty((0, self.width)), 0
         for column, read in zip(self.columns, values):
             if filled == 0:
@@ -200,5 +200,5 @@ def _row(row: int) -> str:
 
 def _warn_of_cells(columns: Columns, read: Sequence[ColumnValues], *, learning: bool) -> None:
     codes = missing_codes_in_words(columns.columns, read, _row)
-    for doubt in (*codes, *cell_doubts(columns.columns, read, _row, learning=learning)):
-        warn(doubt, DoubtWarning)
+    for warning in (*codes, *cell_warnings(columns.columns, read, _row, learning=learning)):
+        warn(warning, DoubtWarning)

@@ -55,11 +55,11 @@ def came_with_the_labels(cells: Sequence[str], labeled: Mask) -> str | None:
         return Counter("" if is_missing(cells[row]) else fold(cells[row]) for row in rows)
 
     in_L, in_U = (values(rows[:: 1 + len(rows) // TELLING_CELLS].tolist()) for rows in (L, U))
-    gaps_in_L, gaps_in_U = in_L[""] / in_L.total(), in_U[""] / in_U.total()
-    never_filled = gaps_in_L < gaps_in_U == 1 and set(values(U.tolist())) == {""}
-    if never_filled or gaps_in_U - gaps_in_L > NEARLY_ALL:
+    empty_in_L, empty_in_U = in_L[""] / in_L.total(), in_U[""] / in_U.total()
+    never_filled = empty_in_L < empty_in_U == 1 and set(values(U.tolist())) == {""}
+    if never_filled or empty_in_U - empty_in_L > NEARLY_ALL:
         return "is filled only in the labeled rows"
-    if gaps_in_L - gaps_in_U > NEARLY_ALL:
+    if empty_in_L - empty_in_U > NEARLY_ALL:
         return "is filled only in the unlabeled rows"
     if len(in_U) == 1 and len(U) >= FEWEST_ALIKE and not in_U.keys() & in_L.keys():
         return "only tells the labeled rows from the others"

@@ -39,10 +39,10 @@ def learning_notes(read: Mapping[str, ColumnValues]) -> list[str]:
 
 
 def filled_cells(names: Sequence[str], read: Sequence[ColumnValues]) -> list[str]:
-    gaps = (int(np.isnan(column.values).sum()) for column in read)
+    counts = (int(np.isnan(column.values).sum()) for column in read)
     return a_few(
         f"Column {name!r}: {count} missing cell(s) filled with the mean."
-        for name, count in zip(names, gaps)
+        for name, count in zip(names, counts)
         if count
     )
 
@@ -57,7 +57,7 @@ def missing_codes_in_words(
     )
 
 
-def narrowed_gaps(
+def narrowed_jumps(
     columns: Sequence[Column], read: Sequence[ColumnValues], place: Place
 ) -> list[str]:
     return a_few(
@@ -67,17 +67,17 @@ def narrowed_gaps(
     )
 
 
-def cell_doubts(
+def cell_warnings(
     columns: Sequence[Column], read: Sequence[ColumnValues], place: Place, *, learning: bool
 ) -> list[str]:
-    doubts = []
+    warnings = []
     for column, cells in zip(columns, read):
-        doubts += [
-            f"{place(row)}, column {column.name!r}: {why}" for row, why in column.doubts(cells)
+        warnings += [
+            f"{place(row)}, column {column.name!r}: {why}" for row, why in column.warnings(cells)
         ]
         if learning and not (column.categories or column.kept):
-            doubts += filter(None, [_far_numbers(column, cells, place)])
-    return a_few(doubts)
+            warnings += filter(None, [_far_numbers(column, cells, place)])
+    return a_few(warnings)
 
 
 def unseen_values(names: Sequence[str], read: Sequence[ColumnValues], place: Place) -> str:

@@ -15,13 +15,13 @@ from .columns import EMPTY, Columns, learn_columns, read_again
 from .non_features import came_with_the_labels
 from .notes import (
     a_few,
-    cell_doubts,
+    cell_warnings,
     filled_cells,
     ignore_advice,
     keep_advice,
     learning_notes,
     missing_codes_in_words,
-    narrowed_gaps,
+    narrowed_jumps,
     unseen_values,
 )
 from .values import (
@@ -99,15 +99,15 @@ def repeat_features(
 def _features(
     table: Table, columns: Columns, read: list[ColumnValues], notes: list[str], *, learning: bool
 ) -> Features:
-    doubts = cell_doubts(columns.columns, read, table.place, learning=learning)
+    warnings = cell_warnings(columns.columns, read, table.place, learning=learning)
     notes += filled_cells(columns.names, read)
     done = missing_codes_in_words(columns.columns, read, table.place)
     if learning:
-        done += narrowed_gaps(columns.columns, read, table.place)
+        done += narrowed_jumps(columns.columns, read, table.place)
     notes += [f"On {line}." if line.startswith("line") else line for line in done]
     if learning and done:
         notes.append("To use a column's numbers as they are, name it in --keep.")
-    notes += [f"warning: {doubt}" for doubt in (*doubts, *_blank_rows(table, read))]
+    notes += [f"warning: {warning}" for warning in (*warnings, *_blank_rows(table, read))]
     names = columns.find(table.names)
     marks = {name: column.decimal for name, column in zip(names, read) if not column.categories}
     unseen: dict[int, str] = {}

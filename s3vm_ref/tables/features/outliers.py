@@ -1,8 +1,8 @@
 """Keep a few far numbers from squeezing a column's other numbers together.
 
-One rule: no gap between two neighbouring numbers counts for more than five times the width of the
-column's middle half. A wider gap is narrowed to that, so the numbers keep their order and stay
-apart. A code for "missing", such as -999, that lies alone beyond such a gap is a missing cell.
+One rule: no jump between two neighbouring numbers counts for more than five times the width of the
+column's middle half. A wider jump is narrowed to that, so the numbers keep their order and stay
+apart. A code for "missing", such as -999, that lies alone beyond such a jump is a missing cell.
 """
 
 from typing import TypeAlias
@@ -11,8 +11,8 @@ import numpy as np
 
 from ...base.arrays import Floats, Mask
 
-# A normal distribution's middle half is 1.35 deviations wide, so it never has such a gap.
-WIDEST_GAP = 5
+# A normal distribution's middle half is 1.35 deviations wide, so it never has such a jump.
+WIDEST_JUMP = 5
 FEWEST_CELLS = 5  # Among fewer, a far number is itself in the middle half.
 # Surveys and instruments write these for "missing", with either sign: 99, 999.9, 9999 and so on.
 MISSING_CODES = [10**digits - less for digits in range(2, 11) for less in (0.1, 1)]
@@ -25,8 +25,8 @@ PRICES = (99, 99.9, 999, 999.9)  # In several cells, these are as likely to be m
 Narrowing: TypeAlias = tuple[tuple[float, ...], tuple[float, ...]]
 
 
-def widest_gap(numbers: Floats) -> float:
-    """The widest gap that counts in full."""
+def widest_jump(numbers: Floats) -> float:
+    """The widest jump that counts in full."""
     different = np.unique(numbers)
     if len(different) < 2:
         return np.inf
@@ -34,7 +34,7 @@ def widest_gap(numbers: Floats) -> float:
     quarter = (len(different) + 2) // 4
     of_different = different[-1 - quarter] - different[quarter]
     of_cells = np.ptp(np.quantile(numbers, [0.25, 0.75]))
-    return WIDEST_GAP * float(max(of_cells, of_different, np.diff(different).min()))
+    return WIDEST_JUMP * float(max(of_cells, of_different, np.diff(different).min()))
 
 
 def is_code(values: Floats) -> Mask:
@@ -48,10 +48,10 @@ def range_of_meant_codes(values: Floats) -> tuple[float, float] | None:
     if len(numbers) < FEWEST_CELLS or len(others) == 0 or np.ptp(others) == 0:
         return None
     repeated = [price for price in PRICES if np.sum(numbers == price) > 1]
-    gap, high = widest_gap(others), others.max()
-    if repeated and repeated[-1] > high + gap:  # Then the codes beside that price are prices too.
+    jump, high = widest_jump(others), others.max()
+    if repeated and repeated[-1] > high + jump:  # Then the codes beside that price are prices too.
         high = numbers.max()
-    return float(others.min() - gap), float(high + gap)
+    return float(others.min() - jump), float(high + jump)
 
 
 def missing_codes(values: Floats, meant: tuple[float, float] | None) -> Mask:
@@ -63,13 +63,13 @@ def missing_codes(values: Floats, meant: tuple[float, float] | None) -> Mask:
 
 
 def narrowing_of(values: Floats) -> tuple[Narrowing | None, Mask]:
-    """What narrows the wide gaps, if there are any, and the cells beyond them. NaN is skipped."""
+    """What narrows the wide jumps, if there are any, and the cells beyond them. NaN is skipped."""
     numbers = values[~np.isnan(values)]
-    different, widest = np.unique(numbers), widest_gap(numbers)
+    different, widest = np.unique(numbers), widest_jump(numbers)
     wide = np.flatnonzero(np.diff(different) > widest)
     if len(numbers) < FEWEST_CELLS or len(wide) == 0:
         return None, np.full(len(values), False)
-    # The points are the ends of the runs of numbers between wide gaps: first, last, first, last...
+    # The points are the ends of the runs of numbers between wide jumps: first, last, first, last...
     x = different[np.sort(np.r_[0, wide, wide + 1, len(different) - 1])]
     steps = np.diff(x)
     steps[1::2] = widest

@@ -64,13 +64,15 @@ class SparseColumns:
         shift = 1 if from_zero and (not is_sparse(X) or 0 in X.indices) else 0
         X = X if is_sparse(X) else csr_matrix(X)
         shape = (X.shape[0], X.shape[1] + shift)
-        features, doubts = self.select(type(X)((X.data, X.indices + shift, X.indptr), shape=shape))
-        for doubt in doubts:
-            warn(doubt, DoubtWarning)
+        features, warnings = self.select(
+            type(X)((X.data, X.indices + shift, X.indptr), shape=shape)
+        )
+        for warning in warnings:
+            warn(warning, DoubtWarning)
         return features
 
     def select(self, X: Rows) -> tuple[Rows, list[str]]:
-        """These columns of a CSR matrix, stretched, and a doubt if it uses any others."""
+        """These columns of a CSR matrix, stretched, and a warning if it uses any others."""
         known = np.isin(X.indices, self.indices)
         columns = np.searchsorted(self.indices, X.indices[known])
         starts = np.append(0, np.cumsum(known))[X.indptr]
@@ -80,9 +82,9 @@ class SparseColumns:
             data[entry] = fills.get((X.indices[entry], data[entry]), data[entry])
         data = data[known] * (1 / np.array(self.spread))[columns]
         new = np.unique(X.indices[~known])
-        doubt = f"{len(new)} feature(s) are new to the model and were left out: {listed(new)}"
+        warning = f"{len(new)} feature(s) are new to the model and were left out: {listed(new)}"
         features = type(X)((data, columns, starts), shape=(X.shape[0], self.width))
-        return features, [doubt] if len(new) else []
+        return features, [warning] if len(new) else []
 
     def to_json(self) -> dict[str, Any]:
         return {"kind": "sparse", **asdict(self)}

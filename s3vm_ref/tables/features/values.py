@@ -169,8 +169,8 @@ def read_categories(
     else:
         positions = _positions(meanings, known, _known_mark(cells, decimals) or ".")
     values = np.array([positions.get(cell, np.nan) for cell in cells], dtype=np.float64)
-    gaps = np.flatnonzero(np.isnan(values)).tolist()
-    unseen = [(row, meanings[cells[row]]) for row in gaps if not is_missing(cells[row])]
+    missing = np.flatnonzero(np.isnan(values)).tolist()
+    unseen = [(row, meanings[cells[row]]) for row in missing if not is_missing(cells[row])]
     merged = [sorted(alike) for alike in _spellings(meanings).values() if len(alike) > 1]
     return ColumnValues(values, None, (), categories, rare, unseen, sorted(merged), exact)
 

@@ -91,9 +91,9 @@ def read_classes(
         raise ValueError(
             f"{source} has {len(sizes)} different values, too many to be classes: {NAME_IT}"
         )
-    gaps, markers = len(cells) - sum(sizes.values()), options.unlabeled
+    unlabeled, markers = len(cells) - sum(sizes.values()), options.unlabeled
     meant = [name for name in sizes if fold(name) in map(fold, options.classes)]
-    if to_fill and (further := further_markers(sizes, gaps, meant)):
+    if to_fill and (further := further_markers(sizes, unlabeled, meant)):
         options = replace(options, unlabeled=[*markers, *further])
         found = read_classes(cells, options, source, named=named, to_fill=to_fill)
         for name in further:
@@ -109,12 +109,12 @@ def read_classes(
         _refuse_too_few(classes, no_labels, source, named)
 
     counts = [f"{name} ({size})" for name, size in sizes.items()]
-    notes = [f"Labels in {source}: {listed(counts, most=12)}; {gaps} rows unlabeled."]
+    notes = [f"Labels in {source}: {listed(counts, most=12)}; {unlabeled} rows unlabeled."]
     if any(map(str.isalpha, no_labels)):
         notes += _read_alike("no label", no_labels, "--class")
     for spellings in classes:
         notes += _read_alike("one class", spellings, "--exact-text")
-    notes += _doubts(sizes, meant, source)
+    notes += _warnings(sizes, meant, source)
     return Classes(names, np.array([position.get(cell, -1) for cell in cells]), notes, markers)
 
 
@@ -131,26 +131,26 @@ def _refuse_too_few(
     raise ValueError(f"{source} has {found}: {advice}")
 
 
-def _doubts(sizes: dict[str, int], meant: Sequence[str], source: str) -> list[str]:
+def _warnings(sizes: dict[str, int], meant: Sequence[str], source: str) -> list[str]:
     """Warnings about the classes that may well be meant, but may also be mistakes."""
-    doubts = [
+    warnings = [
         f"warning: {name} was read as a class; "
         f"if it means no label, add {with_value('--unlabeled', name)}"
         for name in doubtful_classes(list(sizes))
         if name not in meant
     ]
     slips = {name: other for name, other in likely_slips(sizes) if name not in meant}
-    doubts += [
+    warnings += [
         f"warning: the class {name!r} has {sizes[name]} label(s), and resembles {other!r}, which "
         f"has {sizes[other]}; if it is a slip, correct it"
         for name, other in list(slips.items())[:FEW_VALUES]
     ]
-    doubts += [
+    warnings += [
         f"warning: {source} has {name!r} and {name.rstrip('0')!r}, which were read as different"
         for name in sizes
         if final_zeros(name) and name.rstrip("0") in sizes and name not in meant
     ]
-    return doubts + near_spellings([name for name in sizes if name not in slips], source)
+    return warnings + near_spellings([name for name in sizes if name not in slips], source)
 
 
 def class_codes(

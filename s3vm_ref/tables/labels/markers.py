@@ -39,18 +39,18 @@ def doubtful_classes(names: Sequence[str]) -> list[str]:
     return list(filter(is_doubtful, names))
 
 
-def further_markers(sizes: Mapping[str, int], gaps: int, meant: Sequence[str]) -> list[str]:
-    """Of classes with these sizes, those that are no labels. `gaps` rows are unlabeled already.
+def further_markers(sizes: Mapping[str, int], unlabeled: int, meant: Sequence[str]) -> list[str]:
+    """Of classes with these sizes, those that are no labels. `unlabeled` counts the other such rows.
 
-    A file is given to have its gaps filled. So where it shows no other, a placeholder is the gap.
+    A file is given to have labels filled in. So without other such rows, a placeholder marks them.
     """
     doubtful = [name for name in doubtful_classes(list(sizes)) if name not in meant]
-    most = [name for name in doubtful if not gaps and 2 * sizes[name] > sum(sizes.values())]
+    most = [name for name in doubtful if not unlabeled and 2 * sizes[name] > sum(sizes.values())]
     markers = [n for n in doubtful if is_placeholder(n) or (n in most and is_missing(n))]
-    if markers and not gaps and len(sizes) - len(markers) >= 2:
+    if markers and not unlabeled and len(sizes) - len(markers) >= 2:
         return markers
     for name in doubtful:
-        # Beside other gaps, a word such as "unknown" may well be a class, but a dash hardly is.
+        # Beside other markers, a word such as "unknown" may well be a class, but a dash hardly is.
         if name in most or (name in markers and not name.isalpha()):
             raise either_meaning(name)
     return []

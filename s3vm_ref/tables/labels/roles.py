@@ -20,11 +20,11 @@ class Roles:
     label: int
     features: list[int]
     row_names: list[int]
-    doubts: list[str]
+    warnings: list[str]
 
 
 def assign_roles(table: Table, options: Options, left_out: Collection[int], to_fill: bool) -> Roles:
-    """`to_fill` says that the label column is expected to have gaps."""
+    """`to_fill` says that the label column is expected to have empty cells."""
     if len(table) == 1:
         raise ValueError("found only one column: separate columns by commas, tabs or spaces")
     row_names = [j for j in _row_name_columns(table) if j not in left_out]
@@ -33,24 +33,24 @@ def assign_roles(table: Table, options: Options, left_out: Collection[int], to_f
     named = _named_label_column(table, options, kept)
     label = _last_column(table, options, kept, to_fill) if named is None else named
     features = [j for j in kept if j != label]
-    doubts = list(_rivals(table, options, label, features)) if named is None else []
-    return Roles(label, features, row_names, doubts)
+    warnings = list(_rivals(table, options, label, features)) if named is None else []
+    return Roles(label, features, row_names, warnings)
 
 
 def _rivals(table: Table, options: Options, label: int, features: Sequence[int]) -> Iterator[str]:
-    """Other columns of few values, with as many gaps as the last one, or gaps in half the rows."""
+    """Other columns of few values, that are as empty as the last one, or half empty."""
     last_cells, half = table.cells(label), len(table.lines) / 2
-    label_gaps = unlabeled_rows(last_cells, options.unlabeled)
-    may_be_remarks = len(set(last_cells)) > len(last_cells) - label_gaps  # No value recurs.
-    for j in features if label_gaps else ():
+    empty_in_last = unlabeled_rows(last_cells, options.unlabeled)
+    may_be_remarks = len(set(last_cells)) > len(last_cells) - empty_in_last  # No value recurs.
+    for j in features if empty_in_last else ():
         cells = table.cells(j)
         if not _could_hold_labels(cells, options):
             continue
-        gaps, name = unlabeled_rows(cells, options.unlabeled), table.names[j]
-        if gaps >= half and (gaps >= label_gaps or may_be_remarks):
+        empty, name = unlabeled_rows(cells, options.unlabeled), table.names[j]
+        if empty >= half and (empty >= empty_in_last or may_be_remarks):
             last = table.names[label]
             raise ValueError(f"columns {name!r} and {last!r} could each hold the labels: {NAME_IT}")
-        if gaps >= min(label_gaps, half):
+        if empty >= min(empty_in_last, half):
             yield f"warning: column {name!r} could also hold the labels; if it does, {NAME_IT}"
 
 
@@ -104,6 +104,6 @@ def _could_hold_labels(cells: Sequence[str], options: Options) -> bool:
     most = 10 * FEW_VALUES  # Even ten spellings of each could not explain more.
     if len(set(cells[:TELLING_CELLS])) > most or len(spellings := list(set(cells))) > most:
         return False
-    gaps = unlabeled_rows(spellings, options.unlabeled)
+    empty = unlabeled_rows(spellings, options.unlabeled)
     values = set(map(fold, spellings)) - MISSING_WORDS - set(map(fold, options.unlabeled))
-    return gaps > 0 and 2 <= len(values) <= FEW_VALUES
+    return empty > 0 and 2 <= len(values) <= FEW_VALUES

@@ -9,9 +9,15 @@ import numpy as np
 
 from ..kernels import distances, gaussian_kernel, mean_distance
 
+# All these were tuned on the development sets of docs/blend.md.
+CLUSTER_POWER = 4
+RIDGE = 0.1  # of a mean variance. It is added to each, so that no faint noise is magnified.
+MOST_WHITENED_COLUMNS = 1000  # Whitening takes time as the cube of their number.
+COMPONENTS = 50  # the principal components in which the graph's distances are measured
 NEIGHBOURS = 10  # of each row, in the graph
-LEAK = 0.002  # A walk on the graph lasts about 1 / LEAK steps.
-RIDGE = 0.1  # Whitening stretches no direction by more than 1 / sqrt(RIDGE).
+ONE_WAY = 0.2  # times the weight of an edge that only one of its ends chooses
+LEAK, LEAK_NODES = 0.002, 250  # Among so many nodes, a walk on the graph lasts 1 / LEAK steps.
+GRAPH_SHARE = 0.8  # of the graph's kernel, in a mixture with another
 NOISES = (0.01, 0.1, 1.0)  # A label's variance: from classes that are apart, to ones that overlap.
 BIASES = (0.1, 1.0)  # The variance of a class's mean score: classes of one size, or of any sizes.
 
@@ -41,7 +47,8 @@ def blend(X: np.ndarray, y: np.ndarray, f_svm: np.ndarray) -> np.ndarray:
     is_rare = label_shares < 0.5 / c
     shares = np.minimum(np.maximum(label_shares, F.mean(axis=0)), 1 / c)
 
-    labels, hops = f_svm.argmax(axis=1), longest_hops(distances(X, X))
+    Z = principal(X)
+    labels, hops = f_svm.argmax(axis=1), longest_hops(distances(Z, Z))
     for i, (svm, proposal) in enumerate(zip(labels.copy(), proposals)):
         # Step 3: see how far the proposal leads the SVM's class, and how much the models differ.
         leads = scores[:, i, proposal] - scores[:, i, svm]
@@ -50,12 +57,12 @@ def blend(X: np.ndarray, y: np.ndarray, f_svm: np.ndarray) -> np.ndarray:
         # Step 4: the lead must exceed half of that spread, plus a tenth of the SVM's own lead.
         # That counts up to 2, its value at the edge of the band, where the scores are 1 and -1.
         needed = 0.5 * spread + 0.1 * min(f_svm[i, svm] - f_svm[i, proposal], 2)
-        # Step 5: never cross a gap, to a class that is reached only by a hop over twice as long.
+        # Step 5: never move to a class that is reached only by a hop over twice as long.
         to_labels = hops[l + i, :l]
-        crosses_gap = to_labels[y == proposal].min() > 2 * to_labels[y == svm].min()
+        is_far = to_labels[y == proposal].min() > 2 * to_labels[y == svm].min()
         # Step 6: never take from a rare class a row whose score for it is above that share.
         robs_rare_class = is_rare[svm] and not is_rare[proposal] and F[i, svm] > shares[svm]
-        if lead > needed and not crosses_gap and not robs_rare_class:
+        if lead > needed and not is_far and not robs_rare_class:
             labels[i] = proposal
     return labels
 
@@ -75,37 +82,86 @@ def regress(K: np.ndarray, Y: np.ndarray, noise: float) -> tuple[np.ndarray, flo
 
 
 def six_kernels(X: np.ndarray, l: int) -> list[np.ndarray]:
-    """The Gaussian, cluster and whitened kernels, each alone and averaged with a graph's."""
-    Z = whitened(X)
-    D, D_white = distances(X, X), distances(Z, Z)
-    gaussian = centred(gaussian_kernel(D, mean_distance(D)))
-    white = centred(gaussian_kernel(D_white, mean_distance(D_white)))
+    """The Gaussian, cluster and whitened kernels, each alone and mixed with the graph's."""
+    gaussian = centred_gaussian(X)
     # A power raises each eigenvalue to that power, so the data's main directions drown the rest.
-    cluster = np.linalg.matrix_power(gaussian, 4)
-    graph, white_graph = centred(graph_kernel(D)), centred(graph_kernel(D_white))
+    alone = [gaussian, np.linalg.matrix_power(gaussian, CLUSTER_POWER)]
+    if X.shape[1] <= MOST_WHITENED_COLUMNS:
+        alone.append(centred_gaussian(whitened(X)))
+
+    # Equal rows are one node of the graph: row i is node number nodes[i].
+    _, different, nodes = np.unique(X, axis=0, return_index=True, return_inverse=True)
+    Z, nodes = principal(X)[different], nodes.ravel()
+    graph = centred(graph_kernel(distances(Z, Z))[np.ix_(nodes, nodes)])
+    factors = np.ones(len(X))
+    factors[:l] = variance_factors(graph.diagonal()[:l])
+    graph = unit_size(graph * np.outer(factors, factors), l)
 
     kernels = []
-    for K, its_graph in [(gaussian, graph), (cluster, graph), (white, white_graph)]:
+    for K in alone:
         kernels.append(unit_size(K, l))
-        kernels.append((unit_size(K, l) + unit_size(its_graph, l)) / 2)
+        kernels.append((1 - GRAPH_SHARE) * unit_size(K, l) + GRAPH_SHARE * graph)
     return kernels
 
 
+def centred_gaussian(X: np.ndarray) -> np.ndarray:
+    D = distances(X, X)
+    return centred(gaussian_kernel(D, mean_distance(D)))
+
+
 def graph_kernel(D: np.ndarray) -> np.ndarray:
-    """S (L + LEAK I)^-2 S: two rows are alike if a walk among neighbours often joins them.
+    """S (L + leak I)^-2 S: two nodes are alike if a walk among neighbours often joins them.
 
     W holds the edges' weights, S is diag(W's row sums)^-1/2, and L = I - S W S is the normalised
-    Laplacian. The inverse of L + LEAK I sums over all walks, and counts the longer ones less.
+    Laplacian. The inverse of L + leak I sums over all walks, and counts the longer ones less.
     """
-    m = len(D)
-    # Each row's distance to its tenth neighbour. Place 0 is the row itself.
-    reach = np.sort(D, axis=1)[:, [min(NEIGHBOURS, m - 1)]]
-    W = np.where(reach >= D, np.exp(-4 * (D / reach) ** 2), 0)
+    n = len(D)
+    # Each node's distance to its tenth neighbour. Place 0 is the node itself.
+    reach = np.sort(D, axis=1)[:, [min(NEIGHBOURS, n - 1)]]
+    near = np.where(reach >= D, 1.0, 0.0)  # 1 if i chooses j. Each node also chooses itself.
+    W = near * np.exp(-4 * (D / reach) ** 2)
+    # Many edges are accidents. One is more likely to be real if its ends choose each other, and if
+    # they choose many of the same nodes, which near @ near.T counts.
+    W = W * np.where(near.T == 1, 1, ONE_WAY) * (near @ near.T)
     np.fill_diagonal(W, 0)
     W = (W + W.T) / 2
     S = np.diag(W.sum(axis=1) ** -0.5)
-    walks = np.linalg.inv(np.eye(m) - S @ W @ S + LEAK * np.eye(m))
+    L = np.eye(n) - S @ W @ S
+    walks = np.linalg.inv(L + leak(n, ratios=(D / reach)[(D > 0) & (near == 1)]) * np.eye(n))
     return S @ walks @ walks @ S
+
+
+def leak(n: int, ratios: np.ndarray) -> float:
+    """A walk lasts about 1 / leak steps: as many as cover the same ground, however many the nodes.
+
+    Among n nodes in d dimensions, t steps lead as far as sqrt(t) n^(-1/d). So the steps that are
+    needed grow as n^(2/d). `ratios` has each edge's length over its start's reach, and shows d. In
+    d dimensions ratio^d is uniform, so the mean of -log(ratio) is 1 / d. We take d to be 2 or more.
+    """
+    inverse_dimension = min(-np.log(ratios).mean(), 1 / 2)
+    return LEAK * (LEAK_NODES / n) ** (2 * inverse_dimension)
+
+
+def variance_factors(variances: np.ndarray) -> np.ndarray:
+    """Factors on the labeled rows that leave none with over three times their median variance.
+
+    A walk cannot leave a small, detached group. So a label there has a huge variance in the graph's
+    kernel, and would drown all the others.
+    """
+    return np.sqrt(np.minimum(1, 3 * np.median(variances) / variances))
+
+
+def principal(X: np.ndarray) -> np.ndarray:
+    """The rows' first principal components, each divided by the square root of its deviation.
+
+    Two directions with deviations of 9 and 1 end with about 3 and 1. So one strong direction, such
+    as an image's brightness, no longer decides alone which rows are neighbours.
+    """
+    Z = X - X.mean(axis=0)
+    variances, directions = np.linalg.eigh(Z.T @ Z / len(Z))  # The greatest come last.
+    variances, directions = variances[-COMPONENTS:], directions[:, -COMPONENTS:]
+    deviations = np.sqrt(variances + RIDGE * variances.mean())
+    return Z @ directions / np.sqrt(deviations)
 
 
 def whitened(X: np.ndarray) -> np.ndarray:

@@ -30,7 +30,7 @@ def nearest_labels(problem: Problem) -> Floats:
     return nearest[l:]
 
 
-def doubts(method: Method[Any], problem: Problem, result: Transduction[Any]) -> Iterator[str]:
+def diagnose(method: Method[Any], problem: Problem, result: Transduction[Any]) -> Iterator[str]:
     """A sentence for each sign that shows, the most telling first."""
     l, u = len(problem.y), len(result.labels)
     if u == 0:

@@ -20,7 +20,7 @@ BADLY_SCALED, MOST_BADLY_SCALED_LABELS = 1e4, 1000
 
 
 @dataclass(frozen=True)
-class Side:
+class OneVsRest:
     """The two-class problem of one class against the rest."""
 
     geometry: Geometry
@@ -58,12 +58,12 @@ class Side:
         return self._tsvms[r]
 
 
-def baseline_scores(sides: Sequence[Side]) -> list[Floats]:
-    """Each side's `svm`. The sides share one pass over the kernel, a block of rows at a time."""
-    geometry, l = sides[0].geometry, len(sides[0].y)
+def baseline_scores(binaries: Sequence[OneVsRest]) -> list[Floats]:
+    """Each problem's `svm`. They share one pass over the kernel, a block of rows at a time."""
+    geometry, l = binaries[0].geometry, len(binaries[0].y)
     m = geometry.X.shape[0]
-    f = np.empty((len(sides), m))
+    f = np.empty((len(binaries), m))
     for rows in blocks(m, l, entries=2**20):
         K = geometry.K_to_first(l, rows)
-        f[:, rows] = [side.baseline.score(K) for side in sides]
+        f[:, rows] = [binary.baseline.score(K) for binary in binaries]
     return list(f[:, l:])
