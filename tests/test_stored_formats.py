@@ -8,6 +8,7 @@ import pytest
 from s3vm_ref.experiments import runner
 from s3vm_ref.experiments import runs as cells
 from s3vm_ref.experiments.data import load
+from s3vm_ref.experiments.journal import Journal
 from s3vm_ref.testing import COMPONENTS
 from s3vm_ref.testing.engine.search import try_case
 from s3vm_ref.testing.engine.wire import read_cases
@@ -47,3 +48,10 @@ def test_a_reproduce_folder_of_format_1(tmp_path, monkeypatch):
     )
     assert totals == [0]
     assert (out / "results.csv").read_text() == (STORED / "reproduce-1" / "results.csv").read_text()
+
+
+def test_only_the_cells_of_a_redefined_method_are_computed_again(tmp_path):
+    line = {"format": 1, "key": "old", "accuracy": {"svm": 70, "blend": 75}}
+    (tmp_path / "cells.jsonl").write_text(json.dumps(line) + "\n")
+    Journal(tmp_path).add("new", {"blend": 80})
+    assert Journal(tmp_path).accuracy == {"old": {"svm": 70}, "new": {"blend": 80}}

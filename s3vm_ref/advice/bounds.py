@@ -81,7 +81,7 @@ def fewest_right(agreed: Tally, disputed: Tally, risk: float) -> int:
 
 
 def _share_set_aside(agreed: Tally, disputed: Tally) -> float:
-    """Any share below 1 is valid. More is better when the agreed rows hold most of the uncertainty."""
+    """Any share below 1 is valid. More is better where the agreed rows are the less certain."""
     if agreed.drawn in (0, agreed.size):
         return 0.0
     return 0.99 * (agreed.spread() / (agreed.spread() + disputed.spread())) ** 2

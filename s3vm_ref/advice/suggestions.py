@@ -6,9 +6,9 @@ Each suggestion is the row j with the greatest
 
     worth(j) = own_weight_j * sum_i weight_i * (the fall in row i's variance if j is labeled),
 
-given the earlier suggestions. Both weights grow with a row's uncertainty. `weight` makes it count more to
-settle a doubtful row. `own_weight` prefers to ask about one, since its label is the likelier to
-surprise the method.
+given the earlier suggestions. Both weights grow with a row's uncertainty. `weight` makes it count
+more to settle an uncertain row. `own_weight` prefers to ask about one, since its label is the
+likelier to surprise the method.
 """
 
 from collections.abc import Iterator
@@ -25,7 +25,7 @@ from ..pipeline import Transduction
 
 POOL = 2000  # rows that are compared with each other; their kernel takes 32 MB
 MOST_PLANNED = 500  # After so many, little is left to learn about the pool.
-MANY = 40  # So many suggestions or more keep closer to the rows in most uncertainty.
+MANY = 40  # So many suggestions or more keep closer to the most uncertain rows.
 WIDTH = 2  # times the mean distance between rows: a few labels can settle only the broad trends
 NOISE = 0.1  # the variance of a label about its score, whose own variance is 1 at first
 
@@ -65,8 +65,8 @@ def suggest(
 def _weights(confidence: Floats, count: int) -> tuple[Floats, Floats]:
     """The two weights of `worth`. Their powers were tuned on the development sets.
 
-    A row's uncertainty is the share of rows that are at least as sure: 1 for the least sure, and nearly 0
-    for the surest. Unlike the confidence itself, it means the same for every method.
+    A row's uncertainty is the share of rows that are at least as sure: 1 for the least sure, and
+    nearly 0 for the surest. Unlike the confidence itself, it means the same for every method.
     """
     uncertainty = 1 - np.searchsorted(np.sort(confidence), confidence) / len(confidence)
     if count < MANY:  # A few labels must settle the broad trends.

@@ -16,7 +16,7 @@ USUAL_MARKER = -1  # scikit-learn's
 
 
 def known_labels(y: ArrayLike, marker: object) -> tuple[Mask, Array]:
-    """Which rows have a label, and those labels. NaN, None or the marker means that there is none."""
+    """Which rows have a label, and those labels. NaN, None or the marker stands for none."""
     cells = _cells(y)
     given = np.array([not (_is_missing(cell) or _is_marker(cell, marker)) for cell in cells], bool)
     labels = np.asarray(y).ravel()[given]

@@ -1,6 +1,7 @@
 """The finished cells of a `reproduce` folder, so that an interrupted run can resume.
 
 cells.jsonl has one JSON object a line: {"format": 1, "key": ..., "accuracy": {method: percent}}.
+It may also have "definitions".
 """
 
 import json
@@ -10,6 +11,9 @@ from pathlib import Path
 from ..base.writing import naming
 
 FORMAT = 1
+# A method whose definition has changed, with the number of the present one. Only its accuracies
+# are computed again.
+DEFINITIONS = {"blend": 2}
 
 
 class Journal:
@@ -28,11 +32,15 @@ class Journal:
                 raise ValueError(
                     f"{self.path} is not in format {FORMAT}: is it from a newer release?"
                 )
-            self.accuracy[record["key"]] |= record["accuracy"]
+            for method, accuracy in record["accuracy"].items():
+                if record.get("definitions", {}).get(method) == DEFINITIONS.get(method):
+                    self.accuracy[record["key"]][method] = accuracy
 
     def add(self, key: str, accuracy: dict[str, float]) -> None:
         self.accuracy[key] |= accuracy
-        record = json.dumps({"format": FORMAT, "key": key, "accuracy": accuracy})
+        record = json.dumps(
+            {"format": FORMAT, "key": key, "accuracy": accuracy, "definitions": DEFINITIONS}
+        )
         with naming(self.path), self.path.open("a", encoding="utf-8") as file:
             file.write(f"{self._line_break}{record}\n")
         self._line_break = ""

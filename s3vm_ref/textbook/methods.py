@@ -41,7 +41,7 @@ def predict(
     if method == "s3vm-c":
         return s3vm_c(y_svm, y_s3vm, y, kmeans(X, random_centres(X, CLUSTERS, seed=0)))
     if method == "s3vm-p":
-        # The paper gives no width for its graph. A narrow one keeps labels from jumping between groups.
+        # The paper gives no width for its graph. A narrow one keeps labels within their groups.
         W = gaussian_kernel(D, delta / 4)
         return s3vm_p(y_svm, y_s3vm, y, W, ETA)
     if method == "s3vm-us":

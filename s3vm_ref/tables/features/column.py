@@ -1,4 +1,4 @@
-"""How one column becomes features: its missing cells are filled, its categories coded, and it is scaled."""
+"""How one column becomes features: missing cells are filled, categories coded, and all scaled."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace

@@ -27,7 +27,7 @@ EMPTY = "is empty"
 
 @dataclass(frozen=True)
 class Columns:
-    """How a table becomes features, as in `label`: numbers, categories, missing cells and scaling."""
+    """How a table becomes features, as in `label`: numbers and categories, filled and scaled."""
 
     columns: tuple[Column, ...]
     allow_unseen: bool = False  # A category that was not learned is missing, and not refused.
@@ -128,7 +128,7 @@ class Columns:
         return found
 
     def features(self, values: Iterable[Floats]) -> Floats:
-        """The matrix for each column's numbers, or positions among its categories; NaN is missing."""
+        """The matrix for each column's numbers, or positions among its categories, or NaN."""
         X, filled = np.empty((0, self.width)), 0
         for column, read in zip(self.columns, values):
             if filled == 0:

@@ -40,7 +40,7 @@ def doubtful_classes(names: Sequence[str]) -> list[str]:
 
 
 def further_markers(sizes: Mapping[str, int], unlabeled: int, meant: Sequence[str]) -> list[str]:
-    """Of classes with these sizes, those that are no labels. `unlabeled` counts the other such rows.
+    """Of classes with these sizes, those that are no labels. `unlabeled` counts other such rows.
 
     A file is given to have labels filled in. So without other such rows, a placeholder marks them.
     """

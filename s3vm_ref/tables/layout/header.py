@@ -109,7 +109,7 @@ def _below_titles(rows: Sequence[list[str]], full: Sequence[int], options: Optio
 
 
 def _goes_on_upward(rows: Sequence[list[str]], top: int, width: int, options: Options) -> bool:
-    """Whether the row above is part of the table: a row with empty cells, or a header that looks odd."""
+    """Whether the row above is part of the table: a half-empty row, or an odd header."""
     above = rows[top - 1]
     if is_comment(rows[top]) or _names_labels(rows, top, options):
         return False
