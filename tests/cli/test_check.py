@@ -11,12 +11,13 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from s3vm_ref.base.processes import TAIL_BYTES
 from s3vm_ref.cli.check import flags as flags
 from s3vm_ref.cli.check.command import split_command
 from s3vm_ref.testing import COMPONENTS
 from s3vm_ref.testing.engine import budget, search, timing
 from s3vm_ref.testing.engine.invariants import Violation
-from s3vm_ref.testing.engine.process import TAIL_BYTES, Child
+from s3vm_ref.testing.engine.process import Child
 
 from ..helpers import ROOT
 
@@ -293,4 +294,4 @@ def test_only_the_tail_of_a_flood_on_standard_error_is_kept():
     with pytest.raises(Violation) as failure:
         child(np.zeros((1, 1)))
     assert failure.value.actual.endswith("xlast words")
-    assert len(child._errors) == TAIL_BYTES
+    assert len(failure.value.actual.splitlines()[-1]) == TAIL_BYTES

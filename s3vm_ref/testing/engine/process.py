@@ -1,24 +1,19 @@
 """A candidate in a child process, which answers each request with a JSON line."""
 
 import json
-import os
 import pickle
 import signal
-import subprocess
 import time
 from collections.abc import Sequence
 from contextlib import suppress
-from threading import Thread
 from typing import IO, Any
 
-from ...base.processes import end_process, start_process
+from ...base.processes import STARTING_SECONDS, NoReply, Process
 from .component import Component
 from .invariants import Hang, Invariant, Violation
 from .wire import as_line, heading, request
 
-LONGEST_REPLY = 2**26
-TAIL_BYTES = 1000  # of its standard error, which are shown if it crashes
-STARTUP_SECONDS = 60  # for a Python module's imports
+LONGEST_REPLY = 2**26  # bytes, so that a line without an end cannot fill the memory
 
 
 class Child:
@@ -35,17 +30,12 @@ class Child:
         self.seconds = 0.0  # that the last reply took
         self.timed_itself = False
         self.overwritten: list[str] = []  # the inputs that it changed
-        self._process: subprocess.Popen[bytes] | None = None
+        self._process: Process | None = None
 
     def start(self) -> None:
-        self._process = start_process(self.argv, subprocess.PIPE if self.quiet else None)
-        self._errors = bytearray()
-        self._listener = Thread(
-            target=_keep_tail, args=(self._process.stderr, self._errors), daemon=True
-        )
-        self._listener.start()
+        self._process = Process(self.argv, self.quiet)
         if self.served:
-            greeting = self._exchange(b"", max(self.timeout, STARTUP_SECONDS))
+            greeting = self._exchange(b"", max(self.timeout, STARTING_SECONDS))
             Invariant.ANSWERS.require("error" not in greeting, "a function", greeting.get("error"))
 
     def __call__(self, *arguments: Any) -> dict[str, Any]:
@@ -67,64 +57,42 @@ class Child:
         self.overwritten = reply.pop("overwritten", []) if self.served else []
         return reply
 
-    def stop(self) -> str:
-        """End the process and its process group. Returns its last words on standard error."""
-        process, self._process = self._process, None
-        if process is None:
-            return ""
-        end_process(process)
-        self._listener.join(timeout=1)  # A detached grandchild may keep the pipe open.
-
-        def close_pipes() -> None:
-            with suppress(OSError), process:
-                pass
-
-        # Closing waits for whoever is using a pipe, and a detached grandchild may keep one in use.
-        Thread(target=close_pipes, daemon=True).start()
-        return self._errors.decode(errors="replace").strip()
+    def stop(self) -> None:
+        if self._process:
+            self._process.stop()
+        self._process = None
 
     def _exchange(self, message: bytes, timeout: float) -> dict[str, Any]:
-        process, lines = self._process, list[bytes]()
-        assert process is not None
-
-        def talk() -> None:
-            assert process.stdin and process.stdout
-            with suppress(OSError, ValueError):
-                process.stdin.write(message)
-                process.stdin.flush()
-            with suppress(ValueError):  # `stop` has closed the pipe.
-                lines.append(process.stdout.readline(LONGEST_REPLY))
-
-        # Writing can block as well as reading, so both happen in a thread that nothing waits for.
-        talking = Thread(target=talk, daemon=True)
-        talking.start()
-        talking.join(timeout)
-        in_time = not talking.is_alive()
-        if not in_time and process.poll() is None:
-            silence = f"none within {timeout:g} s; is each reply ended by a newline and flushed?"
-            raise Hang(Invariant.ANSWERS, "an answer", f"{self.stop()}\n{silence}".strip())
-        text = lines[0] if in_time else b""
-        if not text:
-            with suppress(subprocess.TimeoutExpired):
-                process.wait(1)
-            words, status = self.stop(), process.returncode
-            how = (
-                f"signal {-status} ({signal.strsignal(-status)})"
-                if status < 0
-                else f"status {status}"
-            )
-            last_words = "\n".join(words.splitlines()[-6:])
-            ending = f"the candidate ended with {how}\n{last_words}".strip()
-            failure = Violation if in_time else Hang
-            raise failure(Invariant.ANSWERS, "an answer to each line", ending)
+        assert self._process
+        try:
+            line = self._process.ask(message, _read_line, timeout)
+        except NoReply as silence:
+            self._process = None
+            raise _as_violation(silence, timeout) from None
         with suppress(ValueError, RecursionError):
-            if isinstance(reply := json.loads(text), dict):
+            if isinstance(reply := json.loads(line), dict):
                 return reply
         self.stop()  # Its next line might be the rest of this one.
-        raise Violation(Invariant.WELL_FORMED, "one JSON object on one line", text[:200])
+        raise Violation(Invariant.WELL_FORMED, "one JSON object on one line", line[:200])
 
 
-def _keep_tail(pipe: IO[bytes] | None, tail: bytearray) -> None:
-    with suppress(OSError, ValueError):  # `stop` has closed the pipe.
-        while pipe and (more := os.read(pipe.fileno(), 2**16)):
-            tail[:] = (tail + more)[-TAIL_BYTES:]
+def _read_line(pipe: IO[bytes]) -> bytes:
+    line = pipe.readline(LONGEST_REPLY)
+    if not line:
+        raise EOFError
+    return line
+
+
+def _as_violation(silence: NoReply, timeout: float) -> Violation:
+    status = silence.status
+    if status is None and silence.timed_out:
+        what = f"none within {timeout:g} s; is each reply ended by a newline and flushed?"
+    elif status is None:
+        what = "the candidate closed its standard output"
+    elif status < 0:
+        what = f"the candidate ended with signal {-status} ({signal.strsignal(-status)})"
+    else:
+        what = f"the candidate ended with status {status}"
+    actual = "\n".join([what, *silence.errors.splitlines()[-6:]])
+    failure = Hang if silence.timed_out else Violation
+    return failure(Invariant.ANSWERS, "an answer to each line", actual)
