@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from ..base.writing import write_new
-from ..course.notebooks import notebooks
+from ..course.grading.handins import require_nbformat
 
 PURPOSE = "write the course as Jupyter notebooks"
 
@@ -15,8 +15,11 @@ def add_flags(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
+    require_nbformat("course")
+    from ..course.notebooks import notebooks  # Only now, so that --help works without the extra.
+
     write_into(args.folder, notebooks())
-    print("With the [course] extra, run `jupyter notebook` there, and open 0-start.ipynb.")
+    print("Run `jupyter notebook` there, and open 0-start.ipynb.")
     return 0
 
 

@@ -4,14 +4,19 @@ A page's Python session becomes code cells, with the outputs that the page shows
 write and grade a starter become one cell with that starter. Pictures go inside the notebook.
 """
 
+# nbformat has no annotations.
+# mypy: allow-untyped-calls
+
 import base64
 import doctest
-import json
 import posixpath
 import re
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, TypeAlias
+
+import nbformat
+from nbformat import NotebookNode
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
 from .exercises import EXERCISES
 from .grading.handins import MAGIC
@@ -22,9 +27,6 @@ SHIPPED = Path(__file__).parent / "chapters"
 FOLDER = SHIPPED if SHIPPED.is_dir() else Path(__file__).parents[2] / "docs" / "course"
 NOT_FOR_STUDENTS = ["teaching.md"]
 KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
-FORMAT = {"nbformat": 4, "nbformat_minor": 4}  # Later ones need an id for each cell.
-
-Cell: TypeAlias = dict[str, Any]
 
 # The blocks that become code cells. The others, such as the textbook's code, are there to be read.
 RUNNABLE = re.compile(r"^```(?:pycon\n(.*?)|sh\n(s3vm-ref exercise \S+\n.*?))^```$", re.M | re.S)
@@ -43,34 +45,31 @@ def notebook_name(page: str) -> str:
 
 
 def _notebook(page: Path) -> bytes:
-    text, cells, done = page.read_text("utf-8"), list[Cell](), 0
+    text, cells, done = page.read_text("utf-8"), list[NotebookNode](), 0
     for block in RUNNABLE.finditer(text):
         cells += _text_cells(text[done : block.start()], page)
         session, commands = block.groups()
         cells += _session_cells(session) if session else _exercise_cells(commands)
         done = block.end()
     cells += _text_cells(text[done:], page)
-    notebook = {"cells": cells, "metadata": {"kernelspec": KERNEL}} | FORMAT
-    return json.dumps(notebook, indent=1, ensure_ascii=False).encode()
+    notebook = new_notebook(cells=cells, metadata={"kernelspec": KERNEL})
+    return str(nbformat.writes(notebook)).encode()
 
 
-def _cell(kind: str, source: str, **more: Any) -> Cell:
-    return {"cell_type": kind, "metadata": {}, "source": source.strip().splitlines(True)} | more
+def _code_cell(source: str, printed: str = "") -> NotebookNode:
+    outputs = [new_output("stream", text=printed)] if printed else []
+    cell: NotebookNode = new_code_cell(source.strip(), outputs=outputs)
+    return cell
 
 
-def _code_cell(source: str, printed: str = "") -> Cell:
-    outputs = [{"output_type": "stream", "name": "stdout", "text": printed}] if printed else []
-    return _cell("code", source, execution_count=None, outputs=outputs)
-
-
-def _text_cells(text: str, page: Path) -> Iterator[Cell]:
+def _text_cells(text: str, page: Path) -> Iterator[NotebookNode]:
     """A cell for each section."""
     text = re.sub(r"^```math\n(.*?)^```$", r"$$\n\1$$", text, flags=re.M | re.S)
     text = re.sub(r"^<!--.*-->\n```py$", "```python", text, flags=re.M)
     text = LINK.sub(lambda link: _link(page, *link.groups()), text)
     for section in re.split(r"^(?=## )", text, flags=re.M):
         if section.strip():
-            cell = _cell("markdown", PICTURE.sub(r"attachment:\1", section))
+            cell = new_markdown_cell(PICTURE.sub(r"attachment:\1", section.strip()))
             if pictures := PICTURE.findall(section):
                 cell["attachments"] = {name: _attachment(name) for name in pictures}
             yield cell
@@ -98,7 +97,7 @@ def _anchor(page: Path, section: str) -> str:
     return str(next(name for name in anchors if re.sub(r"[^\w-]", "", name.lower()) == section))
 
 
-def _session_cells(session: str) -> Iterator[Cell]:
+def _session_cells(session: str) -> Iterator[NotebookNode]:
     """A cell ends wherever the page shows an output, since Jupyter shows only a last value."""
     source = ""
     for example in doctest.DocTestParser().get_examples(session):
@@ -111,7 +110,7 @@ def _session_cells(session: str) -> Iterator[Cell]:
         yield _code_cell(source)
 
 
-def _exercise_cells(commands: str) -> Iterator[Cell]:
+def _exercise_cells(commands: str) -> Iterator[NotebookNode]:
     yield _code_cell("%reload_ext s3vm_ref.course.magic")
     for name in re.findall(r"s3vm-ref exercise (\S+)", commands):
         yield _code_cell(f"{MAGIC} {name}\n{starter(EXERCISES[name])}")

@@ -1,16 +1,17 @@
 """`grade`, `course` and `problems`, as a teacher and a student use them."""
 
 import csv
-import json
 import os
 import subprocess
 import sys
 from contextlib import suppress
 from pathlib import Path
 
+import nbformat
 import pytest
 
 from s3vm_ref.course.exercises import EXERCISES
+from s3vm_ref.course.grading import handins
 from s3vm_ref.course.grading.grades import Grade
 from s3vm_ref.course.grading.sheet import sheet
 from s3vm_ref.course.sources import solution
@@ -29,8 +30,8 @@ def rows_of(data):
 
 
 def notebook(*cells):
-    lines = [cell.splitlines(keepends=True) for cell in cells]
-    return json.dumps({"cells": [{"cell_type": "code", "source": cell} for cell in lines]})
+    code_cells = [nbformat.v4.new_code_cell(cell) for cell in cells]
+    return nbformat.writes(nbformat.v4.new_notebook(cells=code_cells))
 
 
 # Each hand-in, with its points and some words of its first failure.
@@ -61,6 +62,7 @@ CLASS = {
     "twice.ipynb": (notebook("%%grade s3vm-c\n(", "%%grade s3vm-c\n" + RIGHT, "1 / 0"), 3, ""),
     "other.ipynb": (notebook("%%grade dual\n"), 0, "no cell"),
     "damaged.ipynb": ("{", 0, "damaged"),
+    "a list.ipynb": ("[]", 0, "damaged"),
 }
 
 
@@ -118,6 +120,16 @@ def test_course_keeps_a_students_work_and_restores_what_is_missing(cli):
     assert "Wrote 1 of" in done.out
     assert "distances is not written" in cli("grade", "kernels", "new/course").out
     assert cli("course", worked).status == 2
+
+
+def test_only_notebooks_need_the_course_extra(cli, monkeypatch):
+    monkeypatch.setattr(handins, "find_spec", lambda module: None)
+    write({"mine.py": RIGHT, "ann/7.ipynb": notebook(f"%%grade s3vm-c\n{RIGHT}")})
+    assert cli("grade", "s3vm-c", "mine.py", "--cases", 1).status == 0
+    for command in ("course new", "grade s3vm-c mine.py ann", "grade s3vm-c ann/7.ipynb"):
+        done = cli(*command.split())
+        assert (done.status, done.out) == (2, "")
+        assert 'pip install "s3vm-ref[course]"' in done.err
 
 
 def test_problems_keeps_the_keys_apart_and_never_mixes_two_seeds(cli):

@@ -1,8 +1,7 @@
 """Find a student's code in what they handed in: a Python file, a notebook, or a folder."""
 
-import json
 from dataclasses import dataclass
-from importlib.util import decode_source
+from importlib.util import decode_source, find_spec
 from pathlib import Path
 
 from ..exercises.definition import Exercise
@@ -15,6 +14,18 @@ class HandIn:
     name: str  # for tracebacks
     source: str
     folder: Path  # It may import the student's other files from here.
+
+
+def require_nbformat(purpose: str) -> None:
+    if find_spec("nbformat") is None:
+        raise ValueError(f'{purpose} needs the [course] extra: pip install "s3vm-ref[course]"')
+
+
+def needs_nbformat(path: Path, exercise: Exercise) -> bool:
+    """Whether `read_hand_in` will open a notebook."""
+    if path.is_dir():
+        return not (path / f"my_{exercise.stem}.py").exists() and any(path.glob("*.ipynb"))
+    return path.suffix.lower() == ".ipynb"
 
 
 def read_hand_in(path: Path, exercise: Exercise) -> HandIn:
@@ -57,10 +68,13 @@ def _has_answer(notebook: Path, exercise: Exercise) -> bool:
 
 def _answer_cell(notebook: bytes, exercise: Exercise) -> str:
     """If the student made several attempts, the last one counts."""
+    import nbformat  # Only now, so that a Python file is graded without the [course] extra.
+
     try:
-        cells = json.loads(notebook)["cells"]
-        sources = ["".join(cell["source"]) for cell in cells if cell["cell_type"] == "code"]
-    except (ValueError, LookupError, TypeError):
+        text = notebook.decode("utf-8-sig")
+        cells = nbformat.reads(text, as_version=4).cells  # type: ignore[no-untyped-call]
+        sources = [str(cell.source) for cell in cells if cell.cell_type == "code"]
+    except Exception:  # nbformat raises errors of many types, according to the damage.
         raise ValueError("it is not a Jupyter notebook, or is damaged") from None
     for source in reversed(sources):
         first_line, _, code = source.lstrip().partition("\n")
