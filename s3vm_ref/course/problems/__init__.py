@@ -1,4 +1,8 @@
-"""Problems to work by hand: one for each chapter, with other numbers for each student."""
+"""Problems to work by hand: one for each chapter, with other numbers for each student.
+
+Where no other reason is given, a range is small to keep the arithmetic short. A change to any
+range changes the problem that a name and a seed give, and so spoils the keys of sheets already set.
+"""
 
 import re
 import unicodedata
@@ -24,7 +28,7 @@ MAKERS: dict[int, Callable[[Random], HandProblem | None]] = {
     11: beyond.audit,
     12: rules.whole,
 }
-WIDTH = 100
+WIDTH = 100  # characters in a line of a sheet
 
 
 def problem_for(student: str, chapter: int, seed: int) -> HandProblem:

@@ -9,15 +9,17 @@ from ...textbook.beyond.blend import regress
 from ..small_inputs import floats
 from .wording import HandProblem
 
-RISK = 0.05
+RISK = 0.05  # as in the audit's chapter
 
 
 def evidence(random: Random) -> HandProblem | None:
     noise = random.choice([0.5, 1, 2])
+    # Each kernel's three entries off the diagonal, in fifths from -0.8 to 0.8.
     entries = [[random.randint(-4, 4) / 5 for _ in range(3)] for _ in range(2)]
     kernels = [floats([1, p, q], [p, 1, r], [q, r, 1]) for p, q, r in entries]
-    # A matrix with a negative eigenvalue is no kernel, and an equal K_01 gives equal evidence.
-    if np.linalg.eigvalsh(kernels).min() < 0.01 or entries[0][0] == entries[1][0]:
+    if np.linalg.eigvalsh(kernels).min() < 0.01:  # It is no kernel, or is nearly singular.
+        return None
+    if entries[0][0] == entries[1][0]:  # An equal K_01 gives equal evidence.
         return None
     models = [regress(K, np.eye(2) - 1 / 2, noise) for K in kernels]
     scores, weights = [F[0, 0] for F, _ in models], np.exp([log for _, log in models])
@@ -37,6 +39,7 @@ def evidence(random: Random) -> HandProblem | None:
 
 
 def audit(random: Random) -> HandProblem | None:
+    # A short draw that the method nearly sweeps has a chance near the risk, above or below it.
     D, d = random.randint(12, 40), random.randint(4, 8)
     losses = random.choice([0, 0, 1])
     wins = d - losses
@@ -44,7 +47,9 @@ def audit(random: Random) -> HandProblem | None:
     chance = chance_of_lead(wins - losses, D, d, W, D - W)
     keep = least_lead(D, d, wins, losses, RISK) > wins - losses
     # Now and then a truth with ties decides, and trying those is too much work by hand.
-    if keep != (chance < RISK) or abs(chance - RISK) < 0.002:
+    if keep != (chance < RISK):
+        return None
+    if abs(chance - RISK) < 0.002:  # Working to three decimals could change the verdict.
         return None
     return HandProblem(
         f"A method and the SVM differ on {D} rows, of two classes. You draw {d} of those at "

@@ -15,6 +15,7 @@ C = 10.0  # so high that no multiplier of these problems reaches it
 
 def margin(random: Random) -> HandProblem:
     negative = floats(random.randint(-3, 3), random.randint(-3, 3))
+    # From row 0 to row 1. Neither entry is 0, so neither entry of w is.
     across = floats(random.choice([-2, -1, 1, 2, 3]), random.randint(1, 3))
     along = floats(-across[1], across[0])
     # Rows 0 and 1 face each other across the band. Rows 2 and 3 lie further out.
@@ -43,7 +44,9 @@ def kernel(random: Random) -> HandProblem | None:
     K = gaussian_kernel(distances(X, X), width)
     alpha, b = svm(K, y, np.full(2, C))
     f = score(gaussian_kernel(distances(on_a_line(new), X), width), y, alpha, b)[0]
-    if not 0.05 < K[0, 1] < 0.8 or abs(f) < 0.05:  # Three decimals would show too little.
+    # Three decimals show little of a value below 0.05. The multipliers are 1 / (1 - K_01), which
+    # the bound of 0.8 keeps below C / 2.
+    if not 0.05 < K[0, 1] < 0.8 or abs(f) < 0.05:
         return None
     return HandProblem(
         f"On a line there is a negative at {negative} and a positive at {positive}. Train the SVM "
@@ -57,6 +60,7 @@ def kernel(random: Random) -> HandProblem | None:
 
 
 def transduction(random: Random) -> HandProblem | None:
+    # The share of positives is 1/2, 2/3 or 1/3, so of 6 unlabeled rows it is a whole number.
     y = np.array(random.choice([[-1, 1], [-1, 1, 1], [-1, -1, 1]]))
     places = sorted(random.sample(range(25), len(y) + 6))
     negatives = int(np.sum(y < 0))
@@ -86,11 +90,12 @@ def transduction(random: Random) -> HandProblem | None:
 
 def certificate(random: Random) -> HandProblem | None:
     X, y = on_a_line(*sorted(random.sample(range(-3, 4), 2))), np.array([-1, 1])
+    # The two multipliers are equal and below the cost 1, so the claim is feasible.
     multiplier, b = random.randint(1, 9) / 10, random.randint(-4, 4) / 2
     alpha, K = np.full(2, multiplier), linear_kernel(X)
     shortfall = 1 - y * score(K, y, alpha, b)
     slack, half_w_squared = np.maximum(0, shortfall), (alpha * y) @ K @ (alpha * y) / 2
-    shares = slack - alpha * shortfall
+    shares = slack - alpha * shortfall  # of the duality gap
     if np.any(abs(shortfall) > 3):  # The claim would be too plainly false.
         return None
     return HandProblem(

@@ -10,7 +10,7 @@ from ...textbook.rules import s3vm_c, s3vm_p, s3vm_us
 from ..exercises.whole_answer import whole_s3vm_us
 from ..small_inputs import leaning
 from .machines import C
-from .structures import POSITIVE_THEN_NEGATIVE, opinions, random_line
+from .structures import POSITIVE_THEN_NEGATIVE, random_line, tree_t
 from .wording import HandProblem, in_words, signs
 
 U, M = 6, 8  # the numbers of unlabeled rows and of all rows
@@ -23,14 +23,18 @@ def _random_labels(random: Random) -> Ints:
 
 def three_rules(random: Random) -> HandProblem | None:
     X, y_svm, y_s3vm = random_line(random, M), _random_labels(random), _random_labels(random)
-    t, epsilon, eta = opinions(X, y), random.choice([0.2, 0.3]), random.choice([0.4, 0.5, 0.7])
-    split = random.randint(2, 4)
+    t = tree_t(X, y)
+    epsilon = random.choice([0.2, 0.3])  # B needs |t| of at least 2, or 3.
+    eta = random.choice([0.4, 0.5, 0.7])  # S3VM-p may take 2, 3 or 4 rows.
+    split = random.randint(2, 4)  # Each cluster has at least two unlabeled rows.
     clusters = np.array([0, 1] + [0] * split + [1] * (U - split))
     tenths = np.array(sorted(random.sample(range(11), U), reverse=True))
-    supports = y_s3vm * (2 * tenths - 10)
+    supports = y_s3vm * (2 * tenths - 10)  # Algorithm 2's h, in tenths
     B = (y_svm != y_s3vm) & (abs(t) >= epsilon * M)
+    if np.sum(B) < 2:  # A vote needs several rows.
+        return None
     # A tie in the supports would allow two answers, and so would rounding at a support of 0.
-    if np.sum(B) < 2 or len({0, *supports}) <= U:
+    if len(set(supports)) < U or 0 in supports:
         return None
     W = leaning(*tenths)
     return HandProblem(
@@ -56,11 +60,12 @@ def three_rules(random: Random) -> HandProblem | None:
 
 
 def safety(random: Random) -> HandProblem | None:
-    X, epsilon = random_line(random, M), random.choice([0.1, 0.2, 0.3])
+    X = random_line(random, M)
+    epsilon = random.choice([0.1, 0.2, 0.3])  # B needs |t| of at least 1, 2 or 3.
     y_svm, y_s3vm, hidden = (_random_labels(random) for _ in range(3))
-    t = opinions(X, y)
+    t = tree_t(X, y)
     B = (y_svm != y_s3vm) & (abs(t) >= epsilon * M)
-    if np.sum(B) < 3:
+    if np.sum(B) < 3:  # Fewer rows leave the vote and the gain little room to differ.
         return None
     labels = s3vm_us(y_svm, y_s3vm, y, distances(X, X), epsilon)
     return HandProblem(
@@ -93,7 +98,7 @@ def whole(random: Random) -> HandProblem | None:
         {
             "What are the SVM's labels?": signs(steps["y_svm"]),
             "What are TSVM's?": signs(steps["y_s3vm"]),
-            "What is t for each unlabeled row?": opinions(X, y),
+            "What is t for each unlabeled row?": tree_t(X, y),
             "What are S3VM-us's labels?": signs(steps["labels"]),
         },
     )

@@ -21,9 +21,11 @@ def clusters(random: Random) -> HandProblem | None:
     places = sorted(random.sample(range(25), 6))
     X, start = on_a_line(*places), on_a_line(*sorted(random.sample(places, 2)))
     first, last = distances(X, start).argmin(axis=1), kmeans(X, start)
+    if np.array_equal(first, last):  # No row would ever move.
+        return None
     # Every round splits the line in two. No row may be midway between the two centres.
     borders = [start.mean(), *((X[:i].mean() + X[i:].mean()) / 2 for i in range(1, len(X)))]
-    if np.array_equal(first, last) or np.isclose(X, borders).any():
+    if np.isclose(X, borders).any():
         return None
     centres = np.array([X[last == cluster].mean() for cluster in (0, 1)])
     return HandProblem(
@@ -38,6 +40,7 @@ def clusters(random: Random) -> HandProblem | None:
 
 
 def propagation(random: Random) -> HandProblem:
+    # A path from one label to the other, and one more edge, which closes a triangle.
     pairs = [(0, 2), (2, 3), (1, 3), random.choice([(0, 3), (1, 2)])]
     edges = {pair: float(random.randint(1, 6)) for pair in pairs}
     W = graph(4, edges)
@@ -55,12 +58,12 @@ def propagation(random: Random) -> HandProblem:
 
 
 def random_line(random: Random, m: int) -> Floats:
-    """Rows whose hops all differ. The two ends come first, and the others follow in order."""
+    """Rows on a line, the two ends first. No two hops are equal, so no merges are tied."""
     places = list(accumulate(random.sample(range(1, 10), m - 1), initial=0))
     return on_a_line(places[0], places[-1], *places[1:-1])
 
 
-def opinions(X: Floats, y: Ints) -> Ints:
+def tree_t(X: Floats, y: Ints) -> Ints:
     """The tree's t, for each unlabeled row."""
     p, n = path_lengths(single_linkage(distances(X, X)), y)
     return np.asarray(n - p)[len(y) :]
