@@ -60,8 +60,8 @@ def problems(
 ) -> DrawnProblem:
     """Rows with whole-number coordinates, in one of four shapes.
 
-    A small "grid" is full of ties and duplicates, a "chain" lies on a line, "blobs" have wide gaps
-    between them, and a "scatter" has few ties.
+    A small "grid" is full of ties and duplicates, a "chain" lies on a line, "blobs" are far
+    apart, and a "scatter" has few ties.
 
     - `extreme_scales`: multiply the rows by 2^-40 to 2^40.
     - `dimensions`: the number of columns; by default 1 to 3.

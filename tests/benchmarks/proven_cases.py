@@ -1,6 +1,6 @@
 """Find the proven cases of the check `method`: python -m tests.benchmarks.proven_cases.
 
-A case is proven if the SVM's labels are beyond doubt, and every local optimum of TSVM gives the
+A case is proven if the SVM's labels are certain, and every local optimum of TSVM gives the
 same labels. Of those that are found, each method keeps a few that show each planted bug.
 """
 

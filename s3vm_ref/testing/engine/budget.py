@@ -34,6 +34,7 @@ class Budget:
         return max(self.seconds * so_far - spent, self.seconds * TIERS[tier] / 2)
 
 
+# "quick" and "default" leave a few of their documented 10 s and 30 s for starting up.
 BUDGETS = {
     "tiny": Budget(15, most_rows=0),
     "quick": Budget(8, most_rows=300),

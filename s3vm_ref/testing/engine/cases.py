@@ -10,10 +10,7 @@ from numpy.random import Generator
 from ...base.arrays import Array, Ints
 
 Case: TypeAlias = dict[str, Any]  # a candidate's arguments, by name
-
-
 T = TypeVar("T")
-
 
 # On, below and above the powers of two, where blocks end and narrow integers overflow; and far
 # enough above them that the unlabeled rows alone pass them too.
@@ -22,15 +19,14 @@ EVERY_SIZE = (
     *(512, 513, 700, 1024, 1025, 1300, 2311, 4097),
 )
 
-
+# Each size is at most about twice the last, so that the time of the next can be forecast.
 LARGE = (30, 50, 80, 150, 290, 600, 1201)
 MEDIUM = (25, 40, 70, 125, 250, 400)
 SMALL = (24, 36, 50, 75, 100)
 # Past 2^15 and 2^16, for the components that hold no m x m matrix.
 MANY_ROWS = 70_001
-
-
-HUGE = (40, 100, 250, 600, 1300, 2600, 5000, 10_000, 20_000, 40_000, MANY_ROWS, 140_000)
+UP_TO_5000 = (40, 100, 250, 600, 1300, 2600, 5000)
+HUGE = (*UP_TO_5000, 10_000, 20_000, 40_000, MANY_ROWS, 140_000)
 
 
 @dataclass(frozen=True)
@@ -47,7 +43,13 @@ class Kind:
     needs_claim: str = ""  # It is only for a candidate that makes this claim, one of CLAIMS.
 
 
+def repeated(sizes: Sequence[int], times: int) -> list[int]:
+    """For a kind that draws one of several forms, or whose single case may well miss its bug."""
+    return sorted(list(sizes) * times)
+
+
 def pick(rng: Generator, *options: T) -> T:
+    """An option that is listed twice is twice as likely."""
     return options[rng.integers(len(options))]
 
 

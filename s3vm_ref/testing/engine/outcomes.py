@@ -13,8 +13,6 @@ from .component import Answer, Component
 from .invariants import Invariant, Violation
 
 WIDTH, MOST_LINES = 100, 8  # for one value of a failure
-
-
 INDENT = 14  # of a value, after its name
 
 

@@ -1,4 +1,8 @@
-"""Rows with classes, in the shapes that break fast programs. Every component's cases start here."""
+"""Rows with classes, in the shapes that break fast programs. Every component's cases start here.
+
+Here and in each component's inputs.py, the options of a `pick` or the ends of a range are there
+for variety, and their exact values are arbitrary unless a comment gives the reason.
+"""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -14,6 +18,8 @@ from .cases import EVERY_SIZE, LARGE, MEDIUM, Case, Kind, pick, renumbered
 from .matrices import distance_matrix
 
 REAL_SETS = {"house-votes": 435, "wdbc": 569, "diabetes": 768, "optdigits": 1143, "sat": 3041}
+FEWEST_REAL_ROWS = 17  # The tiny cases cover the sizes below this.
+MOST_FEATURES = 1100  # past a block of 1,024 columns
 
 
 @dataclass(frozen=True)
@@ -27,12 +33,12 @@ class Sample:
         return renumbered(given)
 
     def signs(self, l: int) -> Ints:
-        """The same as -1 and +1, with each class on the other side from the one before it."""
+        """The same as -1 for the classes 0, 2, 4 and so on, and +1 for the others."""
         return 2 * (self.labels(l) % 2) - 1
 
     @property
     def delta(self) -> float:
-        """About the mean distance between rows."""
+        """The mean distance between rows, estimated from at most 100 of them."""
         return float(distance_matrix(self.X[:: 1 + len(self.X) // 100]).mean()) or 1.0
 
 
@@ -52,13 +58,15 @@ def blobs(rng: Generator, m: int, d: int = 0, c: int = 0, apart: float = 0) -> S
     """c clouds of unequal size and unit spread in d dimensions, whose centres are `apart`."""
     d, c = d or pick(rng, 2, 3, 5, 8, 13), c or pick(rng, 2, 2, 3, 5)
     classes = np.append(np.arange(c), rng.choice(c, m - c, p=rng.dirichlet(np.full(c, 4))))
+    # Two standard normal points are about sqrt(2 d) apart. Clouds overlap at 2, and hardly at 6.
     centres = rng.normal(size=(c, d)) * (apart or pick(rng, 2, 3, 6)) / np.sqrt(2 * d)
     return shuffled(rng, centres[classes] + rng.normal(size=(m, d)), classes)
 
 
 def many_features(rng: Generator, m: int) -> Sample:
-    """Every column matters: the rows lie near a space of few dimensions, turned at random."""
-    sample, d = blobs(rng, m), min(pick(rng, m - 7, m + 3, 3 * m + 1), 1100)
+    """Every column matters: the rows lie near a subspace of few dimensions, turned at random."""
+    sample = blobs(rng, m)
+    d = min(pick(rng, m - 7, m + 3, 3 * m + 1), MOST_FEATURES)  # fewer than the rows, or more
     spread = sample.X @ rng.normal(size=(sample.X.shape[1], d)) + rng.normal(size=(m, d))
     return replace(sample, X=spread / np.sqrt(d))
 
@@ -77,6 +85,7 @@ def in_order(rng: Generator, m: int) -> Sample:
 
 
 def rings(rng: Generator, m: int) -> Sample:
+    """One class around the other: no line separates them, and there are no round clusters."""
     classes, angle = np.arange(m) % 2, rng.uniform(0, 2 * np.pi, m)
     radius = 1 + classes + rng.normal(0, 0.2, m)
     return shuffled(rng, np.c_[radius * np.cos(angle), radius * np.sin(angle)], classes)
@@ -91,7 +100,7 @@ def duplicates(rng: Generator, m: int) -> Sample:
 def mostly_zeros(rng: Generator, m: int) -> Sample:
     """A few values in each row, of either sign. Some rows are empty, and so is the last column."""
     sample = blobs(rng, m, d=pick(rng, 12, 40, 300))
-    stored = rng.random(sample.X.shape) < 4 / sample.X.shape[1]
+    stored = rng.random(sample.X.shape) < 4 / sample.X.shape[1]  # four a row, on average
     stored[:, -1] = False
     stored[[rng.integers(2, m), pick(rng, 0, m - 1)]] = False
     return replace(sample, X=np.where(stored, sample.X, 0))
@@ -104,6 +113,7 @@ def decimals(rng: Generator, m: int) -> Sample:
 
 
 def outliers(rng: Generator, m: int) -> Sample:
+    """Three rows are so far out that their Gaussian kernel values can underflow."""
     sample = blobs(rng, m)
     sample.X[rng.choice(m, 3, replace=False)] *= 12
     return sample
@@ -144,6 +154,7 @@ def usual_kinds(builder: Builder, offset: float) -> list[Kind]:
         kind(
             "hard", "far from the origin", MEDIUM, moved(offset=offset), builder, needs_double=True
         ),
+        # Below a fixed threshold such as 1e-8, and above a stand-in for infinity such as 1e9.
         kind("hard", "small units", MEDIUM[:4], moved(scale=1e-9), builder),
         kind("hard", "large units", MEDIUM[:4], moved(scale=1e10), builder),
         kind("hard", "mostly zeros", LARGE, mostly_zeros, builder, needs_claim="sparse"),
@@ -155,6 +166,6 @@ def real_kinds(builder: Builder) -> list[Kind]:
     """Each set whole, and in parts down to the size at which the tiny cases end."""
     kinds = []
     for name, m in REAL_SETS.items():
-        sizes = [m // part for part in (100, 40, 16, 6, 3, 1) if m // part >= 17]
+        sizes = [m // part for part in (100, 40, 16, 6, 3, 1) if m // part >= FEWEST_REAL_ROWS]
         kinds.append(kind("real", name, sizes, partial(real, name), builder))
     return kinds

@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 from numpy.random import Generator
 
 from ....base.arrays import Floats
-from ...engine.cases import EVERY_SIZE, HUGE, LARGE, MEDIUM, SMALL, Case, Kind, pick
-from ...engine.samples import Sample, blobs, duplicates, kind, usual_kinds
+from ...engine.cases import HUGE, LARGE, MEDIUM, SMALL, Case, Kind, pick, repeated
+from ...engine.samples import Sample, blobs, duplicates, usual_kinds
 from ...strategies import problems
 from .judge import run_lloyd
 
@@ -28,6 +28,7 @@ def _distinct_rows(rng: Generator, X: Floats, k: int) -> Floats:
 
 
 def kmeans_on(rng: Generator, sample: Sample) -> Case:
+    # One more than a power of two leaves a tail after a block of centres. 50 is S3VM-c's k.
     k = min(pick(rng, 2, 3, 5, 9, 17, 33, 50), 1 + len(sample.X) // 4)
     # Only many rows can need too many steps, and then other centres will seldom do so again.
     for _ in range(5):
@@ -38,6 +39,7 @@ def kmeans_on(rng: Generator, sample: Sample) -> Case:
 
 
 def _many_centres(rng: Generator, m: int) -> Case:
+    """Up to more than a byte can number. With no clusters in the rows, many are near a border."""
     X = rng.uniform(size=(m, pick(rng, 2, 3, 6)))
     return {"X": X, "centres": _distinct_rows(rng, X, min(m // 2 + 3, 300))}
 
@@ -54,6 +56,7 @@ def _slow(rng: Generator, m: int) -> Case:
     """The centres start at one end of a strip, and creep along it."""
     X = rng.uniform(size=(m, 2)) * [1, 0.01]
     ordered = X[np.argsort(X[:, 0])]
+    # More centres creep for longer, so take the most with which a right program can finish.
     for k in range(min(m // 8, 24), 2, -3):
         if run_lloyd(X, ordered[:k]).steps <= MOST_STEPS:
             break
@@ -61,11 +64,13 @@ def _slow(rng: Generator, m: int) -> Case:
 
 
 def _emptying(rng: Generator, m: int) -> Case:
-    """A centre that is no row's nearest: from the start, as a twin, or once its neighbours move."""
+    """A centre that is no row's nearest: it is far away, a duplicate, or squeezed out by two."""
     X = blobs(rng, m).X + pick(rng, 0, 20)
     centres = _distinct_rows(rng, X, pick(rng, 3, 6))
-    how = pick(rng, "far", "twin", "squeezed")
+    how = pick(rng, "far", "duplicate", "squeezed")
     if how == "squeezed":
+        # The middle centre gets the rows at 5 -+ 0.9, and the outer ones those at 5 -+ 1.3. The
+        # outer ones then move to those rows, and take the middle one's.
         X = np.c_[rng.choice([-1.3, -0.9, 0.9, 1.3], m) + rng.normal(0, 0.02, m)] + 5
         return {"X": X, "centres": np.c_[[2.8, 5, 7.2]]}
     centres[rng.integers(1, len(centres))] = X.max(axis=0) + 30 if how == "far" else centres[0]
@@ -73,22 +78,16 @@ def _emptying(rng: Generator, m: int) -> Case:
 
 
 def _nearly_tied(rng: Generator, m: int) -> Case:
-    """Whole numbers, whose ties are broken in the eighth digit."""
+    """Whole numbers, whose ties are broken in the eighth digit, which single precision lacks."""
     case = kmeans_on(rng, duplicates(rng, m))
     return case | {"X": case["X"] + rng.normal(0, 3e-8, case["X"].shape)}
 
 
-def _uniform(rng: Generator, m: int) -> Sample:
-    """No clusters at all, so that many rows are near a border, where pruning bounds are tight."""
-    return Sample(rng.uniform(size=(m, pick(rng, 2, 2, 4))), np.arange(m) % 2)
-
-
 KMEANS_KINDS = [
-    *usual_kinds(kmeans_on, offset=1e9),
-    kind("large", "uniform", EVERY_SIZE[::2], _uniform, kmeans_on),
+    *usual_kinds(kmeans_on, offset=1e9),  # Uncentred dot products keep no digit of a distance.
     Kind("large", "many centres", LARGE, _many_centres),
     Kind("large", "many rows", HUGE, _many_rows),
     Kind("hard", "slow", (*LARGE, 2000, 3000), _slow),
-    Kind("hard", "a cluster empties", sorted(2 * MEDIUM), _emptying),
+    Kind("hard", "a cluster empties", repeated(MEDIUM, 2), _emptying),
     Kind("hard", "nearly tied", SMALL, _nearly_tied, needs_double=True),
 ]

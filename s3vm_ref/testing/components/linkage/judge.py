@@ -18,7 +18,7 @@ def judge_linkage(D: Floats, Z: Floats, precision: Precision) -> bool:
     true = Leaves.of_distances(D)
     _compare(true, Leaves.of_merges(Z, heights), tolerance, precision)
     # The candidate's merges again, but at the true heights in their order.
-    in_order = Leaves.of_merges(Z, np.sort(true.gaps))
+    in_order = Leaves.of_merges(Z, np.sort(true.heights))
     how = ", going by the order of the merges"
     _compare(true, in_order, tolerance / ORDER_STRICTNESS, precision, how)
     return len(np.unique(heights)) > 1

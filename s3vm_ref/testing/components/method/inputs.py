@@ -17,7 +17,7 @@ from hypothesis import strategies as st
 from numpy.random import Generator
 
 from ....base.arrays import Floats, Ints, Mask
-from ...engine.cases import EVERY_SIZE, MEDIUM, SMALL, Case, Kind, pick
+from ...engine.cases import EVERY_SIZE, MEDIUM, SMALL, Case, Kind, pick, repeated
 from ...engine.matrices import distance_matrix, squared_distances
 from ...engine.samples import Sample, blobs, turned, usual_kinds
 from ...strategies import costs, problems
@@ -118,7 +118,7 @@ def _classes(rng: Generator, m: int, l: int, l_positive: int) -> Ints:
 def _strips(kernel: str, rng: Generator, m: int) -> Case:
     """Two strips in line, each a class. The SVM ranks the rows rightly, but cuts through a strip.
 
-    That is because this strip has its labels at the far end, and the other has them near the gap.
+    That is because this strip has its labels at the far end, and the other at the near end.
     """
     l = 2 * (2 + m // 40)
     classes = _classes(rng, m, l, pick(rng, l // 2, l // 2, l // 3 + 1))
@@ -127,14 +127,15 @@ def _strips(kernel: str, rng: Generator, m: int) -> Case:
     # The denser it is beside the other, the earlier it merges, and the surer S3VM-us is of it.
     steps = {cut: step, -cut: step * pick(rng, 2, 2, 1.1)}
 
-    depth = np.empty(m)  # of each row in its strip, from the gap
+    depth = np.empty(m)  # of each row in its strip, from the near end
     depth[:l] = np.where(classes[:l] == cut, rng.uniform(0.9, 1, l), rng.uniform(0, 0.05, l))
     for label in (1, -1):
         rows = l + np.flatnonzero(classes[l:] == label)
         depth[rows] = steps[label] * (rng.permutation(len(rows)) + rng.uniform(0, 0.3, len(rows)))
-    gap = max(0.25, 4.5 * step)  # a clear one, beside hops of up to 2.6 steps
+    apart = max(0.25, 4.5 * step)  # well parted for the judge, beside hops of up to 2.6 steps
     across = rng.uniform(0, 0.1 * step, (m, pick(rng, 1, 2, 7)))
-    X = turned(rng, np.column_stack([classes * (gap / 2 + depth), across]))
+    X = turned(rng, np.column_stack([classes * (apart / 2 + depth), across]))
+    # The width exceeds both strips together, so the Gaussian kernel is nearly linear on them.
     return parted({"X": X, "y": classes[:l], "kernel": kernel, "width": 6.0, "C": 100.0})
 
 
@@ -160,7 +161,8 @@ def _lone_label(method: str, rng: Generator, m: int) -> Case:
 
     The unlabeled rows lie between that label and the others, or all beside it.
     """
-    u, rare = (m - 1) // 3, pick(rng, 1, -1)
+    u = (m - 1) // 3  # Then u / l is below 1/2, which TSVM rounds to no row.
+    rare = pick(rng, 1, -1)
     X: Floats = rng.normal(size=(m, pick(rng, 2, 3, 6))) / 8
     X[0, 0] += 1
     X[m - u :, 0] += rng.uniform(pick(rng, 0.2, 0.4, 0.9), 1, u)
@@ -173,7 +175,7 @@ def _lone_label(method: str, rng: Generator, m: int) -> Case:
 def _narrow_kernel(method: str, rng: Generator, m: int) -> Case:
     """Most rows are so many widths apart that the kernel has lost their distances."""
     case = joined(method_on(method, rng, blobs(rng, m, d=pick(rng, 1, 2, 2), c=2)))
-    hops = Leaves.of_distances(distance_matrix(case["X"])).gaps
+    hops = Leaves.of_distances(distance_matrix(case["X"])).heights
     # At 4.5 widths a Gaussian is below 1e-8, and differences in it are below a tie's 1e-9.
     width = float(np.quantile(hops, rng.uniform(0.4, 0.8))) / 4.5
     return parted(case | {"kernel": "gaussian", "width": width, "C": pick(rng, 1.0, 10.0)})
@@ -184,7 +186,7 @@ def method_kinds(method: str) -> list[Kind]:
         Kind("hard", "two strips, linear", EVERY_SIZE[::2], partial(_strips, "linear")),
         Kind("large", "two strips, Gaussian", EVERY_SIZE[1::2], partial(_strips, "gaussian")),
         Kind("hard", "a rare class", EVERY_SIZE[4::2], _rare_class),
-        Kind("hard", "a lone label", sorted(2 * MEDIUM), partial(_lone_label, method)),
-        Kind("hard", "a narrow kernel", sorted(3 * SMALL), partial(_narrow_kernel, method)),
+        Kind("hard", "a lone label", repeated(MEDIUM, 2), partial(_lone_label, method)),
+        Kind("hard", "a narrow kernel", repeated(SMALL, 3), partial(_narrow_kernel, method)),
         *usual_kinds(partial(method_on, method), FAR),
     ]

@@ -32,7 +32,7 @@ MOST_LABELINGS = 1000  # that are tried one by one: enough for any 12 unlabeled 
 EXTRAPOLATION = 10
 AT_A_BOUND = 0.01  # A multiplier this near a bound, relatively, may be on it for another solver.
 SCALES = np.geomspace(1e-5, 1, 11)  # values of TSVM's s, each about three times the last
-CLEAR_GAP = 1.5  # Two clusters are well parted by this many times the longest hop within either.
+WELL_PARTED = 1.5  # Two clusters must be this many times their longest inner hop apart.
 
 
 @dataclass(frozen=True)
@@ -131,8 +131,8 @@ class Machines:
         if not ranks_clearly(self.svm):
             return False
         D = self.D[self.l :, self.l :]
-        second_longest_hop = np.sort(Leaves.of_distances(D).gaps)[-2]
-        if D[np.ix_(positive, ~positive)].min() <= CLEAR_GAP * second_longest_hop:
+        second_longest_hop = np.sort(Leaves.of_distances(D).heights)[-2]
+        if D[np.ix_(positive, ~positive)].min() <= WELL_PARTED * second_longest_hop:
             return False
         return all(ranks_clearly(self.with_assigned(self._start, s)) for s in SCALES)
 

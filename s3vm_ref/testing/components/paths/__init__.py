@@ -24,8 +24,8 @@ def _keep_rows(case: Case, keep: Mask) -> Case | None:
         return None
     tree = Leaves.of_merges(case["Z"], case["Z"][:, 2])
     places = np.flatnonzero(keep[tree.order])
-    gaps = np.maximum.reduceat(tree.gaps[: places[-1]], places[:-1])  # the highest between two
-    return part | {"Z": merges(Leaves(renumbered(tree.order[places]), gaps))}
+    heights = np.maximum.reduceat(tree.heights[: places[-1]], places[:-1])
+    return part | {"Z": merges(Leaves(renumbered(tree.order[places]), heights))}
 
 
 COMPONENT = Component(

@@ -28,7 +28,7 @@ def step_range(tree: Leaves, rows: Ints, precision: Precision) -> tuple[Ints, In
     """
     # Heights are tied for any right program within the first share, and for none beyond the second.
     surely, perhaps = (0, 32 * precision.eps) if precision.single else (TIE / 2, 2 * TIE)
-    heights = np.sort(tree.gaps)
+    heights = np.sort(tree.heights)
     low, high = heights - precision.height_error(heights), heights + precision.height_error(heights)
 
     # A merge's step is at least the number of merges that are surely no higher, itself included.

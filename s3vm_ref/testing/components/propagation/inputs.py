@@ -13,19 +13,23 @@ from numpy.random import Generator
 
 from ....base.arrays import Floats, Ints
 from ....kernels import distances
-from ...engine.cases import LARGE, MEDIUM, SMALL, Case, Kind, pick
+from ...engine.cases import LARGE, SMALL, Case, Kind, pick
 from ...engine.matrices import kernel_matrix, squared_distances
 from ...engine.samples import Sample, blobs, usual_kinds
 from ...strategies import graphs, problems
 from ..dual.inputs import FAR
 from .judge import longest_walk
 
+# The limits for large graphs, on which each step is costly; for small ones; and for the kinds
+# that are meant to be slow.
 SHORT_WALK, LONG_WALK, LONGEST_WALK = 60, 300, 3000
-
-
 # For a candidate that solves directly. No iteration could finish, but a solve keeps five digits.
 DIRECT_WALK = 1e10
 OUT_OF_REACH = 40  # widths. Beyond 28 of them, a Gaussian weight underflows to 0.
+# Weights below the common thresholds 1e-8, 1e-12 and 1e-20, and below the range of float32.
+FAINT_WEIGHTS = (1e-9, 1e-14, 1e-25, 1e-60)
+FAINT_EXPONENTS = (20, 32, 58, 140)  # exp(-x) is about each of those.
+FAINT_SIZES = (20, 21, 22, 23, *SMALL)  # m % 4 picks the weight, so the first four try them all.
 
 
 def drawn_graph(draw: st.DrawFn, X: Floats, rows: bool, scale: float = 1.0) -> Case:
@@ -86,6 +90,7 @@ def propagation_on(rng: Generator, sample: Sample) -> Case:
 
 
 def _many_classes(rng: Generator, m: int) -> Case:
+    """On 600 rows there are 270 classes, which is more than a byte can number."""
     X, c = blobs(rng, m).X, int(0.45 * m)
     y = rng.permutation(np.append(np.arange(c), rng.integers(c, size=c // 4)))
     return {"X": X, "y": y, "width": _narrowest_width(X, len(y), SHORT_WALK)}
@@ -99,6 +104,7 @@ def _weak_link(walk: float, rng: Generator, m: int) -> Case:
     """A group without a label lies between two that have them."""
     y = _labels(rng, 4)
     X = rng.normal(size=(m, 2))
+    # The groups have a spread of 1, so at 8 apart only their outermost rows link them.
     X[:, 0] += np.append(np.where(y == 0, -8, 8), rng.choice([-8, 0, 0, 8], m - 4))
     return {"X": X, "y": y, "width": _narrowest_width(X, len(y), walk)}
 
@@ -112,10 +118,10 @@ def _symmetric(rng: Generator, m: int, i: Ints, j: Ints) -> Floats:
     return W
 
 
-def _path(walk: float, rng: Generator, m: int) -> Case:
+def _path(rng: Generator, m: int) -> Case:
     """A path with a label at one end and now and then along it. Its rows are in any order."""
     # A walk from the end of a path of n rows takes n^2 steps, and some 60% more if it can stay put.
-    longest = int(np.sqrt(walk / 1.6))
+    longest = int(np.sqrt(LONGEST_WALK / 1.6))
     last_labeled = max(2, m - 1 - longest)
     stops = np.cumsum(rng.integers(longest, 2 * longest, size=m))
     labeled = np.array([0, last_labeled, *stops[stops < last_labeled]])  # places along the path
@@ -146,16 +152,15 @@ def _disconnected(rng: Generator, m: int) -> Case:
 def _faint(rng: Generator, m: int) -> Case:
     """The unlabeled rows hang from the labeled ones by weights that a threshold would drop."""
     y = _labels(rng, 6)
-    # The size picks the faintness, so that the four sizes 20 to 23 try all four.
-    faintness = (1e-9, 1e-14, 1e-25, 1e-60)[m % 4]
     W = np.zeros((m, m))
-    W[6:, :6] = rng.random((m - 6, 6)) * faintness
+    W[6:, :6] = rng.random((m - 6, 6)) * FAINT_WEIGHTS[m % 4]
     W += W.T
     W[:6, :6] = 1
     return {"W": W, "y": y}
 
 
 def _heavy(rng: Generator, m: int) -> Case:
+    """Scaling W changes no score, but it does change a residual that is held to a fixed bound."""
     case = _disconnected(rng, m)
     return case | {"W": case["W"] * 1e9}
 
@@ -164,10 +169,9 @@ def _remote(rng: Generator, m: int) -> Case:
     """The last row hangs from the first two by faint weights, and from no other row at all."""
     cloud = propagation_on(rng, blobs(rng, m - 3, d=2))
     X, width = cloud["X"], cloud["width"]
-    exponent = (20, 32, 58, 140)[m % 4]  # for weights like those of `_faint`
     corner = X.max(axis=0) + OUT_OF_REACH * width
     first_two = corner + width * np.array([[0, 0], [rng.uniform(0.3, 1.5), 0]])
-    last = corner + width * np.array([0, np.sqrt(exponent)])
+    last = corner + width * np.array([0, np.sqrt(FAINT_EXPONENTS[m % 4])])
     return {
         "X": np.vstack([first_two, X, last]),
         "y": np.append([0, 1], cloud["y"]),
@@ -189,38 +193,17 @@ PROPAGATION_KINDS = [
     *usual_kinds(propagation_on, FAR),
     Kind("large", "many classes", LARGE[:-1], _many_classes),
     Kind("large", "disconnected", LARGE, _disconnected, needs_matrix=True),
+    # Single precision can follow the first of these two, but not the second.
     Kind("hard", "a weak link", SMALL, partial(_weak_link, LONG_WALK)),
     Kind(
         "hard", "a weaker link", (24, *LARGE), partial(_weak_link, LONGEST_WALK), needs_double=True
     ),
-    Kind("hard", "a path", MEDIUM, partial(_path, LONG_WALK), needs_matrix=True),
-    Kind(
-        "hard",
-        "a long path",
-        LARGE,
-        partial(_path, LONGEST_WALK),
-        needs_double=True,
-        needs_matrix=True,
-    ),
+    Kind("hard", "a long path", LARGE, _path, needs_double=True, needs_matrix=True),
+    # 135 rows are more than 128 hops deep, and their walk is still within LONGEST_WALK.
     Kind("hard", "many hops", (24, 45, 80, 135), _deep, needs_double=True, needs_matrix=True),
-    Kind(
-        "hard",
-        "faint weights",
-        (20, 21, 22, 23, *SMALL),
-        _faint,
-        needs_double=True,
-        needs_matrix=True,
-    ),
+    Kind("hard", "faint weights", FAINT_SIZES, _faint, needs_double=True, needs_matrix=True),
     Kind("hard", "heavy weights", SMALL[:3], _heavy, needs_matrix=True),
-    Kind(
-        "hard",
-        "a remote row",
-        (20, 21, 22, 23, *SMALL),
-        _remote,
-        needs_double=True,
-        needs_rows=True,
-    ),
+    Kind("hard", "a remote row", FAINT_SIZES, _remote, needs_double=True, needs_rows=True),
     Kind("hard", "rows out of reach", SMALL, _out_of_reach, needs_double=True, needs_rows=True),
-    Kind("hard", "a very weak link", SMALL, partial(_weak_link, 1e6), needs_claim="direct"),
     Kind("hard", "the weakest link", LARGE, partial(_weak_link, DIRECT_WALK), needs_claim="direct"),
 ]

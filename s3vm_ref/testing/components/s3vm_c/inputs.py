@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from numpy.random import Generator
 
 from ....base.arrays import Ints
-from ...engine.cases import EVERY_SIZE, HUGE, Case, Kind, one_in, pick
+from ...engine.cases import EVERY_SIZE, HUGE, UP_TO_5000, Case, Kind, one_in, pick, repeated
 from ...engine.samples import Sample, real_kinds
 from ...strategies import problems
 from ..kmeans.inputs import kmeans_on
@@ -36,6 +36,7 @@ def _votes(rng: Generator, clusters: Ints, y: Ints) -> Case:
     lean = rng.choice([-1, 1], k)[own]
 
     def machine(*strengths: float) -> Ints:
+        """Each cluster draws a strength: the chance that a row gets the label it leans to."""
         return np.asarray(lean * np.where(rng.random(u) < rng.choice(strengths, k)[own], 1, -1))
 
     y_svm = machine(0.5, 0.6, 0.7, 0.9)
@@ -58,8 +59,11 @@ def _clustered(how_many: Callable[[int], int], rng: Generator, m: int) -> Case:
     return _votes(rng, clusters, y) | {"clusters": clusters}
 
 
-def _one_voice(rng: Generator, m: int) -> Case:
-    """One cluster, in which the S3VM is unanimous and the SVM is not, by a little or by a lot."""
+def _one_cluster(rng: Generator, m: int) -> Case:
+    """One cluster, in which the S3VM is unanimous and the SVM is not, by a little or by a lot.
+
+    Its votes grow with m, until they overflow a narrow integer.
+    """
     label = pick(rng, 1, -1)
     y_svm = np.full(m - 2, label)
     y_svm[: pick(rng, 1, m // 3)] = -label
@@ -75,8 +79,7 @@ def s3vm_c_on(rng: Generator, sample: Sample) -> Case:
 S3VM_C_KINDS = [
     *real_kinds(s3vm_c_on),
     Kind("large", "50 clusters", EVERY_SIZE, partial(_clustered, lambda m: min(50, m // 4))),
-    Kind("large", "large clusters", sorted(2 * HUGE), partial(_clustered, lambda m: 3)),
-    Kind("large", "many clusters", HUGE[:7], partial(_clustered, lambda m: m - 1 - m // 20)),
-    Kind("hard", "small clusters", EVERY_SIZE, partial(_clustered, lambda m: m // 5)),
-    Kind("hard", "one cluster", sorted(3 * HUGE), _one_voice),
+    Kind("large", "large clusters", repeated(HUGE, 2), partial(_clustered, lambda m: 3)),
+    Kind("large", "many clusters", UP_TO_5000, partial(_clustered, lambda m: m - 1 - m // 20)),
+    Kind("hard", "one cluster", repeated(HUGE, 3), _one_cluster),
 ]

@@ -50,10 +50,10 @@ def _with_predictions(rng: Generator, graph: Case) -> Case:
     y_svm = np.where(disputed, -y_s3vm, y_s3vm)
 
     h = (y_s3vm * lean)[np.isfinite(lean)]
-    gaps = -np.diff(np.sort(h[h > 0])[::-1])  # between each supported row and the next
-    gaps[gaps < 3 * error.max()] = np.inf  # The judge would take these for ties.
-    close = 1 + gaps.argmin() if len(gaps) else 1
-    quota = pick(rng, close, close, close, rng.integers(len(gaps) + 2), u // 10, u)
+    drops = -np.diff(np.sort(h[h > 0])[::-1])  # from each supported row to the next
+    drops[drops < 3 * error.max()] = np.inf  # The judge would take these for ties.
+    close = 1 + drops.argmin() if len(drops) else 1
+    quota = pick(rng, close, close, close, rng.integers(len(drops) + 2), u // 10, u)
     # Exactly on the quota if four decimals can spell that, and else halfway to the next.
     eta = float(quota / u if 10_000 * quota % u == 0 else round((quota + 0.5) / u, 7))
     return graph | {"y_svm": y_svm, "y_s3vm": y_s3vm, "y": y, "eta": min(eta, 1.0)}

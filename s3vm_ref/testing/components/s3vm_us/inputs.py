@@ -8,7 +8,7 @@ from numpy.random import Generator
 
 from ....base.arrays import Ints
 from ....kernels import distances
-from ...engine.cases import Case, pick
+from ...engine.cases import Case, pick, repeated
 from ...engine.matrices import distance_matrix
 from ...engine.precision import Precision
 from ...engine.samples import Sample, kind
@@ -44,13 +44,15 @@ def s3vm_us_on(rng: Generator, sample: Sample) -> Case:
     t = t_range(y, distance_matrix(sample.X), Precision(0))[1]
 
     # Some row is just inside B, or just outside it.
-    edge = abs(rng.choice(t[t != 0])) + pick(rng, 0, 0, 1) if t.any() else 1
-    edge = pick(rng, edge, edge, 1, np.ceil(m / 10))
-    # Exactly on the edge if four decimals can spell that, and else just below it.
-    epsilon = float(edge / m if 10_000 * edge % m == 0 else round((edge - 0.5) / m, 7))
+    threshold = abs(rng.choice(t[t != 0])) + pick(rng, 0, 0, 1) if t.any() else 1
+    threshold = pick(rng, threshold, threshold, 1, np.ceil(m / 10))  # The last is the default.
+    # Exactly on the threshold if four decimals can spell that, and else just below it.
+    epsilon = float(
+        threshold / m if 10_000 * threshold % m == 0 else round((threshold - 0.5) / m, 7)
+    )
 
     disputed = rng.random(len(t)) < pick(rng, 1, 1, 0.7)
-    y_s3vm, in_B = np.where(t >= 0, 1, -1), disputed & (abs(t) >= edge)
+    y_s3vm, in_B = np.where(t >= 0, 1, -1), disputed & (abs(t) >= threshold)
     vote = pick(rng, "won", "won", "just won", "just won", "just lost", "lost")
     if vote.startswith("just"):
         y_s3vm[in_B] *= _balancing_signs(abs(t[in_B]))
@@ -70,7 +72,5 @@ def _balancing_signs(weights: Ints) -> Ints:
 
 
 # One case shows less here than in the other checks, so each size comes up twice.
-S3VM_US_KINDS = [
-    replace(one, sizes=sorted([*one.sizes, *one.sizes])) for one in tree_kinds(s3vm_us_on)
-]
+S3VM_US_KINDS = [replace(one, sizes=repeated(one.sizes, 2)) for one in tree_kinds(s3vm_us_on)]
 S3VM_US_KINDS += [kind("large", "256 labels a class", (600, 600), full_bytes, s3vm_us_on)]

@@ -38,7 +38,7 @@ def judge_s3vm_us(
     expected = f"the SVM's, as |t| < {threshold}"
     refuse_labels(Invariant.ONLY_B, seen.taken & ~perhaps_confident, labels, l, expected, t=high)
 
-    # A row of B adds y_s3vm t to the S3VM's side of the vote, and takes as much from the SVM's.
+    # A row of B adds y_s3vm t to the S3VM's votes, and takes as much from the SVM's.
     # So the S3VM wins if those sum to 0 or more. Near ties leave a range for that sum.
     proposed = np.where(seen.perhaps_taken, labels, -labels)  # the S3VM's label, if disputed
     in_B = (seen.taken | seen.declined) & confident
@@ -47,9 +47,9 @@ def judge_s3vm_us(
     either_way = seen.perhaps_taken & seen.perhaps_declined
     least, most = np.sort([proposed * low, proposed * high], axis=0)
     least = np.where(either_way, np.minimum(least, -most), least)
-    doubtful = perhaps_in_B & ~in_B
-    may_lose = least[in_B].sum() + np.minimum(0, least[doubtful]).sum() < 0
-    may_win = most[in_B].sum() + np.maximum(0, most[doubtful]).sum() >= 0
+    uncertain = perhaps_in_B & ~in_B
+    may_lose = least[in_B].sum() + np.minimum(0, least[uncertain]).sum() < 0
+    may_win = most[in_B].sum() + np.maximum(0, most[uncertain]).sum() >= 0
 
     s3vm_won = may_win and (seen.taken.any() or not may_lose)
     wrong = in_B & seen.declined if s3vm_won else seen.taken

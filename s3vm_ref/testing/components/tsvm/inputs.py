@@ -10,7 +10,7 @@ from numpy.random import Generator
 from ...engine.cases import LARGE, MEDIUM, SMALL, Case, Kind, pick
 from ...engine.samples import Sample, blobs, kind, usual_kinds
 from ...strategies import costs, problems
-from ..dual.inputs import FAR, close_pair, drawn_kernel, farther_out, seeded_kernel
+from ..dual.inputs import CLOSER, FAR, close_pair, drawn_kernel, farther_out, seeded_kernel
 from .judge import count_positives
 
 
@@ -35,6 +35,7 @@ def tsvm_cases(
 ) -> Case:
     problem = draw(problems(max_unlabeled=max_unlabeled))
     labeled_ratio = Fraction(int(np.sum(problem.y > 0)), problem.l)
+    # A program must use the share that it is given, which need not be the labeled rows'.
     r = draw(st.sampled_from([labeled_ratio, Fraction(1, 4), Fraction(2, 3)]))
     kernel, scale = drawn_kernel(draw, problem.X, extreme_scales, rows)
     C = draw(costs()) / scale
@@ -54,12 +55,13 @@ def tsvm_on(rng: Generator, sample: Sample, costs: tuple[float, ...] = (0.1, 1, 
 
 
 def _overlapping(rng: Generator, m: int) -> Sample:
+    """The SVM's first labels are poor, so the search has many pairs to switch."""
     return blobs(rng, m, d=pick(rng, 4, 10), c=2, apart=1)
 
 
 def _with_a_close_pair(rng: Generator, m: int) -> Case:
     """The first two rows are labeled, and their multipliers magnify any error in K."""
-    case = close_pair(6e-4, rng, m)
+    case = close_pair(CLOSER, rng, m)
     y, C = case["y"][:4], case["C"][0]
     return case | {"y": y} | tsvm_costs(m - len(y), C, 1.0, Fraction(1, 2))
 
