@@ -82,7 +82,8 @@ def test_a_sparse_graph_arrives_as_compressed_rows(small):
             F[U] = spsolve(laplacian[U][:, U], W[U][:, :l] @ np.eye(y.max() + 1)[y])
         return F[l:]
 
-    assert "mostly zeros" in str(testing.check_propagation(propagate, sparse=True, **small))
+    report = testing.check_propagation(propagate, sparse=True, **small)
+    assert any("mostly zeros" in coverage.kinds for coverage in report.covered)
 
 
 def test_sparse_rows_show_a_fault_on_an_empty_row(small):

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from numpy.random import Generator
 
 from ....base.arrays import Ints
-from ...engine.cases import EVERY_SIZE, HUGE, UP_TO_5000, Case, Kind, one_in, pick, repeated
+from ...engine.cases import EVERY_SIZE, HUGE, SMALL, UP_TO_5000, Case, Kind, one_in, pick, repeated
 from ...engine.samples import Sample, real_kinds
 from ...strategies import problems
 from ..kmeans.inputs import kmeans_on
@@ -81,5 +81,5 @@ S3VM_C_KINDS = [
     Kind("large", "50 clusters", EVERY_SIZE, partial(_clustered, lambda m: min(50, m // 4))),
     Kind("large", "large clusters", repeated(HUGE, 2), partial(_clustered, lambda m: 3)),
     Kind("large", "many clusters", UP_TO_5000, partial(_clustered, lambda m: m - 1 - m // 20)),
-    Kind("hard", "one cluster", repeated(HUGE, 3), _one_cluster),
+    Kind("hard", "one cluster", repeated((SMALL[0], *HUGE), 3), _one_cluster),
 ]
