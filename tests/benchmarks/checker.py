@@ -1,6 +1,7 @@
 """Run right programs and planted bugs through the checks: python -m tests.benchmarks.checker.
 
-Each check has a process of its own, and its budget is counted in CPU time.
+`checks` runs each one's whole check, in a process of its own, with its budget counted in CPU time.
+`kinds` lists every kind of input that catches each bug, and the fewest rows at which it does.
 """
 
 import argparse
@@ -13,7 +14,7 @@ from functools import partial
 from multiprocessing import get_context
 
 from s3vm_ref.testing import COMPONENTS, Check, CheckFailure, check_method
-from s3vm_ref.testing.engine import search, trial
+from s3vm_ref.testing.engine import budget, search, trial
 
 from ..testing.peers import PEERS, WHOLE_PEERS
 from . import planted
@@ -70,13 +71,33 @@ def attempt(check, function):
     print(f"{time.process_time():5.1f} s  passed, to {largest} rows", *report.notes)
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--groups", nargs="+", default=["peers", *COMPONENTS])
-    parser.add_argument("--only", nargs="+", default=[""], help="parts of the names to run")
-    parser.add_argument("--budget", default="default")
-    parser.add_argument("--seed", type=int, default=0)
-    args = parser.parse_args()
+def catching_kinds(component, function, args):
+    """The fewest rows at which each kind catches the bug. A tiny case is enough to end the list."""
+    candidate = trial.Trial(component, function, tolerance=None)
+    tiny = [component.arguments(case) for case in component.rare_cases]
+    search.for_each_case(component, tiny.append, component.tiny_cases, args.seed, extreme=False)
+    for case in tiny:
+        if candidate.failure_on(case):
+            return {"tiny": component.size(case)}
+    rows = {}
+    for rung in budget.rungs(component, budget.BUDGETS[args.budget], args.seed, single=False):
+        if rung.kind.name not in rows and candidate.failure_on(component.arguments(rung.build())):
+            rows[rung.kind.name] = rung.m
+    return rows
+
+
+def list_kinds(args):
+    warnings.simplefilter("ignore")
+    for group, module, form, function, bugs in planted.programs():
+        component = COMPONENTS[group]
+        component = component.choosing(form) if component.variants else component.taking(form)
+        for bug in bugs:
+            name = f"{group}, {module}, {form}: {bug}"
+            if group in args.groups and any(part in name for part in args.only):
+                print(name, catching_kinds(component, partial(function, bug=bug), args), flush=True)
+
+
+def run_checks(args):
     for group in args.groups:
         counts = Counter()
         for name, check, function, has_bug in programs(group):
@@ -93,6 +114,20 @@ def main():
             f"{counts[False, True] + counts[False, False]} right programs",
             flush=True,
         )
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("command", nargs="?", choices=["checks", "kinds"], default="checks")
+    parser.add_argument("--groups", nargs="+", default=["peers", *COMPONENTS])
+    parser.add_argument("--only", nargs="+", default=[""], help="parts of the names to run")
+    parser.add_argument("--budget", default="default")
+    parser.add_argument("--seed", type=int, default=0)
+    args = parser.parse_args()
+    if args.command == "kinds":
+        list_kinds(args)
+    else:
+        run_checks(args)
 
 
 if __name__ == "__main__":

@@ -87,8 +87,8 @@ def test_the_tiny_cases_catch(name, bug, broken, monkeypatch):
     [
         ("dual", "never_unshrinks"),
         ("dual", "single_precision_kernel"),
-        ("kmeans", "expanded_distances"),
-        ("kmeans", "lower_bound_own_drift"),
+        ("kmeans", "dot-product distances"),
+        ("kmeans", "empty cluster divides by zero"),
         ("linkage", "feature_tail_dropped"),
         ("linkage", "single_precision_rows"),
         ("paths", "byte_counts"),

@@ -1,9 +1,10 @@
 """Fast programs with bugs that can be switched on one at a time, in a folder for each component.
 
-They were written from the algorithms alone, without sight of the checker that they measure; only
-method/joined.py was not. A module's PROGRAMS lists `(inputs, function, bugs)`. The function is
-right when it is called plainly, and has one fault when it is given `bug=` one of its `bugs`.
-`inputs` is "rows" or "matrix", as for the check; for a whole method it is the method's name.
+They are model-written. A bug is here because the tiny cases miss it, so it shows why some larger
+kind of input is needed; those of method/joined.py also choose the proven cases. A module's PROGRAMS
+lists `(inputs, function, bugs)`. The function is right when it is called plainly, and has one fault
+when it is given `bug=` one of its `bugs`. `inputs` is "rows" or "matrix", as for the check; for a
+whole method it is the method's name.
 """
 
 from importlib import import_module

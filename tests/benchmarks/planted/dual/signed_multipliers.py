@@ -6,13 +6,11 @@ from ..squares import squared
 
 BUGS = (
     "never_unshrinks",
-    "rebuild_omits_bounded",
-    "evicted_row_still_listed",
-    "single_precision_kernel",
-    "absolute_support_threshold",
-    "no_bias_without_free_rows",
     "iteration_cap",
-    "bias_from_first_cost",
+    "single_precision_kernel",
+    "ridge",
+    "exponent_wraps",
+    "absolute_support_threshold",
 )
 SLOTS = 256
 
@@ -26,20 +24,27 @@ class Kernel:
         self.mean = np.zeros(X.shape[1]) if self.single else X.mean(0)
         self.X = (X - self.mean).astype(np.float32 if self.single else float)
         self.diagonal = (self.X**2).sum(1, dtype=float) if self.linear else np.ones(len(X))
+        self.ridge = 1e-6 * self.diagonal.mean() if bug == "ridge" else 0
+        self.diagonal += self.ridge
         self.slab, self.slot, self.owner = np.empty((SLOTS, len(X))), {}, [None] * SLOTS
         self.misses = 0
 
-    def block(self, rows, columns=slice(None)):
-        A, B = self.X[rows], self.X[columns]
-        K = A @ B.T if self.linear else np.exp(-squared(A, B, self.single) / self.width**2)
-        return K.astype(float, copy=False)
+    def block(self, rows):
+        if self.linear:
+            K = (self.X[rows] @ self.X.T).astype(float)
+        else:
+            exponent = squared(self.X[rows], self.X, self.single) / self.width**2
+            if self.bug == "exponent_wraps":  # as in a fast exp with ten bits for the power of 2
+                exponent %= 1024 * np.log(2)
+            K = np.exp(-exponent).astype(float)
+        K[np.arange(len(rows)), rows] += self.ridge
+        return K
 
     def row(self, i):
         if i not in self.slot:
             s = self.misses % SLOTS
             self.misses += 1
-            if self.bug != "evicted_row_still_listed":
-                self.slot.pop(self.owner[s], None)
+            self.slot.pop(self.owner[s], None)
             self.slab[s], self.slot[i], self.owner[s] = self.block([i])[0], s, i
         return self.slab[self.slot[i]].copy()
 
@@ -85,8 +90,7 @@ def smo(K, y, C, beta, bug=None, tolerance=1e-9):
         if top - bottom < tolerance + 2e-16 * (np.abs(beta) @ K.diagonal):
             if len(active) == len(y) or bug == "never_unshrinks":
                 break
-            kept = np.where(np.abs(beta) < C, beta, 0) if bug == "rebuild_omits_bounded" else beta
-            g = np.where(np.isin(np.arange(len(y)), active), g, y - K.times(kept))
+            g = np.where(np.isin(np.arange(len(y)), active), g, y - K.times(beta))
             active = np.arange(len(y))
             continue
         if count % 100 == 0:
@@ -104,7 +108,7 @@ def smo(K, y, C, beta, bug=None, tolerance=1e-9):
         beta[j] = low[j] if step == room_j else beta[j] - step
         g[active] -= step * (Ki - K.row(j))[active]
     g = y - K.times(beta)
-    free = (beta != 0) & (np.abs(beta) < (C[0] if bug == "bias_from_first_cost" else C))
+    free = (beta != 0) & (np.abs(beta) < C)
     if free.any():
         bias = g[free].mean()
     else:
@@ -116,9 +120,7 @@ def dual(X, y, C, kernel, width, bug=None):
     K, beta = Kernel(X, kernel, width, bug), np.zeros(len(y))
     bias, _ = smo(K, y, C, beta, bug)
     if bug == "absolute_support_threshold":
-        beta[np.abs(beta) < 1e-8] = 0
-    if bug == "no_bias_without_free_rows" and not ((beta != 0) & (np.abs(beta) < C)).any():
-        return np.abs(beta), 0.0
+        beta[np.abs(beta) < 1e-6] = 0
     return np.minimum(np.abs(beta), C), K.uncentred(bias, beta)
 
 

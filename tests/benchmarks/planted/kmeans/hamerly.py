@@ -7,19 +7,14 @@ import numpy as np
 from scipy.sparse import csr_matrix
 from scipy.spatial.distance import cdist
 
-BUGS = [
-    "lower bound follows the row's own centre",
-    "upper bound not moved",
-    "gap between centres not halved",
+BUGS = (
     "iteration cap",
-    "stops when few rows move",
     "absolute tolerance on the centres",
     "empty cluster divides by zero",
     "cluster numbers in one byte",
     "dot-product distances",
-    "single-precision sums",
     "last block of rows skipped",
-]
+)
 BLOCK = 1024
 
 
@@ -45,11 +40,8 @@ def reassign(X, centres, rows, clusters, upper, lower, bug):
 
 
 def means(X, clusters, centres, bug):
-    precision = np.float32 if bug == "single-precision sums" else float
-    members = csr_matrix(
-        (np.ones(len(X), precision), clusters, np.arange(len(X) + 1)), (len(X), len(centres))
-    )
-    sums = members.T @ X.astype(precision, copy=False)
+    members = csr_matrix((np.ones(len(X)), clusters, np.arange(len(X) + 1)), (len(X), len(centres)))
+    sums = members.T @ X
     counts = np.bincount(clusters, minlength=len(centres))[:, None]
     with np.errstate(invalid="ignore"):
         moved = sums / counts
@@ -66,18 +58,15 @@ def hamerly(X, centres, bug=None):
         drift = np.linalg.norm(centres - old, axis=1)
         if bug == "absolute tolerance on the centres" and drift.max() < 1e-4:
             break
-        if bug != "upper bound not moved":
-            upper += drift[clusters]
-        own = bug == "lower bound follows the row's own centre"
-        lower -= drift[clusters] if own else drift.max()
-        gaps = cdist(centres, centres)
-        np.fill_diagonal(gaps, np.inf)
-        safe = gaps.min(axis=1) / (1 if bug == "gap between centres not halved" else 2)
+        upper += drift[clusters]
+        lower -= drift.max()
+        between = cdist(centres, centres)
+        np.fill_diagonal(between, np.inf)
+        safe = between.min(axis=1) / 2
         stays = upper * (1 + 1e-9) < np.maximum(lower, safe[clusters])
         before = clusters.copy()
         reassign(X, centres, np.flatnonzero(~stays), clusters, upper, lower, bug)
-        few = len(X) // 500 if bug == "stops when few rows move" else 0
-        if np.count_nonzero(clusters != before) <= few:
+        if np.array_equal(clusters, before):
             break
     return clusters.astype(int)
 

@@ -9,7 +9,6 @@ BUGS = (
     "neighbour_graph",
     "single_precision_rows",
     "expanded_distances",
-    "zero_means_no_edge",
     "finite_infinity",
     "feature_tail_dropped",
     "quantised_sort_key",
@@ -32,8 +31,6 @@ def spanning_tree(X, bug):
         closer = outside & (row < best)
         if bug == "neighbour_graph" and last:  # Row 0 links to all, so the graph is connected.
             closer &= row <= np.maximum(radius, radius[last])
-        if bug == "zero_means_no_edge" and last:
-            closer &= row > 0
         best[closer], source[closer] = row[closer], last
         rest = np.flatnonzero(outside)
         last = rest[best[rest].argmin()]

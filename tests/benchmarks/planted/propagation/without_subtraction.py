@@ -8,10 +8,7 @@ BUGS = (
     "nearest_neighbours_only",
     "small_weights_dropped",
     "single_precision_weights",
-    "stops_on_small_change",
-    "ridge",
     "last_class_by_subtraction",
-    "expanded_distances",
 )
 
 
@@ -27,18 +24,9 @@ def absorb(A, B):
     return np.r_[first[:, rest:] + first[:, :rest] @ second, second]
 
 
-def sweep(A, B):
-    degree = np.maximum(A.sum(1) + B.sum(1), 1e-300)[:, None]
-    F, change = B / degree, 1
-    while change > 1e-6:
-        following = (A @ F + B) / degree
-        F, change = following, np.abs(following - F).max()
-    return F
-
-
 def propagation(X, y, width, bug=None):
     known = len(y)
-    W = np.exp(-squared(X, X, bug == "expanded_distances") / width**2)
+    W = np.exp(-squared(X, X) / width**2)
     np.fill_diagonal(W, 0)
     if bug == "nearest_neighbours_only" and len(X) > 128:
         kept = np.partition(W, -128, axis=1)[:, [-128]] <= W
@@ -48,9 +36,7 @@ def propagation(X, y, width, bug=None):
     if bug == "single_precision_weights":
         W = W.astype(np.float32).astype(float)
     A, B = W[known:, known:], W[known:, :known] @ np.eye(int(y.max()) + 1)[y.astype(int)]
-    if bug == "ridge":
-        return np.linalg.solve(np.diag(W[known:].sum(1) + 1e-10) - A, B)
-    F = sweep(A, B) if bug == "stops_on_small_change" else absorb(A, B)
+    F = absorb(A, B)
     if bug == "last_class_by_subtraction":
         F[:, -1] = 1 - F[:, :-1].sum(1)
     return F

@@ -4,15 +4,7 @@ import numpy as np
 
 from ..dual.signed_multipliers import Kernel, smo
 
-BUGS = (
-    "ties_at_the_cut",
-    "round_cap",
-    "warm_start_unbalanced",
-    "settled_rows_frozen",
-    "costs_stay_after_swap",
-    "stops_on_few_swaps",
-    "fixed_stage_count",
-)
+BUGS = ("round_cap", "settled_rows_frozen", "stops_on_few_swaps")
 
 
 def rebalance(beta):
@@ -30,19 +22,14 @@ def tsvm(X, y, C, C_positive, C_negative, positives, kernel, width, bug=None):
     f = K.times(beta)[known:]
     labels = np.r_[y, -np.ones(m - known)]
     chosen = np.argsort(-f, kind="stable")[:positives]
-    if bug == "ties_at_the_cut" and positives:
-        chosen = np.flatnonzero(f >= f[chosen[-1]])
     labels[known + chosen] = 1
     movable = np.arange(known, m)
     largest = max(C_positive, C_negative)
     ceilings = largest * 4.0 ** np.arange(-6, 1)
-    if bug == "fixed_stage_count":
-        ceilings = 1e-5 * 4.0 ** np.arange(13)
     for stage, ceiling in enumerate(ceilings):
-        for turn in range(3 if bug == "round_cap" else 1000):
-            if turn == 0 or bug != "costs_stay_after_swap":
-                costs = np.minimum(np.where(labels > 0, C_positive, C_negative), ceiling)
-                costs[:known] = C
+        for _ in range(3 if bug == "round_cap" else 1000):
+            costs = np.minimum(np.where(labels > 0, C_positive, C_negative), ceiling)
+            costs[:known] = C
             bias, f = smo(K, labels, costs, beta)
             result = labels[known:].astype(int), np.abs(beta), K.uncentred(bias, beta)
             order = movable[np.argsort(f[movable], kind="stable")]
@@ -54,8 +41,7 @@ def tsvm(X, y, C, C_positive, C_negative, positives, kernel, width, bug=None):
             swapped = np.r_[plus[:n][wrong], minus[:n][wrong]]
             labels[swapped] *= -1
             beta[swapped] = 0
-            if bug != "warm_start_unbalanced":
-                rebalance(beta)
+            rebalance(beta)
         if bug == "settled_rows_frozen" and stage == 2 and len(movable) > 128:
             cut = np.sort(f[movable])[-positives]
             movable = movable[np.argsort(np.abs(f[movable] - cut))[:128]]
