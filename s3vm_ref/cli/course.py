@@ -4,8 +4,8 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Mapping
 from pathlib import Path
 
+from ..base.extras import require
 from ..base.writing import write_new
-from ..course.grading.handins import require_nbformat
 
 PURPOSE = "write the course as Jupyter notebooks"
 
@@ -15,7 +15,7 @@ def add_flags(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    require_nbformat("course")
+    require("course", "course")
     from ..course.notebooks import notebooks  # Only now, so that --help works without the extra.
 
     write_into(args.folder, notebooks())

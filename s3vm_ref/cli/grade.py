@@ -10,7 +10,7 @@ from ..base.validation import check_count, check_positive
 from ..base.writing import check_outputs, write_whole
 from ..course.exercises import EXERCISES
 from ..course.exercises.definition import CASES
-from ..course.grading.handins import needs_nbformat, require_nbformat
+from ..course.grading.handins import needs_nbformat
 from ..course.grading.sheet import sheet, was_edited
 from ..course.grading.student_process import SECONDS
 from .file_flags import output_file
@@ -44,7 +44,7 @@ def run(args: Namespace) -> int:
         raise ValueError(f"there is no file or folder {paths[0]}")
     exercise = EXERCISES[args.exercise]
     if any(needs_nbformat(Path(path), exercise) for path in paths):
-        require_nbformat("grading a notebook")  # Now, or each student would get 0 for it.
+        require("course", "grading a notebook")  # Now, or each student would get 0 for it.
     if args.out and args.out.suffix.lower() in (".py", ".ipynb", ".xlsx"):
         raise ValueError(f"the sheet is a CSV file, so it cannot be named {args.out}")
     check_outputs({"--out": args.out}, inputs=paths, prints=True)

@@ -1,7 +1,7 @@
 """Find a student's code in what they handed in: a Python file, a notebook, or a folder."""
 
 from dataclasses import dataclass
-from importlib.util import decode_source, find_spec
+from importlib.util import decode_source
 from pathlib import Path
 
 from ..exercises.definition import Exercise
@@ -14,11 +14,6 @@ class HandIn:
     name: str  # for tracebacks
     source: str
     folder: Path  # It may import the student's other files from here.
-
-
-def require_nbformat(purpose: str) -> None:
-    if find_spec("nbformat") is None:
-        raise ValueError(f'{purpose} needs the [course] extra: pip install "s3vm-ref[course]"')
 
 
 def needs_nbformat(path: Path, exercise: Exercise) -> bool:
