@@ -10,7 +10,7 @@ multiplies K by a few vectors, so a large graph is solved for those and not for 
 import numpy as np
 
 from ..base.arrays import Floats, Ints, blocks
-from ..base.progress import Progress, unreported
+from ..base.progress import Meter, Progress, unreported
 from ..structure.neighbours import SAME, Edges, edge_weights, reaches
 from ..textbook.beyond.blend import ONE_WAY, leak, variance_factors
 from .graph import Graph
@@ -25,7 +25,9 @@ class GraphKernel:
     """Its columns for the l labeled rows, with a diagonal that is 1 on average there."""
 
     def __init__(self, graph: Graph, l: int, progress: Progress = unreported) -> None:
+        preparing, solving = Meter(progress).phases(2)
         self._graph, self._A = graph, _laplacian(graph)
+        preparing(1)
         precision = np.float64 if self._A.is_exact else np.float32
         self._S: Floats = self._A.S.astype(precision)
         # Each node's share of the rows, by which the kernel is centred.
@@ -40,7 +42,7 @@ class GraphKernel:
             centred_units = np.tile(-self._shares[:, None], len(nodes))
             centred_units[nodes, np.arange(len(nodes))] += 1
             self._columns[:, run] = self._A.solve(self._S * centred_units)
-            progress(run.stop / l)
+            solving(run.stop / l)
         self.K_ll = np.zeros((l, l))
         for rows in blocks(graph.n, l, entries=2**21):
             root = self._columns[rows].astype(np.float64)

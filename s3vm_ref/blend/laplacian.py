@@ -24,39 +24,43 @@ MOST_STEPS = 100  # It bounds the time. A solve that is cut short still gives a 
 
 
 class Laplacian:
-    """An edge gives half of its weight to W_ij, and half to W_ji."""
+    """A graph's A, ready for solves. An edge gives half of its weight to W_ij, and half to W_ji."""
 
     def __init__(self, edges: Edges, weights: Floats, leak: float) -> None:
         i, j, n = edges.start, edges.end, int(edges.start.max()) + 1
         degrees = (_sums(i, weights, n) + _sums(j, weights, n)) / 2
         self.S = degrees[:, None] ** -0.5
         self.is_exact = n <= sizes.EXACT_ROWS
-        group = np.arange(n) if self.is_exact else _groups(edges, weights, degrees)
+        if self.is_exact:
+            self._factor = Cholesky(_dense_A(i, j, weights, degrees, leak))
+        else:
+            self._prepare_conjugate_gradients(edges, weights, degrees, leak)
+
+    def _prepare_conjugate_gradients(
+        self, edges: Edges, weights: Floats, degrees: Floats, leak: float
+    ) -> None:
+        """Make the sparse A that each step multiplies by, and the parts of `_guess`."""
+        i, j, n = edges.start, edges.end, len(degrees)
+        rows, group = np.arange(n), _groups(edges, weights, degrees)
+        volumes = _sums(group, degrees)  # A group's volume is its degree in the graph of groups.
+        count = len(volumes)
 
         # P has a column for each group: the root of the degree at its rows, scaled to length 1.
-        # Such vectors are the ones that A shrinks most. P' A P is the A of the graph of groups.
-        # P has one entry in a row, and only those are stored. In a small graph each row is a
-        # group of its own, so P' A P is A. A group's volume is the sum of its degrees.
-        volumes = _sums(group, degrees)
-        count, P = len(volumes), np.sqrt(degrees / volumes[group])
-        between = _sums(group[i] * count + group[j], weights, count**2).reshape(count, count)
-        A_groups = between + between.T
-        del between
-        A_groups /= -2 * np.sqrt(volumes)
-        A_groups /= np.sqrt(volumes)[:, None]
-        A_groups[np.diag_indices(count)] += 1 + leak
-        if self.is_exact:
-            self._factor = Cholesky(A_groups)
-            return
-
-        self._correction = (np.linalg.inv(A_groups) - np.eye(count)).astype(np.float32)
-        del A_groups
+        # Such vectors are the ones that A shrinks most, and P' A P is the A of the graph of groups.
+        # P has one entry in a row, and only those are stored.
+        P = np.sqrt(degrees / volumes[group])
         self._group, self._P = group, P[:, None].astype(np.float32)
-        rows = np.arange(n)
-        self._P_transposed = SparseMatrix(group, rows, P, np.zeros(count, dtype=np.int64))
-        half = -weights / (2 * np.sqrt(degrees[i] * degrees[j]))
-        values = np.concatenate([half, half, np.full(n, 1 + leak)], dtype=np.float32)
-        regions = group * (1 + n // REGION_SIZE) // count
+        self._P_transposed = SparseMatrix(group, rows, P, regions=np.zeros(count, dtype=np.int64))
+        inverse = np.linalg.inv(_dense_A(group[i], group[j], weights, volumes, leak))
+        self._correction = (inverse - np.eye(count)).astype(np.float32)
+        del inverse
+
+        # A has an entry at (i, j) and at (j, i) for each edge, and its diagonal.
+        entry = -weights / (2 * np.sqrt(degrees[i] * degrees[j]))
+        values = np.concatenate([entry, entry, np.full(n, 1 + leak)], dtype=np.float32)
+        # For speed alone: a region is a run of whole groups, whose rows are multiplied together.
+        region_count = 1 + n // REGION_SIZE
+        regions = group * region_count // count
         self._A = SparseMatrix(np.r_[i, j, rows], np.r_[j, i, rows], values, regions)
 
     def solve(self, B: Floats) -> Floats:
@@ -88,6 +92,17 @@ class Laplacian:
         guess *= self._P
         guess += R
         return np.asarray(guess)
+
+
+def _dense_A(i: Ints, j: Ints, weights: Floats, degrees: Floats, leak: float) -> Floats:
+    """A as a full matrix, for the graph with edges from the nodes i to the nodes j."""
+    n = len(degrees)
+    one_way = _sums(i * n + j, weights, n * n).reshape(n, n)  # i * n + j numbers the cell (i, j).
+    A = one_way + one_way.T  # This is 2 W. It becomes A in place, to save memory.
+    A /= -2 * np.sqrt(degrees)
+    A /= np.sqrt(degrees)[:, None]
+    A[np.diag_indices(n)] += 1 + leak
+    return A
 
 
 def _groups(edges: Edges, weights: Floats, degrees: Floats) -> Ints:

@@ -57,7 +57,15 @@ def add_column_flags(parser: ArgumentParser) -> None:
     add("--ignore", nargs="+", action="extend", default=[], metavar="NAME", help="columns to skip")
     add("--unlabeled", action="append", default=[], metavar="VALUE", help="also means no label")
     add("--class", action="append", default=[], dest="classes", metavar="VALUE", help="is a class")
-    add("--keep", nargs="+", action="extend", default=[], metavar="NAME", help="use as they are")
+    add(
+        "--keep",
+        nargs="+",
+        action="extend",
+        default=[],
+        metavar="NAME",
+        help="columns to use as features just as they are, even if they look like IDs or hold "
+        "numbers far from the rest",
+    )
     add("--exact-text", action="store_true", help="texts that are spelled differently differ")
 
 

@@ -75,14 +75,19 @@ def gain_against_loss(results: Results, methods: Sequence[str]) -> Figure:
 
 
 def _look(method: str, position: int) -> dict[str, Any]:
-    """A method has the same colour and shape in every picture. A user's own is hollow."""
-    is_users_own = ":" in method
+    """Matplotlib's style for a method, which is at `position` in this picture's legend.
+
+    Each of our methods has the same colour and shape in every picture. A user's own is hollow.
+    """
+    ours = [name for name in METHODS if name != "svm"]  # Gains are over the SVM, so it has none.
+    is_users_own = ":" in method  # It is named MODULE:FUNCTION.
     if is_users_own:
         i = len(METHODS) + position
-    elif method in METHODS:
-        i = list(METHODS).index(method) - 1  # The first is the SVM, which is never drawn.
-    else:  # S3VM-us at a further epsilon, which follows S3VM-us itself in Figure 3
-        i = position - 1
+    elif method in ours:
+        i = ours.index(method)
+    else:  # Figure 3 alone has these, so they may borrow the looks of methods that it lacks.
+        further_epsilons = [name for name in EPSILONS if name != "s3vm-us"]
+        i = further_epsilons.index(method)
     # There are more shapes than colours, so a colour that comes round again has another shape.
     look = {"color": COLOURS[i % len(COLOURS)], "marker": SHAPES[i % len(SHAPES)]}
     return look | {"linestyle": "", "zorder": 3, "fillstyle": "none" if is_users_own else "full"}

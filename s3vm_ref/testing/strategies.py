@@ -77,10 +77,12 @@ def problems(
     row = _rows(draw, dimensions)
 
     names = [1, -1] if classes == 2 else list(range(classes))
-    # Extra labels that all have one class make the labeled rows imbalanced.
-    label = st.sampled_from(draw(st.sampled_from([names, *([name] for name in names)])))
-    first = draw(st.sampled_from(names))
-    labeled = [(draw(row), name) for name in sorted(names, key=lambda name: name != first)]
+    # Labels beyond one for each class come from all classes, or from just one, for imbalance.
+    extra_classes = draw(st.sampled_from([names] + [[name] for name in names]))
+    label = st.sampled_from(extra_classes)
+    first = draw(st.sampled_from(names))  # Code may wrongly rely on which class comes first.
+    others = [name for name in names if name != first]
+    labeled = [(draw(row), name) for name in [first, *others]]
     least, most = max(0, min_labeled - classes), max_labeled - classes
     labeled += draw(st.lists(st.tuples(row, label), min_size=least, max_size=most))
     # Hypothesis favours short lists, so half of the time we ask for a long one.

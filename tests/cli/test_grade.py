@@ -10,8 +10,8 @@ from pathlib import Path
 import nbformat
 import pytest
 
+from s3vm_ref.base import extras
 from s3vm_ref.course.exercises import EXERCISES
-from s3vm_ref.course.grading import handins
 from s3vm_ref.course.grading.grades import Grade
 from s3vm_ref.course.grading.sheet import sheet
 from s3vm_ref.course.sources import solution
@@ -123,7 +123,7 @@ def test_course_keeps_a_students_work_and_restores_what_is_missing(cli):
 
 
 def test_only_notebooks_need_the_course_extra(cli, monkeypatch):
-    monkeypatch.setattr(handins, "find_spec", lambda module: None)
+    monkeypatch.setitem(extras.MODULES, "course", ["a_module_that_is_not_installed"])
     write({"mine.py": RIGHT, "ann/7.ipynb": notebook(f"%%grade s3vm-c\n{RIGHT}")})
     assert cli("grade", "s3vm-c", "mine.py", "--cases", 1).status == 0
     for command in ("course new", "grade s3vm-c mine.py ann", "grade s3vm-c ann/7.ipynb"):

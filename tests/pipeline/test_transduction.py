@@ -14,7 +14,7 @@ from s3vm_ref.base.arrays import sign
 from s3vm_ref.base.bundled import read_bundled
 from s3vm_ref.kernels import distances, gaussian_kernel, linear_kernel, mean_distance
 from s3vm_ref.pipeline import METHODS, Settings, compare
-from s3vm_ref.pipeline.side import MOST_LABELS_FOR_CVXOPT
+from s3vm_ref.pipeline.one_vs_rest import MOST_LABELS_FOR_CVXOPT
 from s3vm_ref.selection import consensus, plausible_ratios, s3vm_c, s3vm_p, s3vm_us, s4vm
 from s3vm_ref.selection.choice import Choice
 from s3vm_ref.structure import kmeans, propagate, single_linkage

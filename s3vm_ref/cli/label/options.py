@@ -65,7 +65,10 @@ def check_limits(
 
 
 def shares_by_position(shares: Sequence[tuple[str, float]], names: Array) -> dict[int, float]:
-    """A class may be spelled in any way that the label column would accept."""
+    """Each class's share, by the class's position in `names`.
+
+    `shares` has the classes as the user typed them, in any spelling that the label column accepts.
+    """
 
     def same(name: str, typed: str) -> bool:
         if typed.strip() in names:  # 1.1 and 1.10 may both be classes.
@@ -73,9 +76,11 @@ def shares_by_position(shares: Sequence[tuple[str, float]], names: Array) -> dic
         number = number_in(name, ".")
         return fold(name) == fold(typed) if number is None else number == number_in(typed, ".")
 
-    found = [
-        (c, share) for typed, share in shares for c, name in enumerate(names) if same(name, typed)
-    ]
-    if not len(shares) == len(dict(found)) == len(found) == len(names):
+    found = {}
+    for typed, share in shares:
+        positions = [position for position, name in enumerate(names) if same(name, typed)]
+        if len(positions) == 1:
+            found[positions[0]] = share
+    if len(found) != len(shares) or len(found) != len(names):  # unknown, repeated or left out
         raise ValueError(f"--class-shares needs one share for each of {listed(names, most=30)}")
-    return dict(found)
+    return found

@@ -29,12 +29,15 @@ _DURATION = re.compile(rf"((?P<days>[0-9]+) days?,? )?{_CLOCK}")
 
 
 def as_cell(value: object, mark: str | None) -> str:
-    """Without a decimal mark, 1.25 is spelled 125e-2, which reads the same with either."""
+    """The text that a CSV file would hold for a value of a workbook or a data frame.
+
+    `mark` is the decimal mark. If it is not known, 1.25 is spelled 125e-2, which needs none.
+    """
     if isinstance(value, str):
         return value
     if isinstance(value, bytes):
         return value.decode(errors="replace")
-    if value is None or str(value) == "NaT":
+    if value is None or str(value) == "NaT":  # "Not a time" is a missing date.
         return ""
     if isinstance(value, bool):
         return str(value).upper()
@@ -44,10 +47,10 @@ def as_cell(value: object, mark: str | None) -> str:
             return text.replace(".", mark or ".")
         negative, digits, exponent = Decimal(text).as_tuple()
         return f"{'-' if negative else ''}{''.join(map(str, digits))}e{exponent}"
-    if isinstance(value, np.timedelta64):
+    if isinstance(value, np.timedelta64):  # Python's own type prints as 1:30:00.
         return str(value.astype("timedelta64[us]").item())
-    if isinstance(value, datetime) and value.time() == time() and value.tzinfo is None:
-        return str(value.date())
+    if isinstance(value, datetime) and value.time() == time(0, 0) and value.tzinfo is None:
+        return str(value.date())  # A plain date is stored as its midnight.
     return str(value)
 
 

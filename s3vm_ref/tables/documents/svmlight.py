@@ -145,13 +145,14 @@ class SvmlightDocument:
             raise ValueError(f"index 0 numbers the rows, {_PRECOMPUTED}; or add --keep 0")
 
     def _far_values(self, X: Rows, columns: SparseColumns) -> Iterator[str]:
-        """The values are taken to share a unit, so they are judged together."""
-        far = np.flatnonzero(narrowing_of(X.data)[1])
-        if len(far):
-            row = int(np.searchsorted(X.indptr, far[0], side="right")) - 1
+        """Warn of outliers. A sparse file's columns share a unit, so all are judged together."""
+        _, is_far = narrowing_of(X.data)
+        if is_far.any():
+            entries, first = X.tocoo(), np.argmax(is_far)
+            row, column, value = entries.row[first], entries.col[first], entries.data[first]
             yield (
-                f"warning: {self.place(row)}, index {columns.indices[X.indices[far[0]]]}: "
-                f"{X.data[far[0]]:g} is one of {len(far)} value(s) far from the others, and may "
+                f"warning: {self.place(int(row))}, index {columns.indices[column]}: "
+                f"{value:g} is one of {is_far.sum()} value(s) far from the others, and may "
                 "spoil every label; if the features have different units, see --scale"
             )
 

@@ -132,20 +132,23 @@ def _tiny(trial: Trial, cases: int, seed: int, extreme: bool, seconds: float) ->
     deadline = float("inf")  # for shrinking
 
     def visit(case: Case) -> None:
+        """A CheckFailure that leaves here makes Hypothesis shrink the case. _Stop ends it all."""
         nonlocal deadline
         out_of_time = sum(times[1:]) > seconds  # The first call is free, as it may have to compile.
         if trials.clock() >= deadline or (out_of_time and not failures):
             raise _Stop
         try:
-            if failures:
+            if failures:  # Hypothesis is shrinking, and the report does not count those cases.
                 trial.judge(case)
             else:
-                trial.count("tiny", "", lambda: case)
+                trial.count(tier="tiny", kind="", make=lambda: case)
                 times.append(trial.seconds)
         except CheckFailure as failure:
             failures.append(failure)
+            # Shrinking would wait for each hang, and a wrong signature fails on every input.
             if isinstance(failure.violation, Hang) or failure.invariant is Invariant.SIGNATURE:
                 raise _Stop from None
+            # Nor can an input be shrunk if it fails only after other calls.
             if len(failures) == 1 and not _stands_alone(trial, failure):
                 raise _Stop from None
             deadline = min(deadline, trials.clock() + SHRINK_SECONDS)
@@ -169,7 +172,7 @@ def _tiny(trial: Trial, cases: int, seed: int, extreme: bool, seconds: float) ->
 def _each(trial: Trial, tier: str, cases: Iterable[Case]) -> None:
     for case in cases:
         try:
-            trial.count(tier, "", case.copy)
+            trial.count(tier, kind="", make=case.copy)
         except CheckFailure as failure:
             raise _shrunk_and_placed(trial, failure, tier) from failure.__cause__
 

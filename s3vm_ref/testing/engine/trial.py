@@ -56,7 +56,7 @@ class Trial:
         return None
 
     def count(self, tier: str, kind: str, make: Callable[[], Case]) -> None:
-        """Judge a case that the report counts."""
+        """Judge a case, and count it for the report. `make` is kept, to build the case again."""
         case = make()
         answer, non_trivial = self.judge(case)
         m, component = self.component.size(case), self.component
