@@ -56,7 +56,14 @@ def add_column_flags(parser: ArgumentParser) -> None:
     add("--label-column", metavar="NAME", help="default: label, class or target, else the last")
     add("--ignore", nargs="+", action="extend", default=[], metavar="NAME", help="columns to skip")
     add("--unlabeled", action="append", default=[], metavar="VALUE", help="also means no label")
-    add("--class", action="append", default=[], dest="classes", metavar="VALUE", help="is a class")
+    add(
+        "--class",
+        action="append",
+        default=[],
+        dest="classes",
+        metavar="VALUE",
+        help="accept this as a class, even if it looks like a typo or like a mark for no label",
+    )
     add(
         "--keep",
         nargs="+",
@@ -66,7 +73,7 @@ def add_column_flags(parser: ArgumentParser) -> None:
         help="columns to use as features just as they are, even if they look like IDs or hold "
         "numbers far from the rest",
     )
-    add("--exact-text", action="store_true", help="texts that are spelled differently differ")
+    add("--exact-text", action="store_true", help="do not merge texts such as Red and red")
 
 
 def reading_options(args: Namespace) -> Options:

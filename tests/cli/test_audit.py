@@ -138,14 +138,14 @@ def test_unfilled_rows_count_against_the_claim(marked, audit):
     assert wider_high - wider_low > high - low
 
 
-@pytest.mark.parametrize("slip", ["Gentto", "gen", "Gen too"])
-def test_a_misspelled_class_is_refused_unless_it_is_meant(marked, audit, slip):
+@pytest.mark.parametrize("typo", ["Gentto", "gen", "Gen too"])
+def test_a_misspelled_class_is_refused_unless_it_is_meant(marked, audit, typo):
     table = filled(marked())
-    table.loc[row := first_marked(table), "kind"] = slip
+    table.loc[row := first_marked(table), "kind"] = typo
     done = audit(table)
     assert (done.status, done.out) == (2, "")
-    assert f"line {row + 2} has {slip!r}, which resembles the class 'Gentoo'" in done.err
-    assert audit(table, "--new-class", slip).status == 0
+    assert f"line {row + 2} has {typo!r}, which resembles the class 'Gentoo'" in done.err
+    assert audit(table, "--new-class", typo).status == 0
 
 
 def test_a_new_class_and_further_labels_are_kept_and_reported(marked, audit):

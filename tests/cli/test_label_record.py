@@ -23,7 +23,7 @@ def test_the_estimate_names_a_slip_and_each_class_s_recall(label):
     labels = [*"aaabaaaa", *"bbbbbb", ""]
     said = label(one_feature([*range(8), *range(50, 57)], labels), "--estimate").err
     assert "lowest first: b 86% (6 of 7), a 100% (7 of 7)." in said
-    assert "may be slips: line 5 (b, but like a)." in said
+    assert "may be wrong: line 5 (b, but like a)." in said
     assert "commonest class, a, would get 50%" in said
     assert re.search("too low if suggested .* class that has no label.* --audit", said)
     assert "warning" not in said

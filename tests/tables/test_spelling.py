@@ -1,6 +1,6 @@
 import pytest
 
-from s3vm_ref.tables.cells.spelling import likely_slips, resembled
+from s3vm_ref.tables.cells.spelling import likely_typos, resembled
 
 
 @pytest.mark.parametrize(
@@ -47,6 +47,6 @@ def test_names_that_differ_on_purpose_are_no_slips(pair):
 
 
 def test_only_a_rare_spelling_of_a_common_class_is_doubted():
-    assert list(likely_slips({"cat": 9, "car": 1, "cap": 3, "dog": 1, "dot": 1})) == [
+    assert list(likely_typos({"cat": 9, "car": 1, "cap": 3, "dog": 1, "dot": 1})) == [
         ("car", "cat")
     ]

@@ -1,4 +1,4 @@
-"""s3vm-ref audit"""
+"""s3vm-ref audit: judge all the labels by the random rows that a user has checked by hand."""
 
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from dataclasses import asdict
@@ -27,10 +27,21 @@ def add_flags(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("--risk", type=share, default=0.05, help="the chance that a claim is wrong" + DEFAULT)
     add("--target", type=share, metavar="95%", help="find the rows that are at least so accurate")
-    add("--new-class", action="append", default=[], metavar="NAME", help="a class, not a slip")
+    add(
+        "--new-class",
+        action="append",
+        default=[],
+        metavar="NAME",
+        help="accept this answer as a further class; otherwise it may be refused as a typo",
+    )
     add("--label-column", metavar="NAME", help="needed only if it was renamed")
     add("--unlabeled", action="append", default=[], metavar="VALUE", help="marks a skipped row")
-    add("--as-typed", action="store_true", help="take labels that look sorted or filled down")
+    add(
+        "--as-typed",
+        action="store_true",
+        help="accept answers that are refused because they seem to have been sorted apart from "
+        "their rows, or copied down the column",
+    )
     add_report_flag(parser)
 
 

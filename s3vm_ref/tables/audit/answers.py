@@ -31,14 +31,14 @@ def check_classes(
                 "until the audit is done"
             )
     new = {code: name for code, name in enumerate(names) if code >= known and code not in meant}
-    slips = {code: like for code in new if (like := resembled(new[code], result.names))}
-    if slips:
+    typos = {code: like for code in new if (like := resembled(new[code], result.names))}
+    if typos:
         causes = (
             f"{table.place(int(np.argmax(answers == code)))} has {quoted(new[code])}, "
             f"which resembles the class {like!r}"
-            for code, like in slips.items()
+            for code, like in typos.items()
         )
-        flag = with_value("--new-class", new[next(iter(slips))])
+        flag = with_value("--new-class", new[next(iter(typos))])
         raise ValueError(f"{listed(causes)}: correct it, or add {flag} if it is a class of its own")
 
     typed = answers[result.marked & (answers >= 0)]

@@ -1,4 +1,4 @@
-"""Notice a class or a category that may be a slip of the keyboard for another."""
+"""Notice a class or a category that may be a typo for another."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -7,7 +7,7 @@ from difflib import get_close_matches
 from .meanings import fold
 
 SHORTEST = 3  # Shorter names differ by one letter on purpose, as A and B do.
-LONG = 7  # A name of so many letters is still known after two slips.
+LONG = 7  # A name of so many letters is still known after two typos.
 MOST_SLIPS = 2  # A spelling that occurs more often is meant.
 _FIGURES = re.compile(r"[0-9]+(?:[.,][0-9]+)?|[+<>=]|^-|-$")
 
@@ -21,7 +21,7 @@ def resembled(name: str, others: Sequence[str]) -> str | None:
     return by_folded[meant[0]] if meant else None
 
 
-def likely_slips(counts: Mapping[str, int]) -> Iterator[tuple[str, str]]:
+def likely_typos(counts: Mapping[str, int]) -> Iterator[tuple[str, str]]:
     """Each rare class that resembles one with at least twice its labels, and that one."""
     for name, count in counts.items():
         if count <= MOST_SLIPS:

@@ -19,7 +19,7 @@ from ..cells.meanings import (
     loose_meaning,
 )
 from ..cells.numerals import evident_mark, number_in
-from ..cells.spelling import likely_slips, near_spellings
+from ..cells.spelling import likely_typos, near_spellings
 from ..features.values import FEW_VALUES
 from ..file_options import Options
 from .markers import check_short_codes, doubtful_classes, further_markers, is_placeholder
@@ -139,18 +139,18 @@ def _warnings(sizes: dict[str, int], meant: Sequence[str], source: str) -> list[
         for name in doubtful_classes(list(sizes))
         if name not in meant
     ]
-    slips = {name: other for name, other in likely_slips(sizes) if name not in meant}
+    typos = {name: other for name, other in likely_typos(sizes) if name not in meant}
     warnings += [
         f"warning: the class {name!r} has {sizes[name]} label(s), and resembles {other!r}, which "
-        f"has {sizes[other]}; if it is a slip, correct it"
-        for name, other in list(slips.items())[:FEW_VALUES]
+        f"has {sizes[other]}; if it is a typo, correct it"
+        for name, other in list(typos.items())[:FEW_VALUES]
     ]
     warnings += [
         f"warning: {source} has {name!r} and {name.rstrip('0')!r}, which were read as different"
         for name in sizes
         if final_zeros(name) and name.rstrip("0") in sizes and name not in meant
     ]
-    return warnings + near_spellings([name for name in sizes if name not in slips], source)
+    return warnings + near_spellings([name for name in sizes if name not in typos], source)
 
 
 def class_codes(

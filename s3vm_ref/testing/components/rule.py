@@ -14,13 +14,19 @@ from ..strategies import DrawnProblem, predictions
 
 
 def rule_component(name: str, structure: tuple[str, ...], **parts: Any) -> Component:
-    """A rule takes two machines' labels, the given labels and its `structure`."""
+    """What the checker needs to test a selection rule: how to call it, on what, and its judge.
+
+    Every rule takes the two machines' labels and the given labels. `structure` names its further
+    arguments, such as "clusters" for S3VM-c. `parts` are the fields of `Component` that differ.
+    """
     usual: dict[str, Any] = {
         "inputs": ("y_svm", "y_s3vm", "y", *structure),
         "outputs": ("labels",),
         "shapes": lambda y_svm, **_: {"labels": y_svm.shape},
+        # The report counts such cases, since copying the SVM's labels passes all the others.
         "non_trivial": "a disputed row was selected",
         "integers": ("y_svm", "y_s3vm", "y", "clusters"),
+        # When a failing input is shrunk, a row's two predictions are dropped with it.
         "rows": replace(ROWS, keeping=keep_predicted_rows),
     }
     return Component(name, **usual | parts)

@@ -45,10 +45,10 @@ def _many_centres(rng: Generator, m: int) -> Case:
 
 
 def _many_rows(rng: Generator, m: int) -> Case:
-    """One cluster has nearly all the rows, and the last few rows are a cluster of their own."""
-    X = rng.normal(size=(m, 2)) + 5
-    X[: m // 20, 0] += 5
-    X[-3:] -= 40
+    """Three clusters, each of which shows one mistake that needs many rows."""
+    X = rng.normal(size=(m, 2)) + 5  # Nearly all rows: a small counter overflows, a sum rounds.
+    X[: m // 20, 0] += 5  # The first rows are untypical, so they cannot stand for all.
+    X[-3:] -= 40  # This cluster is lost if a last, short block of rows is skipped.
     return {"X": X, "centres": np.array([[9.0, 6], [4, 4], [-30, -30]])}
 
 
