@@ -54,8 +54,8 @@ def _in_words(task: Task, estimate: Estimate, doubted: list[dict[str, str]]) -> 
     recalls = (f"{task.names[c]} {found / n:.0%} ({found} of {n})" for c, found, n in lowest_first)
     yield f"Recall of each class, lowest first: {listed(recalls)}."
     if doubted:
-        doubts = ("{place} ({given}, but like {found})".format(**doubt) for doubt in doubted)
-        yield f"Given labels that the others contradict, and may be wrong: {listed(doubts, most=5)}."
+        rows = ("{place} ({given}, but like {found})".format(**doubt) for doubt in doubted)
+        yield f"Given labels that the others contradict, and may be wrong: {listed(rows, most=5)}."
     if estimate.method.high - estimate.method.low > WIDE:
         yield "With so few labels the interval is wide: label more rows to narrow it."
     if estimate.untested:

@@ -8,7 +8,7 @@ from .meanings import fold
 
 SHORTEST = 3  # Shorter names differ by one letter on purpose, as A and B do.
 LONG = 7  # A name of so many letters is still known after two typos.
-MOST_SLIPS = 2  # A spelling that occurs more often is meant.
+MOST_TYPOS = 2  # A spelling that occurs more often is meant.
 _FIGURES = re.compile(r"[0-9]+(?:[.,][0-9]+)?|[+<>=]|^-|-$")
 
 
@@ -16,7 +16,7 @@ def resembled(name: str, others: Sequence[str]) -> str | None:
     """The one of `others` that `name` may misspell, or shorten as "y" does "yes"."""
     by_folded = {fold(other): other for other in others}
     close = get_close_matches(fold(name), list(by_folded), n=5, cutoff=0.6)
-    meant = [other for other in close if _is_slip(fold(name), other)]
+    meant = [other for other in close if _is_typo(fold(name), other)]
     meant += [other for other in by_folded if _is_shortened(fold(name), other)]
     return by_folded[meant[0]] if meant else None
 
@@ -24,7 +24,7 @@ def resembled(name: str, others: Sequence[str]) -> str | None:
 def likely_typos(counts: Mapping[str, int]) -> Iterator[tuple[str, str]]:
     """Each rare class that resembles one with at least twice its labels, and that one."""
     for name, count in counts.items():
-        if count <= MOST_SLIPS:
+        if count <= MOST_TYPOS:
             common = [other for other in counts if counts[other] >= 2 * count]
             if meant := resembled(name, common):
                 yield name, meant
@@ -44,7 +44,7 @@ def _is_shortened(typed: str, meant: str) -> bool:
     return typed.isalpha() and len(meant) >= SHORTEST and meant.startswith(typed)
 
 
-def _is_slip(typed: str, meant: str) -> bool:
+def _is_typo(typed: str, meant: str) -> bool:
     if _FIGURES.findall(typed) != _FIGURES.findall(meant):
         return False  # "grade 1" and "grade 2", or "HIV+" and "HIV-"
     if re.sub(r"[\W_]", "", typed) == re.sub(r"[\W_]", "", meant):
