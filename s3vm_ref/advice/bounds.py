@@ -131,6 +131,7 @@ def _least_sum(plausible: Callable[[int, int], bool], xs: range, ys: range, slac
     """
 
     def least_y(x: int, low: int, high: int) -> int:
+        # False sorts before True, so bisection finds the first y that is plausible.
         return low + bisect_left(range(low, high), True, key=lambda y: plausible(x, y))
 
     left = xs[bisect_left(xs[:-1], True, key=lambda x: plausible(x, ys[-1]))]

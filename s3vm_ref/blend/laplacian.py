@@ -66,19 +66,28 @@ class Laplacian:
     def solve(self, B: Floats) -> Floats:
         if self.is_exact:
             return self._factor.solve(B)
-        # Preconditioned conjugate gradients, for every column at once.
+        return self._conjugate_gradients(B)
+
+    def _conjugate_gradients(self, B: Floats) -> Floats:
+        """Improve X step by step, from 0, in every column at once (Hestenes and Stiefel, 1952).
+
+        The residual B - A X is what is left to solve for. Each step moves X in the direction of a
+        rough solution for it, from `_guess`, which the literature calls the preconditioner.
+        """
         residual = B.astype(np.float32)
         X, direction = np.zeros_like(residual), self._guess(residual)
-        error = first_error = _dots(residual, direction)  # It estimates |X - solution|^2 under A.
+        # With e = solution - X, this estimates e' A e, which the steps bring down to 0.
+        error = first_error = _dots(residual, direction)
         for _ in range(MOST_STEPS):
             if np.all(error <= sizes.SOLVE_TOLERANCE**2 * first_error):
                 break
             change = self._A @ direction
-            step = _ratio(error, _dots(direction, change))
+            step = _ratio(error, _dots(direction, change))  # how far to go for the least e' A e
             X += step * direction
             residual -= step * change
             guess = self._guess(residual)
             last_error, error = error, _dots(residual, guess)
+            # This much of the old direction keeps the next step from undoing the earlier ones.
             direction *= _ratio(error, last_error)
             direction += guess
         return X

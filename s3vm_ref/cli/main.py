@@ -54,10 +54,12 @@ def _discard_quietly(interrupt: BaseException) -> None:
 @contextmanager
 def _signals_interrupt() -> Iterator[None]:
     """Being terminated or hung up on ends workers and candidates too, as Ctrl-C does."""
+    may_set_handlers = current_thread() is main_thread()
     with ExitStack() as restore:
-        for name in ("SIGTERM", "SIGHUP") if current_thread() is main_thread() else ():
+        for name in ("SIGTERM", "SIGHUP"):
             number = getattr(signal, name, None)  # Windows has no SIGHUP.
-            if number and signal.getsignal(number) is signal.SIG_DFL:  # nohup's choice stands.
+            # A signal that already has a handler, as under nohup, keeps it.
+            if may_set_handlers and number and signal.getsignal(number) is signal.SIG_DFL:
                 signal.signal(number, signal.default_int_handler)
                 restore.callback(signal.signal, number, signal.SIG_DFL)
         try:

@@ -25,12 +25,15 @@ def naming_sample_if_memory_runs_out(task: Task) -> Iterator[None]:
 
 
 def _what_it_takes(task: Task) -> str:
-    rows, sample = len(task.L) + task.transduced, METHODS[task.method].sample
-    if task.transduced <= max(sample, len(task.L)):
+    labeled, unlabeled = len(task.L), task.transduced
+    rows, usual_sample = labeled + unlabeled, METHODS[task.method].sample
+    # A sample drops only unlabeled rows, so it helps little if they are few, or the minority.
+    if unlabeled <= usual_sample or unlabeled <= labeled:
         remedy = "To take less, give a smaller --sample, or fewer labeled rows"
     else:
-        remedy = f"With --sample {sample}, it takes about {memory_in_words(_memory(task, sample))}"
-    memory = memory_in_words(_memory(task, task.transduced))
+        with_sample = memory_in_words(_memory(task, usual_sample))
+        remedy = f"With --sample {usual_sample}, it takes about {with_sample}"
+    memory = memory_in_words(_memory(task, unlabeled))
     return f"{task.method} on {rows:,} rows takes about {memory} of memory. {remedy}."
 
 

@@ -78,8 +78,9 @@ class SparseColumns:
         starts = np.append(0, np.cumsum(known))[X.indptr]
         data = X.data.copy()
         fills = {(index, code): fill for index, code, fill in self.codes}
-        for entry in np.flatnonzero(is_code(data)) if fills else ():
-            data[entry] = fills.get((X.indices[entry], data[entry]), data[entry])
+        if fills:
+            for entry in np.flatnonzero(is_code(data)):
+                data[entry] = fills.get((X.indices[entry], data[entry]), data[entry])
         data = data[known] * (1 / np.array(self.spread))[columns]
         new = np.unique(X.indices[~known])
         warning = f"{len(new)} feature(s) are new to the model and were left out: {listed(new)}"

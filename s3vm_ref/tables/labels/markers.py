@@ -58,7 +58,9 @@ def further_markers(sizes: Mapping[str, int], unlabeled: int, meant: Sequence[st
 
 def check_short_codes(markers: Sequence[str], names: Sequence[str]) -> None:
     """Among the classes EU and AF, and beside another marker, NA may be North America."""
-    for marker in markers if len(markers) > 1 else ():
+    if len(markers) < 2:
+        return
+    for marker in markers:
         alike = (name for name in names if name.isalpha() and name.isupper() == marker.isupper())
         if fold(marker) == "na" and any(len(name) == len(marker) for name in alike):
             raise either_meaning(marker)

@@ -41,8 +41,10 @@ def _rivals(table: Table, options: Options, label: int, features: Sequence[int])
     """Other columns of few values, that are as empty as the last one, or half empty."""
     last_cells, half = table.cells(label), len(table.lines) / 2
     empty_in_last = unlabeled_rows(last_cells, options.unlabeled)
+    if not empty_in_last:
+        return
     may_be_remarks = len(set(last_cells)) > len(last_cells) - empty_in_last  # No value recurs.
-    for j in features if empty_in_last else ():
+    for j in features:
         cells = table.cells(j)
         if not _could_hold_labels(cells, options):
             continue

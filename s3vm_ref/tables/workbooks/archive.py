@@ -50,8 +50,10 @@ class Archive:
 
     def links(self, part: str) -> dict[str, Link]:
         """The parts that this one refers to, by their ids. Those that are gone are skipped."""
+        if _links_of(part) not in self._entries:
+            return {}
         found = {}
-        for link in self.xml(_links_of(part)) if _links_of(part) in self._entries else ():
+        for link in self.xml(_links_of(part)):
             target = posixpath.join(
                 posixpath.dirname(part), _slashed(unquote(link.attrib["Target"]))
             )
