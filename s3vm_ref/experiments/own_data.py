@@ -34,7 +34,7 @@ def read_dataset(name: str, path: Path) -> tuple[Dataset, list[str]]:
         if path.suffix.lower() == ".mat":
             X, codes = _read_matlab(path)
         else:
-            examples = read_document(path).examples("none", to_fill=False)
+            examples = read_document(path).examples(scale="none", expect_unlabeled=False)
             X, codes, notes = examples.X, examples.classes.codes, examples.notes
         if set(codes) != {0, 1} or len(codes) != X.shape[0]:
             raise ValueError("an experiment needs two classes, and a label on every row")

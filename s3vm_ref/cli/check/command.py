@@ -95,6 +95,7 @@ def _failure_path(component: Component, args: Namespace) -> Path:
 
 
 def _read_data(args: Namespace) -> Any:
+    """The arrays of an .npz file by name, or a table's X and y, with the labeled rows first."""
     if args.data.suffix.lower() == ".npz":
         with args.data.open("rb") as file:
             if not zipfile.is_zipfile(file):
@@ -102,10 +103,10 @@ def _read_data(args: Namespace) -> Any:
         with np.load(args.data) as arrays:
             return dict(arrays)
     document = read_document(args.data, reading_options(args))
-    examples = document.examples("none", to_fill=False)
+    examples = document.examples(scale="none", expect_unlabeled=False)
     for note in examples.notes:
         say(note)
-    codes = examples.classes.codes
+    codes = examples.classes.codes  # Each row's class, or -1 if it has no label.
     labeled_first = np.argsort(codes < 0, kind="stable")
     return examples.X[labeled_first], codes[codes >= 0]
 

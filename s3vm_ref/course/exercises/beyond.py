@@ -94,7 +94,7 @@ def _draw_audit(generator: np.random.Generator) -> dict[str, Any]:
     D = int(generator.integers(1, 11))
     d = int(generator.integers(1, D + 1))
     wins, losses, _ = generator.multinomial(d, [0.6, 0.25, 0.15]).tolist()
-    # A risk that is no round number is never exactly a chance, where rounding would decide.
+    # A round risk could equal one of the computed probabilities, and then rounding would decide.
     return {"D": D, "d": d, "wins": wins, "losses": losses, "risk": generator.uniform(0.01, 0.3)}
 
 

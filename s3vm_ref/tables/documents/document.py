@@ -46,9 +46,9 @@ class Document(Protocol):
         """Where in the file a row is, such as "line 7"."""
 
     def examples(
-        self, scale: str | None, progress: Progress = unreported, *, to_fill: bool = True
+        self, scale: str | None, progress: Progress = unreported, *, expect_unlabeled: bool = True
     ) -> Examples:
-        """The features and the labels. Unless `to_fill`, a label on every row is expected."""
+        """The features and the labels. Without `expect_unlabeled`, all rows may have one."""
 
     def encode(self, columns: Columns | SparseColumns, progress: Progress = unreported) -> Encoded:
         """The features for a model that has these columns. No labels are needed."""

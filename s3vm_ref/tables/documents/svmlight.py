@@ -66,11 +66,14 @@ class SvmlightDocument:
         return f"line {self.row_lines[row] + 1}"
 
     def examples(
-        self, scale: str | None, progress: Progress = unreported, *, to_fill: bool = True
+        self, scale: str | None, progress: Progress = unreported, *, expect_unlabeled: bool = True
     ) -> Examples:
         targets, X = self._read(progress)
         self._check_no_kernel(X)
-        classes, columns = self._classes(targets, to_fill), SparseColumns.learn(X, scale, self.kept)
+        classes, columns = (
+            self._classes(targets, expect_unlabeled),
+            SparseColumns.learn(X, scale, self.kept),
+        )
         first, last = columns.indices[0], columns.indices[-1]
         notes = [f"Features used: {columns.width}, with indices from {first} to {last}."]
         if scale is None:
@@ -156,7 +159,7 @@ class SvmlightDocument:
                 "spoil every label; if the features have different units, see --scale"
             )
 
-    def _classes(self, targets: list[str], to_fill: bool) -> Classes:
+    def _classes(self, targets: list[str], expect_unlabeled: bool) -> Classes:
         """SVMlight's 0 means no label, but in LIBSVM's files it is a class like any other."""
         options, markers = self.options, self.options.unlabeled
         marked = {number_in(marker, ".") for marker in markers}
@@ -164,12 +167,16 @@ class SvmlightDocument:
         is_svmlights = found - marked - {0} == {-1, 1}
         has_other_marker = bool(markers) or any(map(is_missing, set(targets)))
         if "0" in options.classes or (has_other_marker and not is_svmlights):
-            return read_classes(targets, options, "the target", named=True, to_fill=to_fill)
+            return read_classes(
+                targets, options, "the target", named=True, expect_unlabeled=expect_unlabeled
+            )
         is_unclear = 0 in found and not is_svmlights
         advice = "target 0 was taken as no label; if it is a class, add --class 0"
         options = replace(options, unlabeled=["0", *markers])
         try:
-            classes = read_classes(targets, options, "the target", named=False, to_fill=to_fill)
+            classes = read_classes(
+                targets, options, "the target", named=False, expect_unlabeled=expect_unlabeled
+            )
         except ValueError as error:
             cause = re.sub(f"(:|, or) {NAME_IT}", "", str(error))
             raise ValueError(f"{cause} ({advice})" if is_unclear else cause) from None

@@ -48,16 +48,18 @@ class TableDocument:
         self.marks: dict[int, str] = {}  # of the columns that were read as numbers
 
     def examples(
-        self, scale: str | None, progress: Progress = unreported, *, to_fill: bool = True
+        self, scale: str | None, progress: Progress = unreported, *, expect_unlabeled: bool = True
     ) -> Examples:
         table, options = self.table, self.options
-        roles = assign_roles(table, options, {*self.ignored, *self.earlier}, to_fill)
+        roles = assign_roles(table, options, {*self.ignored, *self.earlier}, expect_unlabeled)
         self.check_cells([*roles.features, roles.label])
         notes = self._short_rows(may_be_absent=roles.label == len(table) - 1)
         name, named = table.names[roles.label], options.label_column is not None
         source = f"column {name!r}"
         cells = table.cells(roles.label)
-        classes = read_classes(cells, options, source, named=named, to_fill=to_fill)
+        classes = read_classes(
+            cells, options, source, named=named, expect_unlabeled=expect_unlabeled
+        )
         # Predictions that have lost their column `source` would only repeat an earlier run.
         predictions = sorted(set(table.matching("predicted")) & set(roles.features) - self.kept)
         used = [j for j in roles.features if j not in predictions]

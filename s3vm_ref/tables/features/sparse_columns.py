@@ -58,10 +58,11 @@ class SparseColumns:
         from scipy.sparse import csr_matrix
 
         X = as_rows("X", X)
-        # If the file counted from 1, a matrix that ends just before its last index counts from 0,
-        # as scikit-learn's reader makes it. Only a sparse one may simply have been cut short.
-        from_zero = self.indices[0] > 0 and X.shape[1] == self.indices[-1]
-        shift = 1 if from_zero and (not is_sparse(X) or 0 in X.indices) else 0
+        # A file with the indices 1 to 5 needs six columns here, but scikit-learn loads it as five,
+        # numbered 0 to 4. Those must move up by one. A sparse matrix may also have five columns
+        # because no row uses index 5, so it moves only if it uses column 0.
+        is_one_short = self.indices[0] > 0 and X.shape[1] == self.indices[-1]
+        shift = 1 if is_one_short and (not is_sparse(X) or 0 in X.indices) else 0
         X = X if is_sparse(X) else csr_matrix(X)
         shape = (X.shape[0], X.shape[1] + shift)
         features, warnings = self.select(

@@ -82,7 +82,7 @@ def unlabeled_rows(cells: Sequence[str], markers: Sequence[str]) -> int:
 
 
 def read_classes(
-    cells: Sequence[str], options: Options, source: str, *, named: bool, to_fill: bool
+    cells: Sequence[str], options: Options, source: str, *, named: bool, expect_unlabeled: bool
 ) -> Classes:
     """`source` says where the cells are. Unless the user `named` it, it may be the wrong column."""
     classes = _by_class(cells, options)
@@ -93,9 +93,9 @@ def read_classes(
         )
     unlabeled, markers = len(cells) - sum(sizes.values()), options.unlabeled
     meant = [name for name in sizes if fold(name) in map(fold, options.classes)]
-    if to_fill and (further := further_markers(sizes, unlabeled, meant)):
+    if expect_unlabeled and (further := further_markers(sizes, unlabeled, meant)):
         options = replace(options, unlabeled=[*markers, *further])
-        found = read_classes(cells, options, source, named=named, to_fill=to_fill)
+        found = read_classes(cells, options, source, named=named, expect_unlabeled=expect_unlabeled)
         for name in further:
             flag = with_value("--class", name)
             found.notes.append(f"{name!r} was read as no label; if it is a class, add {flag}.")

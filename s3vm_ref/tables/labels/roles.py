@@ -23,15 +23,17 @@ class Roles:
     warnings: list[str]
 
 
-def assign_roles(table: Table, options: Options, left_out: Collection[int], to_fill: bool) -> Roles:
-    """`to_fill` says that the label column is expected to have empty cells."""
+def assign_roles(
+    table: Table, options: Options, left_out: Collection[int], expect_unlabeled: bool
+) -> Roles:
+    """`expect_unlabeled` says that the label column is expected to have empty cells."""
     if len(table) == 1:
         raise ValueError("found only one column: separate columns by commas, tabs or spaces")
     row_names = [j for j in _row_name_columns(table) if j not in left_out]
     row_names = [j for j in row_names if not any(j in table.find(name) for name in options.keep)]
     kept = [j for j in range(len(table)) if j not in left_out and j not in row_names]
     named = _named_label_column(table, options, kept)
-    label = _last_column(table, options, kept, to_fill) if named is None else named
+    label = _last_column(table, options, kept, expect_unlabeled) if named is None else named
     features = [j for j in kept if j != label]
     warnings = list(_rivals(table, options, label, features)) if named is None else []
     return Roles(label, features, row_names, warnings)
@@ -80,7 +82,9 @@ def _named_label_column(table: Table, options: Options, kept: Sequence[int]) -> 
     return found[0] if found else None
 
 
-def _last_column(table: Table, options: Options, kept: Sequence[int], to_fill: bool) -> int:
+def _last_column(
+    table: Table, options: Options, kept: Sequence[int], expect_unlabeled: bool
+) -> int:
     """The last column that is not there only for a spare separator, unless another is likelier."""
 
     def is_spare(j: int) -> bool:
@@ -91,7 +95,7 @@ def _last_column(table: Table, options: Options, kept: Sequence[int], to_fill: b
     last = next((j for j in reversed(kept) if not is_spare(j)), None)
     if last is None:
         raise ValueError("no column is left to hold the labels")
-    if to_fill and not unlabeled_rows(table.cells(last), options.unlabeled):
+    if expect_unlabeled and not unlabeled_rows(table.cells(last), options.unlabeled):
         others = [table.names[j] for j in kept if _could_hold_labels(table.cells(j), options)]
         if others:
             raise ValueError(

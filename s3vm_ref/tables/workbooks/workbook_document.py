@@ -53,10 +53,10 @@ class WorkbookDocument(TableDocument):
         self.replaced = {j for j in self.replaced if not self._in_table(sheet.formula_rows, j)}
 
     def examples(
-        self, scale: str | None, progress: Progress = unreported, *, to_fill: bool = True
+        self, scale: str | None, progress: Progress = unreported, *, expect_unlabeled: bool = True
     ) -> Examples:
         with _naming_sheet(self.sheet.notes):
-            return super().examples(scale, progress, to_fill=to_fill)
+            return super().examples(scale, progress, expect_unlabeled=expect_unlabeled)
 
     def check_cells(self, columns: Sequence[int]) -> None:
         for j in columns:
