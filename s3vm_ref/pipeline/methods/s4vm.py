@@ -18,8 +18,11 @@ def run(problem: Problem) -> Guarded[WorstCaseChoice]:
         )
         for binary, progress in problem.binaries_with_progress()
     }
-    # The best separator proposes its labeling, which the balance can hold against the sign of f.
+    # The proposal is the labeling of the best separator, which comes first. A labeling must keep
+    # the share of positives, so a row's label may differ from its score's sign. We therefore take
+    # the sign from the label and the size from the score, plus 1 lest a score of 0 lose the sign.
     proposal = class_scores([one.labelings[0] * (1 + abs(one.scores[0])) for one in found.values()])
+    # The rule weighs all the labelings, and so does not read the proposal's labels.
     return guard(
         problem,
         proposal,

@@ -75,11 +75,13 @@ class WorkbookDocument(TableDocument):
                 )
 
     def check_output(self, out: Path | None) -> None:
-        check_format(out)  # Its cells are in a sheet already, so they fit in one.
+        """Refuse to write a text cell such as =1+1 to CSV, where it would open as a formula."""
+        check_format(out)
         if not self.options.allow_formulas and first_formula(self.texts):
             table = self.table
             check_stays_text(table.header, out)
             for j, column in enumerate(self.sheet_columns):
+                # Cells that are formulas in the workbook are meant as such.
                 formulas = set(self.sheet.uncomputed_rows.get(column, ()))
                 cells = (c for line, c in zip(table.lines, table.cells(j)) if line not in formulas)
                 check_stays_text(filter(self.texts.__contains__, cells), out)

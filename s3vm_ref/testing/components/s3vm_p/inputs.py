@@ -1,4 +1,8 @@
-"""The inputs of `s3vm-p`."""
+"""The inputs of `s3vm-p`.
+
+A row's h says how strongly label propagation supports the S3VM's label. The rule takes that label
+for the rows with the largest h > 0, up to a quota of eta * u rows.
+"""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -40,7 +44,11 @@ def _leans(case: Case) -> tuple[Floats, Floats]:
 
 
 def _with_predictions(rng: Generator, graph: Case) -> Case:
-    """The labels are all that the judge sees, so the quota often ends between two close rows."""
+    """Add both machines' predictions, and an eta, to a case with a graph.
+
+    The quota mostly ends between the two rows whose h is closest. Then a small error in h changes
+    a label, which is all that the judge sees.
+    """
     y = 2 * (graph["y"] % 2) - 1
     lean, error = _leans(graph | {"y": y})
     u = len(lean)
@@ -54,7 +62,8 @@ def _with_predictions(rng: Generator, graph: Case) -> Case:
     drops[drops < 3 * error.max()] = np.inf  # The judge would take these for ties.
     close = 1 + drops.argmin() if len(drops) else 1
     quota = pick(rng, close, close, close, rng.integers(len(drops) + 2), u // 10, u)
-    # Exactly on the quota if four decimals can spell that, and else halfway to the next.
+    # A short decimal such as 0.58 must give its quota exactly, as a user means it. With a longer
+    # one, rounding might rightly decide, so eta * u then lies halfway to the next quota.
     eta = float(quota / u if 10_000 * quota % u == 0 else round((quota + 0.5) / u, 7))
     return graph | {"y_svm": y_svm, "y_s3vm": y_s3vm, "y": y, "eta": min(eta, 1.0)}
 
