@@ -84,3 +84,15 @@ def test_an_out_of_sample_row_gets_nearly_what_a_node_beside_it_gets(monkeypatch
     found = graph_of_rows(np.vstack([X, X + 1e-4]), np.arange(2 * LARGE), 6)
     K = GraphKernel(found, 6).columns(np.arange(2 * LARGE))
     assert 0 < off_by(K[LARGE:], K[:LARGE]) < 0.15
+
+
+@pytest.mark.parametrize("unit", [2.0**-40, 2.0**40])
+def test_the_kernel_has_no_unit(unit):
+    X = stretched(200)
+    assert off_by(kernel(unit * X, 5).K_ll, kernel(X, 5).K_ll) < 1e-9
+
+
+@pytest.mark.parametrize("unit", [2.0**-40, 1, 2.0**40])
+def test_a_basis_has_as_many_columns_as_the_vectors_have_directions(unit):
+    two = stretched(10, d=2)
+    assert graph_kernel._basis(unit * np.c_[two, two.sum(axis=1)]).shape == (10, 2)
