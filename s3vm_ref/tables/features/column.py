@@ -10,15 +10,11 @@ from ...base.arrays import Floats, Mask
 from ...scaling import origin_and_spread
 from ..cells.meanings import TRUTHS, fold, is_missing
 from ..cells.numerals import OTHER_MARK
+from .categories import read_categories
+from .numbers import check_percent_signs, read_numbers
 from .outliers import Narrowing, missing_codes, narrowed, narrowing_of, range_of_meant_codes
-from .values import (
-    ColumnValues,
-    Decimals,
-    check_percent_signs,
-    numbers_or_cells,
-    read_categories,
-    read_numbers,
-)
+from .reading import numbers_or_cells
+from .values import ColumnValues, Decimals
 
 # By default a feature spans at least this many standard deviations: see docs/defaults.md.
 DEVIATIONS = 5

@@ -19,7 +19,8 @@ from ..cells.meanings import fold, listed, plain_name
 from .column import Column
 from .non_features import numbers_the_rows
 from .notes import cell_warnings, missing_codes_in_words, unseen_values
-from .values import ColumnValues, Decimals, FreeText, MixedUnits, read_column
+from .reading import read_column
+from .values import ColumnValues, Decimals, FreeText, MixedUnits
 
 NO_HINT = Decimals()
 EMPTY = "is empty"

@@ -24,16 +24,8 @@ from .notes import (
     narrowed_jumps,
     unseen_values,
 )
-from .values import (
-    CellError,
-    ColumnValues,
-    Decimals,
-    FreeText,
-    MixedUnits,
-    NotANumber,
-    UnclearMark,
-    read_column,
-)
+from .reading import read_column
+from .values import CellError, ColumnValues, Decimals, FreeText, MixedUnits, NotANumber, UnclearMark
 
 MOST_NUMBERS = 500_000_000  # in the matrix of features: 4 GB
 

@@ -1,0 +1,112 @@
+"""Read a column's cells as categories."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from ...base.arrays import Array
+from ..cells.meanings import (
+    TRUTHS,
+    as_cell,
+    final_zeros,
+    fold,
+    is_marker,
+    is_missing,
+    loose_meaning,
+    meaning,
+    quoted,
+)
+from .values import FEW_VALUES, ColumnValues, Decimals, FreeText, known_mark
+
+MOST_CATEGORIES = 100  # Each is a feature, so the rarer ones beyond these share one.
+RECURRING = 3  # A value in so many cells recurs. Two people can share a name.
+
+
+def read_categories(
+    cells: Array | list[str],
+    decimals: Decimals,
+    categories: tuple[str, ...],
+    rare: tuple[str, ...],
+    exact: bool,
+) -> ColumnValues:
+    """A value that is in neither tuple counts as missing, and is reported as unseen."""
+    if not isinstance(cells, list):
+        cells = [as_cell(number, "." if exact else None) for number in cells]
+    known = dict.fromkeys(rare, len(categories)) | {text: i for i, text in enumerate(categories)}
+    meanings = _meanings(cells, decimals, exact)
+    if exact:
+        positions = {cell: known.get(meant, np.nan) for cell, meant in meanings.items()}
+    else:
+        positions = _positions(meanings, known, known_mark(cells, decimals) or ".")
+    values = np.array([positions.get(cell, np.nan) for cell in cells], dtype=np.float64)
+    missing = np.flatnonzero(np.isnan(values)).tolist()
+    unseen = [(row, meanings[cells[row]]) for row in missing if not is_missing(cells[row])]
+    merged = [sorted(alike) for alike in _spellings(meanings).values() if len(alike) > 1]
+    return ColumnValues(values, None, (), categories, rare, unseen, sorted(merged), exact)
+
+
+def spelling_matters(cells: Sequence[str], decimals: Decimals) -> bool:
+    """Whether merging the spellings would leave one category, as of AA, Aa and aa, or lose 1.10."""
+    groups = list(_spellings(_meanings(cells, decimals, exact=False)).values())
+    if len(groups) == 1:
+        return len(groups[0]) > 1
+    return any(len(set(map(final_zeros, spellings))) > 1 for spellings in groups)
+
+
+def _spellings(meanings: Mapping[str, str]) -> dict[str, set[str]]:
+    found: dict[str, set[str]] = {}
+    for cell, meant in meanings.items():
+        found.setdefault(meant, set()).add(cell.strip())
+    return found
+
+
+def _positions(meanings: Mapping[str, str], known: dict[str, int], mark: str) -> dict[str, float]:
+    """Of each cell's category. An older model holds its categories in a stricter spelling."""
+    known = {meaning(text, "."): i for text, i in known.items()} | known
+    if known.keys() <= TRUTHS.keys():
+        known |= {TRUTHS[word]: i for word, i in known.items()}
+    positions = {}
+    for cell, meant in meanings.items():
+        strictest_first = fold(cell), meaning(cell, mark), meant
+        positions[cell] = next((known[text] for text in strictest_first if text in known), np.nan)
+    return positions
+
+
+def _meanings(cells: Sequence[str], decimals: Decimals, exact: bool) -> dict[str, str]:
+    """The meaning of each different cell that is not missing."""
+    mark = known_mark(cells, decimals) or "."
+    filled = (cell for cell in set(cells) if not is_marker(cell))
+    return {cell: cell.strip() if exact else loose_meaning(cell, mark) for cell in filled}
+
+
+def meaning_counts(cells: Sequence[str], decimals: Decimals, exact: bool) -> Counter[str]:
+    """How many cells have each meaning."""
+    spellings, counts = Counter(cells), Counter[str]()
+    for cell, meant in _meanings(cells, decimals, exact).items():
+        counts[meant] += spellings[cell]
+    return counts
+
+
+def are_few(counts: Counter[str]) -> bool:
+    """Two values, or a few that are used twice on average."""
+    return len(counts) <= min(FEW_VALUES, max(2, counts.total() / 2))
+
+
+def find_categories(
+    name: str, cells: Sequence[str], counts: Counter[str]
+) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """The values that get a feature each, and the rare ones that share one."""
+    if are_few(counts):
+        return tuple(sorted(counts)), ()
+    filled = counts.total()
+    by_count = sorted(counts, key=lambda value: (-counts[value], value))
+    recurring = [value for value in by_count if counts[value] >= RECURRING]
+    common = recurring[:MOST_CATEGORIES]
+    # Most names do not recur. Identifiers may, but then the commonest fill few of the cells.
+    are_names = sum(counts[value] for value in recurring) <= filled / 2
+    are_identifiers = sum(counts[value] for value in common) < filled / 4
+    if are_names or are_identifiers:
+        row = next(row for row, cell in enumerate(cells) if not is_missing(cell))
+        raise FreeText(name, row, f"{quoted(cells[row])} is one of {len(counts)} different texts")
+    return tuple(sorted(common)), tuple(sorted(by_count[len(common) :]))
