@@ -63,3 +63,9 @@ def stack(top: Rows, bottom: Rows) -> Rows:
     # Where each row begins in `data`: those of the bottom come after all of the top's values.
     starts = np.append(top.indptr, top.indptr[-1] + bottom.indptr[1:])
     return csr((data, columns, starts), shape=(len(starts) - 1, top.shape[1]))
+
+
+def column_names(X: Rows) -> tuple[str, ...]:
+    """Those of a DataFrame or an Arrow table, whose `columns` are its cells. An array has none."""
+    names = X.column_names if hasattr(type(X), "column_names") else getattr(X, "columns", ())
+    return tuple(map(str, names))

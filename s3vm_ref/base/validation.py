@@ -11,7 +11,7 @@ from typing import Any, ParamSpec, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .arrays import Array, Floats, Ints, Rows, blocks, dense, is_sparse
+from .arrays import Array, Floats, Ints, Rows, blocks, column_names, dense, is_sparse
 
 LARGEST_FEATURE = 1e140  # Sums of squares must not overflow.
 ROUNDING = 1e-6  # as a share of the largest entry, in a matrix that was made in single precision
@@ -104,42 +104,6 @@ def as_rows(name: str, X: Rows) -> Rows:
     if X.shape[1] == 0:
         raise ValueError(f"{name} has no columns")
     return X
-
-
-def column_names(X: Rows) -> tuple[str, ...]:
-    """Those of a DataFrame or an Arrow table, whose `columns` are its cells. An array has none."""
-    names = X.column_names if hasattr(type(X), "column_names") else getattr(X, "columns", ())
-    return tuple(map(str, names))
-
-
-def in_order(name: str, X: Rows, expected: tuple[str, ...]) -> Rows:
-    """X with its columns in the order of the `expected` names.
-
-    Where either side has no names, or only pandas' default of 0, 1, 2, they match by position.
-    """
-    own = column_names(X)
-    if own == expected or not own or not expected:
-        return X
-    missing, unknown = sorted(set(expected) - set(own)), sorted(set(own) - set(expected))
-    if not (missing or unknown):
-        if not len(own) == len(expected) == len(set(own)):
-            raise ValueError(f"{name}'s columns cannot be matched, since two have the same name")
-        position = {column: j for j, column in enumerate(own)}
-        return as_floats(name, X, 2)[:, [position[column] for column in expected]]
-    if _only_numbered(own) or _only_numbered(expected):
-        return X
-    faults = [f"lacks the columns {_a_few(missing)}"] if missing else []
-    faults += [f"has the unknown columns {_a_few(unknown)}"] if unknown else []
-    raise ValueError(f"{name} {' and '.join(faults)}; columns are matched by name")
-
-
-def _only_numbered(names: tuple[str, ...]) -> bool:
-    return all(name == str(position) for position, name in enumerate(names))
-
-
-def _a_few(names: list[str], most: int = 10) -> str:
-    shown = ", ".join(map(repr, names[:most]))
-    return shown if len(names) <= most else f"{shown} and {len(names) - most} more"
 
 
 def as_signs(name: str, y: ArrayLike, length: int | None = None) -> Ints:

@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..base.arrays import Array, Ints, Mask, Rows, stack
+from ..base.arrays import Array, Ints, Mask, Rows, column_names, stack
 from ..base.progress import Meter, Progress
-from ..base.validation import check_count, column_names
+from ..base.validation import check_count
 from ..pipeline.kernel import Given
 from ..pipeline.limits import check_rows
 from ..pipeline.result import Transduction

@@ -13,8 +13,9 @@ from typing import Any, Protocol
 import numpy as np
 
 from ..base.arrays import Array, Floats, Ints, Mask, Rows, blocks, dense
+from ..base.column_names import in_order
 from ..base.progress import Progress, unreported
-from ..base.validation import DoubtWarning, as_rows, in_order, warn, with_default_float_errors
+from ..base.validation import DoubtWarning, as_rows, warn, with_default_float_errors
 from ..kernels import euclidean
 from ..pipeline.kernel import Kernel
 from ..pipeline.multiclass import class_scores

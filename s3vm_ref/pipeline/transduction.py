@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..base.arrays import Array, Ints, Rows, exact, is_sparse, stack
+from ..base.arrays import Array, Ints, Rows, column_names, exact, is_sparse, stack
+from ..base.column_names import in_order
 from ..base.progress import Meter, Progress
 from ..base.validation import (
     DoubtWarning,
@@ -15,8 +16,6 @@ from ..base.validation import (
     as_rows,
     check_choice,
     check_positive,
-    column_names,
-    in_order,
     warn,
     with_default_float_errors,
 )

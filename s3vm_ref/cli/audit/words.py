@@ -8,9 +8,10 @@ import numpy as np
 
 from ...advice.audit import AuditPlan, Verdict
 from ...base.arrays import Ints, Mask
+from ...base.quoting import listed
 from ...tables.audit.answers import agree_by_chance
 from ...tables.audit.files import CheckedFile
-from ...tables.cells.meanings import listed, quoted
+from ...tables.cells.meanings import quoted
 
 MOST_TABULATED = 8  # classes; a table of more is wider than a screen
 NAME_WIDTH = 12

@@ -5,8 +5,8 @@ from dataclasses import asdict
 
 from ...advice.estimate import Estimate, estimate_accuracy
 from ...advice.interval import Interval
+from ...base.quoting import listed
 from ...model.induction import Induction
-from ...tables.cells.meanings import listed
 from ...tables.documents.document import Document
 from ..record import Record
 from ..terminal import progress_bar

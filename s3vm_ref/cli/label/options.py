@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from typing import Any
 
 from ...base.arrays import Array
+from ...base.quoting import listed
 from ...base.validation import check_count
 from ...pipeline import METHODS, Settings, check_size
 from ...pipeline.limits import row_limit
 from ...pipeline.settings import MAX_ROWS
-from ...tables.cells.meanings import fold, listed
+from ...tables.cells.meanings import fold
 from ...tables.cells.numerals import number_in
 
 PASSED_ON = (

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 from ...base.arrays import Array, Ints
+from ...base.quoting import listed
 from ...model.induction import Induction
 from ...pipeline.contract import Explanation
-from ...tables.cells.meanings import listed
 from ...tables.features.columns import Columns
 from ...tables.labels.classes import class_codes
 from .task import Task

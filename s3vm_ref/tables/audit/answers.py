@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from ...base.arrays import Ints, Mask
-from ...base.quoting import with_value
-from ..cells.meanings import listed, quoted
+from ...base.quoting import listed, with_value
+from ..cells.meanings import quoted
 from ..cells.numerals import is_number
 from ..cells.spelling import resembled
 from ..layout.table import Table

@@ -4,7 +4,6 @@ A cell is always text: `as_cell` spells a workbook's or a DataFrame's value as a
 """
 
 import re
-from collections.abc import Iterable
 from datetime import datetime, time, timezone
 from decimal import Decimal
 from unicodedata import normalize
@@ -122,10 +121,3 @@ def _clock(match: re.Match[str], days: int = 0) -> str:
 def quoted(cell: str, longest: int = 60) -> str:
     """A cell for a message."""
     return repr(cell if len(cell) <= longest else cell[:longest] + "...")
-
-
-def listed(items: Iterable[object], most: int = 8) -> str:
-    """A list for a message: "a, b and 7 more"."""
-    texts = list(map(str, items))
-    more = f" and {len(texts) - most:,} more" if len(texts) > most else ""
-    return ", ".join(texts[:most]) + more

@@ -6,7 +6,8 @@ from itertools import chain
 from pathlib import Path
 
 from ...base.progress import Progress, unreported
-from ..cells.meanings import fold, is_missing, listed, plain_name, quoted
+from ...base.quoting import listed
+from ..cells.meanings import fold, is_missing, plain_name, quoted
 from ..cells.numerals import evident_mark, is_number
 from ..features.columns import Columns
 from ..features.notes import a_few, keep_advice

@@ -13,9 +13,10 @@ import numpy as np
 
 from ...base.arrays import Floats
 from ...base.progress import Progress, unreported
+from ...base.quoting import listed
 from ...base.validation import DoubtWarning, check_choice, warn, with_default_float_errors
 from ...scaling import SCALINGS
-from ..cells.meanings import fold, listed, plain_name
+from ..cells.meanings import fold, plain_name
 from .column import Column
 from .non_features import numbers_the_rows
 from .notes import cell_warnings, missing_codes_in_words, unseen_values

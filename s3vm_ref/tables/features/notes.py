@@ -6,8 +6,8 @@ from typing import TypeAlias
 import numpy as np
 
 from ...base.arrays import Floats, Mask
-from ...base.quoting import as_argument
-from ..cells.meanings import listed, quoted
+from ...base.quoting import as_argument, listed
+from ..cells.meanings import quoted
 from ..cells.numerals import are_no_units, is_number, number_and_unit
 from ..cells.spelling import near_spellings
 from .column import Column

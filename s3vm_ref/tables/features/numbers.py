@@ -7,12 +7,9 @@ from functools import cache
 import numpy as np
 
 from ...base.arrays import Array, Floats
+from ...base.quoting import listed
 from ...base.validation import LARGEST_FEATURE
-from ..cells.meanings import (
-    is_missing,
-    listed,
-    quoted,
-)
+from ..cells.meanings import is_missing, quoted
 from ..cells.numerals import (
     CURRENCIES,
     PERCENT_SIGNS,

@@ -9,7 +9,7 @@ import numpy as np
 
 from ...base.arrays import Floats, Mask
 from ...base.progress import Progress
-from ..cells.meanings import listed
+from ...base.quoting import listed
 from ..layout.table import Table
 from .columns import EMPTY, Columns, learn_columns, read_again
 from .non_features import came_with_the_labels

@@ -8,12 +8,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ...base.arrays import Array
-from ..cells.meanings import (
-    as_cell,
-    is_missing,
-    listed,
-    quoted,
-)
+from ...base.quoting import listed
+from ..cells.meanings import as_cell, is_missing, quoted
 from ..cells.numerals import (
     are_no_units,
     is_number,

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 
 from ...base.arrays import Floats, Rows, is_sparse
+from ...base.quoting import listed
 from ...base.validation import DoubtWarning, as_rows, warn, with_default_float_errors
 from ...scaling import origin_and_spread
-from ..cells.meanings import listed
 from .outliers import is_code, missing_codes, range_of_meant_codes
 
 

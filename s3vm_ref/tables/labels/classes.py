@@ -8,16 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ...base.arrays import Ints
-from ...base.quoting import with_value
-from ..cells.meanings import (
-    LARGEST_EXACT,
-    final_zeros,
-    fold,
-    is_marker,
-    is_missing,
-    listed,
-    loose_meaning,
-)
+from ...base.quoting import listed, with_value
+from ..cells.meanings import LARGEST_EXACT, final_zeros, fold, is_marker, is_missing, loose_meaning
 from ..cells.numerals import evident_mark, number_in
 from ..cells.spelling import likely_typos, near_spellings
 from ..features.values import FEW_VALUES

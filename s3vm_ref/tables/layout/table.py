@@ -8,8 +8,9 @@ from functools import lru_cache
 from itertools import accumulate, chain, islice
 from tempfile import SpooledTemporaryFile, gettempdir
 
+from ...base.quoting import listed
 from ...base.writing import naming
-from ..cells.meanings import TELLING_CELLS, fold, listed, plain_name
+from ..cells.meanings import TELLING_CELLS, fold, plain_name
 from ..cells.numerals import number_in
 from ..file_options import Options
 from .header import MOST_TITLE_ROWS, find_header, is_comment

@@ -9,7 +9,7 @@ from typing import IO
 from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from ...base.progress import Progress
-from ..cells.meanings import listed
+from ...base.quoting import listed
 from .archive import Archive, area_of, descend, numbered_cells, numbered_rows
 
 MOST_FILLED_CELLS = 5_000_000

@@ -10,8 +10,9 @@ from openpyxl.utils import get_column_letter
 from openpyxl.worksheet.cell_range import CellRange
 
 from ...base.progress import Progress, unreported
+from ...base.quoting import listed
 from ...base.writing import writing
-from ..cells.meanings import as_cell, listed
+from ..cells.meanings import as_cell
 from ..cells.numerals import evident_mark, is_number
 from ..documents.document import Added, Examples, Options
 from ..documents.output import check_format, check_stays_text, first_formula
