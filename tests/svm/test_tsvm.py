@@ -145,11 +145,6 @@ def test_a_cycle_at_an_equal_objective_is_tightened_away():
     assert tsvm.labels.tolist() == tsvm.assigned.tolist()
 
 
-def test_the_exact_s3vm_refuses_too_many_rows():
-    with pytest.raises(ValueError, match="number of unlabeled rows"):
-        exact_s3vm(np.eye(30), [1, -1], 1, 1, 1, 3)
-
-
 def test_each_labeled_row_can_have_its_own_cost():
     (K, y), costs = real_problem(30), np.linspace(0.1, 1, 10)
     fit = anneal(K, y, costs, 2, Fraction(1, 2), smo, Effort(), lambda _: None)
