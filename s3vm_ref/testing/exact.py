@@ -14,7 +14,7 @@ from ..base.validation import (
     check_range,
     with_default_float_errors,
 )
-from ..svm.optimum.search import Optimum, BranchAndBound
+from ..svm.optimum.search import BranchAndBound, Optimum
 from ..svm.solvers import SAMPLE, check_kernel
 
 

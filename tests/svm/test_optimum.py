@@ -8,7 +8,7 @@ from hypothesis import given, settings
 
 from s3vm_ref.svm import solve_smo, train_tsvm
 from s3vm_ref.svm.optimum import search
-from s3vm_ref.svm.optimum.bounds import NodeBatch, LookAhead
+from s3vm_ref.svm.optimum.bounds import LookAhead, NodeBatch
 from s3vm_ref.testing import exact_s3vm
 from s3vm_ref.testing.components.tsvm.inputs import tsvm_cases
 from s3vm_ref.textbook.beyond.optimum import branch_and_bound, train

@@ -18,7 +18,7 @@ from ...base.progress import Progress, unreported
 from ..dual import Solution
 from ..smo import smo
 from ..tsvm import Effort, anneal, misranked_pairs, top_positive
-from .bounds import NodeBatch, LookAhead
+from .bounds import LookAhead, NodeBatch
 
 # A labeling counts as better only if its objective is lower by this share. Without such a gap,
 # rounding would make the search try all labelings that tie.
