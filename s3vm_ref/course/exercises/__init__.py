@@ -10,12 +10,5 @@ from .trees import LINKAGE, PATHS
 from .tsvm import TSVM
 from .whole import WHOLE
 
-EXERCISES = {
-    exercise.name: exercise
-    for exercise in (
-        *(DUAL, KERNELS, TSVM),
-        *(KMEANS, PROPAGATION, LINKAGE, PATHS),
-        *(S3VM_C, S3VM_P, S3VM_US, REPAIR),
-        *(BLEND, AUDIT, WHOLE),
-    )
-}
+PAPER = [DUAL, KERNELS, TSVM, KMEANS, PROPAGATION, LINKAGE, PATHS, S3VM_C, S3VM_P, S3VM_US]
+EXERCISES = {exercise.name: exercise for exercise in [*PAPER, REPAIR, BLEND, AUDIT, WHOLE]}

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -42,8 +43,12 @@ class Part:
 
 @dataclass(frozen=True)
 class Exercise:
+    """A starter's functions, and the inputs on which they are graded."""
+
     name: str
-    parts: Sequence[Part]  # The worked example is first, and a function follows those it calls.
+    worked_example: Example  # the one that the chapter works by hand. It is for `main`.
+    main: Part  # the function that uses all the others. It needs no examples if the starter has it.
+    helpers: Sequence[Part] = ()  # Each follows those that it calls.
     # The last part tries odd inputs. Either this component of `s3vm-ref check` supplies them,
     component: str = ""
     check_options: Mapping[str, str] = field(default_factory=dict)
@@ -53,15 +58,18 @@ class Exercise:
     hints: Callable[..., Iterable[str]] = lambda **_: ()
     answer_file: str = ""  # inside s3vm_ref, if the answer is not in the paper's part of textbook/
 
-    @property
-    def function(self) -> str:
-        """The one that uses all the others."""
-        return self.parts[0].function
+    @cached_property
+    def parts(self) -> list[Part]:
+        """In the order in which they are graded."""
+        main = self.main
+        first = Part(
+            main.function, main.read, [self.worked_example], WORKED_EXAMPLE, main.shown_only
+        )
+        return [part for part in (first, *self.helpers, main) if part.examples]
 
     @property
-    def parameters(self) -> list[str]:
-        """Those of that function."""
-        return list(self.parts[0].examples[0].arguments)
+    def function(self) -> str:
+        return self.main.function
 
     @property
     def stem(self) -> str:
@@ -69,12 +77,11 @@ class Exercise:
         return self.name.replace("-", "_")
 
 
-def worked_example(
-    function: str, read: Callable[..., Values], example: Example, shown_only: Sequence[str] = ()
-) -> Part:
-    return Part(function, read, [example], WORKED_EXAMPLE, shown_only)
+def named(*names: str) -> Callable[..., Values]:
+    """The `read` of a function that returns one array or number, or else a tuple of them."""
 
+    def read(returned: Any, **_: Any) -> Values:
+        values = [returned] if len(names) == 1 else returned
+        return dict(zip(names, values, strict=True))
 
-def one_value(name: str) -> Callable[..., Values]:
-    """The `read` of a function that returns one array or number."""
-    return lambda returned, **_: {name: returned}
+    return read

@@ -9,12 +9,7 @@ from ...textbook.kernels import linear_kernel
 from ...textbook.quadratic import minimise_quadratic
 from ...textbook.svm import best_bias, score, solve_dual
 from ..small_inputs import floats, on_a_line
-from .definition import Example, Exercise, Part, Values, one_value, worked_example
-
-
-def read_svm(returned: Any, **_: Any) -> Values:
-    alpha, b = returned
-    return {"alpha": alpha, "b": b}
+from .definition import Example, Exercise, Part, Values, named
 
 
 def _read_bias(b: Any, K: Floats, y: Ints, C: Floats, alpha: Floats) -> Values:
@@ -23,7 +18,8 @@ def _read_bias(b: Any, K: Floats, y: Ints, C: Floats, alpha: Floats) -> Values:
     return {"b": b, "the slacks": slack, "sum of C_i slack_i": C @ slack}
 
 
-def _kinks(K: Floats, y: Ints, alpha: Floats) -> Floats:
+def _candidates(K: Floats, y: Ints, alpha: Floats) -> Floats:
+    """Each row's candidate: the b that gives it the score y_i."""
     return np.asarray(y - score(K, y, alpha, 0))
 
 
@@ -36,7 +32,7 @@ FOUR_ROWS_STORY = "Chapter 1's rows: (0, 0) and (-2, -1) are negative, (2, 2) an
 
 SOLVE_DUAL = Part(
     "solve_dual",
-    one_value("alpha"),
+    named("alpha"),
     [
         Example(
             "A negative at 1 and a positive at 3, on a line.",
@@ -120,10 +116,10 @@ BEST_BIAS = Part(
     "of C_i slack_i.",
     mistakes={
         "b is the mean of all the candidates, and not the best of them": (
-            lambda K, y, C, alpha: _kinks(K, y, alpha).mean()
+            lambda K, y, C, alpha: _candidates(K, y, alpha).mean()
         ),
         "b is the mean over all support vectors, though those with alpha_i = C_i are in the band": (
-            lambda K, y, C, alpha: _kinks(K, y, alpha)[alpha > 0].mean()
+            lambda K, y, C, alpha: _candidates(K, y, alpha)[alpha > 0].mean()
         ),
         "the loss leaves out the costs C_i": (
             lambda K, y, C, alpha: best_bias(K, y, np.ones(len(y)), alpha)
@@ -136,18 +132,12 @@ BEST_BIAS = Part(
 
 DUAL = Exercise(
     "dual",
-    [
-        worked_example(
-            "svm",
-            read_svm,
-            Example(
-                FOUR_ROWS_STORY,
-                _svm_input(*FOUR_ROWS, [10] * 4),
-                "Only the closest pair are support vectors. The chapter works it under By hand.",
-            ),
-        ),
-        SOLVE_DUAL,
-        BEST_BIAS,
-    ],
+    worked_example=Example(
+        FOUR_ROWS_STORY,
+        _svm_input(*FOUR_ROWS, [10] * 4),
+        "Only the closest pair are support vectors. The chapter works it under By hand.",
+    ),
+    main=Part("svm", named("alpha", "b"), examples=[]),
+    helpers=[SOLVE_DUAL, BEST_BIAS],
     component="dual",
 )

@@ -3,12 +3,11 @@
 import numpy as np
 
 from ..small_inputs import floats
-from .definition import Example, Exercise, Part, one_value, worked_example
-from .dual import read_svm
+from .definition import Example, Exercise, Part, named
 
 DISTANCES = Part(
     "distances",
-    one_value("D"),
+    named("D"),
     [
         Example(
             "Two rows in X, and three in Z.",
@@ -29,7 +28,7 @@ DISTANCES = Part(
 
 LINEAR_KERNEL = Part(
     "linear_kernel",
-    one_value("K"),
+    named("K"),
     [
         Example(
             "Three rows with two features.",
@@ -41,7 +40,7 @@ LINEAR_KERNEL = Part(
 
 GAUSSIAN_KERNEL = Part(
     "gaussian_kernel",
-    one_value("K"),
+    named("K"),
     [
         Example(
             "The distances from one row to four others. They are not yet squared.",
@@ -62,27 +61,20 @@ GAUSSIAN_KERNEL = Part(
 
 KERNELS = Exercise(
     "kernels",
-    [
-        worked_example(
-            "svm_on_rows",
-            read_svm,
-            Example(
-                "Chapter 2's square, with +1 on one diagonal and -1 on the other.",
-                {
-                    "X": floats([0, 0], [1, 1], [0, 1], [1, 0]),
-                    "y": np.array([1, 1, -1, -1]),
-                    "C": floats(10, 10, 10, 10),
-                    "kernel": "gaussian",
-                    "width": 1.0,
-                },
-                "The first row of K is 1, exp(-2), exp(-1) and exp(-1). Each multiplier is "
-                "1 / (1 - 2 exp(-1) + exp(-2)).",
-            ),
-        ),
-        DISTANCES,
-        LINEAR_KERNEL,
-        GAUSSIAN_KERNEL,
-    ],
+    worked_example=Example(
+        "Chapter 2's square, with +1 on one diagonal and -1 on the other.",
+        {
+            "X": floats([0, 0], [1, 1], [0, 1], [1, 0]),
+            "y": np.array([1, 1, -1, -1]),
+            "C": floats(10, 10, 10, 10),
+            "kernel": "gaussian",
+            "width": 1.0,
+        },
+        "The first row of K is 1, exp(-2), exp(-1) and exp(-1). Each multiplier is "
+        "1 / (1 - 2 exp(-1) + exp(-2)).",
+    ),
+    main=Part("svm_on_rows", named("alpha", "b"), examples=[]),
+    helpers=[DISTANCES, LINEAR_KERNEL, GAUSSIAN_KERNEL],
     component="dual",
     check_options={"inputs": "rows"},
 )

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..small_inputs import graph
-from .definition import Example, Exercise, Part, one_value, worked_example
+from .definition import Example, Exercise, Part, named
 
 CHAIN = graph(4, {(0, 2): 1, (2, 3): 1, (3, 1): 1})
 ISLAND = graph(5, {(0, 3): 1, (1, 3): 3, (2, 4): 1})
@@ -30,7 +30,7 @@ REACHED_ROWS = Part(
 
 HARMONIC = Part(
     "harmonic",
-    one_value("F_u"),
+    named("F_u"),
     [
         Example(
             "One unlabeled row, with weights of 1 and 3 to the two labeled rows.",
@@ -64,18 +64,12 @@ HARMONIC = Part(
 
 PROPAGATION = Exercise(
     "propagation",
-    [
-        worked_example(
-            "propagate",
-            one_value("F_u"),
-            Example(
-                "Chapter 5's chain 0 - 2 - 3 - 1, in which rows 0 and 1 are labeled.",
-                {"W": CHAIN, "y": np.array([0, 1])},
-                "Lambda_uu = [[2, -1], [-1, 2]], and W_ul F_l = [[1, 0], [0, 1]].",
-            ),
-        ),
-        REACHED_ROWS,
-        HARMONIC,
-    ],
+    worked_example=Example(
+        "Chapter 5's chain 0 - 2 - 3 - 1, in which rows 0 and 1 are labeled.",
+        {"W": CHAIN, "y": np.array([0, 1])},
+        "Lambda_uu = [[2, -1], [-1, 2]], and W_ul F_l = [[1, 0], [0, 1]].",
+    ),
+    main=Part("propagate", named("F_u"), examples=[]),
+    helpers=[REACHED_ROWS, HARMONIC],
     component="propagation",
 )

@@ -4,6 +4,7 @@ In most examples the machines disagree on every row, so the answer shows who lab
 """
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
@@ -13,13 +14,14 @@ from ...base.arrays import Floats, Ints
 from ...textbook.linkage import single_linkage
 from ...textbook.paths import path_lengths
 from ..small_inputs import distances_on_a_line, graph, leaning
-from .definition import Example, Exercise, Part, Values, worked_example
+from .definition import Example, Exercise, Part, Values
 from .trees import LINE
 
 CHANGED = "the rows of U that differ from y_svm"
 
 
 def _read_labels(labels: Any, y_svm: Ints, **_: Any) -> Values:
+    """The labels, and the rows on which they overrule the SVM if they have the shape for that."""
     if np.shape(labels) != y_svm.shape:
         return {"labels": labels}
     return {"labels": labels, CHANGED: np.flatnonzero(labels != y_svm)}
@@ -28,15 +30,14 @@ def _read_labels(labels: Any, y_svm: Ints, **_: Any) -> Values:
 def _rule(
     name: str, reminder: str, worked: Example, examples: Sequence[Example], **more: Any
 ) -> Exercise:
+    """The exercise of one rule, which has one function, and a check of the same name."""
     function = name.replace("-", "_")
-    parts = [
-        worked_example(function, _read_labels, worked, shown_only=[CHANGED]),
-        Part(function, _read_labels, examples, shown_only=[CHANGED], reminder=reminder),
-    ]
-    return Exercise(name, parts, component=name, **more)
+    main = Part(function, _read_labels, examples, shown_only=[CHANGED], reminder=reminder)
+    return Exercise(name, worked, main, component=name, **more)
 
 
 def _rounding_hint(name: str, share: float, rows: int) -> Iterator[str]:
+    """A hint, if the setting `name` times `rows` is a whole number that floats would miss."""
     exact = Fraction(str(share)) * rows
     if exact.denominator == 1 and Fraction(share) * rows != exact:
         yield (
@@ -51,6 +52,7 @@ def _s3vm_p_hints(y_svm: Ints, eta: float, **_: Any) -> Iterator[str]:
 
 
 def _s3vm_us_hints(y_svm: Ints, y_s3vm: Ints, y: Ints, D: Floats, epsilon: float) -> Iterator[str]:
+    """Point out a tied vote, or a row that is exactly on the threshold."""
     p, n = path_lengths(single_linkage(D), y)
     t, threshold = (n - p)[len(y) :], Fraction(str(epsilon)) * len(D)
     B = [i for i in np.flatnonzero(y_svm != y_s3vm) if abs(t[i]) >= threshold]
@@ -207,4 +209,4 @@ S3VM_US = _rule(
 )
 
 # Its lesson is to learn from odd inputs, so no example points at its bugs.
-REPAIR = Exercise("repair", S3VM_US.parts[:1], component="s3vm-us", hints=_s3vm_us_hints)
+REPAIR = replace(S3VM_US, name="repair", main=replace(S3VM_US.main, examples=[]))

@@ -7,7 +7,7 @@ import numpy as np
 from ...base.arrays import Floats
 from ...textbook.linkage import single_linkage
 from ..small_inputs import distances_on_a_line, floats
-from .definition import Example, Exercise, Part, Values, one_value, worked_example
+from .definition import Example, Exercise, Part, Values, named
 
 
 def _read_merges(merges: Any, **_: Any) -> Values:
@@ -22,58 +22,48 @@ LINE_STORY = "Chapter 6's line: a positive at 0, a negative at 21, and rows at 1
 
 LINKAGE = Exercise(
     "linkage",
-    [
-        worked_example(
-            "single_linkage",
-            _read_merges,
+    worked_example=Example(
+        LINE_STORY,
+        {"D": distances_on_a_line(*LINE)},
+        "The rows at 1, 3, 6 and 10 join the row at 0 one by one, and make nodes 7 to 10.",
+    ),
+    main=Part(
+        "single_linkage",
+        _read_merges,
+        [
             Example(
-                LINE_STORY,
-                {"D": distances_on_a_line(*LINE)},
-                "The rows at 1, 3, 6 and 10 join the row at 0 one by one, and make nodes 7 to 10.",
+                "Three rows on a line, at 0, 1 and 5.",
+                {"D": distances_on_a_line(0, 1, 5)},
+                "Rows 0 and 1 merge first, and become node 3, with 2 rows. Its rows are 5 and "
+                "4 away from row 2, and single linkage takes the least of those.",
             ),
-        ),
-        Part(
-            "single_linkage",
-            _read_merges,
-            [
-                Example(
-                    "Three rows on a line, at 0, 1 and 5.",
-                    {"D": distances_on_a_line(0, 1, 5)},
-                    "Rows 0 and 1 merge first, and become node 3, with 2 rows. Its rows are 5 and "
-                    "4 away from row 2, and single linkage takes the least of those.",
-                ),
-                Example(
-                    "Five rows on a line, at 0, 10, 1, 12 and 15.",
-                    {"D": distances_on_a_line(0, 10, 1, 12, 15)},
-                    "Rows 0 and 2 make node 5, and rows 1 and 3 make node 6. Row 4 is 3 away from "
-                    "node 6, and they make node 7. Nodes 5 and 7 are 9 apart, and hold 2 + 3 rows.",
-                ),
-                Example(
-                    "Three rows on a line, at 0, 4 and 4.",
-                    {"D": distances_on_a_line(0, 4, 4)},
-                    "Two different rows may be 0 apart. They merge first, at the height 0.",
-                ),
-            ],
-        ),
-    ],
+            Example(
+                "Five rows on a line, at 0, 10, 1, 12 and 15.",
+                {"D": distances_on_a_line(0, 10, 1, 12, 15)},
+                "Rows 0 and 2 make node 5, and rows 1 and 3 make node 6. Row 4 is 3 away from "
+                "node 6, and they make node 7. Nodes 5 and 7 are 9 apart, and hold 2 + 3 rows.",
+            ),
+            Example(
+                "Three rows on a line, at 0, 4 and 4.",
+                {"D": distances_on_a_line(0, 4, 4)},
+                "Two different rows may be 0 apart. They merge first, at the height 0.",
+            ),
+        ],
+    ),
     component="linkage",
 )
 
 
 def _merges(*places: float) -> Floats:
+    """The tree of rows at these places on a line, as the grader sends it."""
     return np.array(single_linkage(distances_on_a_line(*places)), dtype=np.float64)
-
-
-def _read_paths(returned: Any, **_: Any) -> Values:
-    p, n = returned
-    return {"p": p, "n": n}
 
 
 MERGES = "Each merge holds its two nodes, its height, and its number of rows."
 
 MERGE_STEPS = Part(
     "merge_steps",
-    one_value("steps"),
+    named("steps"),
     [
         Example(
             "Three merges, of heights 2, 5 and 9.",
@@ -96,7 +86,7 @@ MERGE_STEPS = Part(
 
 PATH_LENGTHS = Part(
     "path_lengths",
-    _read_paths,
+    named("p", "n"),
     [
         Example(
             "A positive at 0, a negative at 20, and rows at 7 and 18.",
@@ -122,18 +112,12 @@ PATH_LENGTHS = Part(
 
 PATHS = Exercise(
     "paths",
-    [
-        worked_example(
-            "path_lengths",
-            _read_paths,
-            Example(
-                LINE_STORY,
-                {"merges": _merges(*LINE), "y": np.array([1, -1])},
-                "The chapter has a table of the unlabeled rows. The two labeled rows come first.",
-            ),
-        ),
-        MERGE_STEPS,
-        PATH_LENGTHS,
-    ],
+    worked_example=Example(
+        LINE_STORY,
+        {"merges": _merges(*LINE), "y": np.array([1, -1])},
+        "The chapter has a table of the unlabeled rows. The two labeled rows come first.",
+    ),
+    main=PATH_LENGTHS,
+    helpers=[MERGE_STEPS],
     component="paths",
 )

@@ -44,7 +44,7 @@ def try_odd_inputs(
     if failure is None:
         return None
 
-    arguments = dict(zip(exercise.parameters, failure.case.values()))
+    arguments = dict(zip(exercise.worked_example.arguments, failure.case.values()))
     reply = student.call(exercise.function, list(arguments.values()))
     if reply.error:
         example = Example("The smallest input found.", arguments, "")
@@ -59,8 +59,8 @@ def _check(
     """Run the exercise's component of `s3vm-ref check` on the student's function."""
 
     def candidate(*by_position: Any, **by_name: Any) -> Any:
-        arguments = dict(zip(exercise.parameters, by_position)) | by_name
-        in_order = [arguments[name] for name in exercise.parameters]
+        arguments = dict(zip(exercise.worked_example.arguments, by_position)) | by_name
+        in_order = [arguments[name] for name in exercise.worked_example.arguments]
         reply = student.call(exercise.function, in_order, borrowed)
         if not student.running:
             raise _NoAnswer(reply, arguments)
