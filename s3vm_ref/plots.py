@@ -98,27 +98,22 @@ def plot_dendrogram(
     """The tree by merge step, with the paths p and n of one of its m rows marked."""
     tree = as_dendrogram(tree)
     ax, y, m = _axes(ax), np.asarray(y), tree.m
-    # Where each node stands: the m leaves side by side at step 0, and a merge above its children.
-    x = np.argsort(_leaves_in_order(tree)).tolist()
-    step = [0] * m + tree.steps.tolist()
-    for node, (a, b) in enumerate(tree.children, m):
-        x.append((x[a] + x[b]) / 2)
-        ax.plot([x[a], x[a], x[b], x[b]], [step[a], step[node], step[node], step[b]], "0.6", lw=1)
+    nodes, forks = tree_layout(tree)
+    for fork in forks:
+        ax.plot(*fork.T, "0.6", lw=1)
 
     def mark(label: int, legend: str, colour: str, shape: str, **line: Any) -> None:
         """The path from the row to this label, and the rows that have it."""
-        path = path_nodes(tree, y, row, label)
-        across, up = [x[node] for node in path], [step[node] for node in path]
-        ax.plot(across, up, color=colour, drawstyle="steps-pre", label=legend, **line)
-        given = [x[leaf] for leaf in np.flatnonzero(y == label)]
-        look: dict[str, Any] = {"s": 80, "c": colour, "marker": shape, "zorder": 3}
-        ax.scatter(given, [0] * len(given), label=f"labeled {label:+d}", **look)
+        path = nodes[path_nodes(tree, y, row, label)]
+        ax.plot(*path.T, color=colour, drawstyle="steps-pre", label=legend, **line)
+        x, step = nodes[np.flatnonzero(y == label)].T
+        ax.scatter(x, step, s=80, c=colour, marker=shape, zorder=3, label=f"labeled {label:+d}")
 
     lengths = path_lengths(tree, y)
     mark(-1, f"n = {lengths.n[row]}", COLOURS[0], SHAPES[0], linestyle="-", linewidth=4)
     mark(+1, f"p = {lengths.p[row]}", COLOURS[1], SHAPES[1], linestyle="--", linewidth=3)
     if m <= MOST_NAMED_LEAVES:
-        ax.set_xticks(x[:m], [str(name) for name in (range(m) if names is None else names)])
+        ax.set_xticks(nodes[:m, 0], [str(name) for name in (range(m) if names is None else names)])
     else:
         ax.set_xticks([])
     ax.set_ylabel("merge step")
@@ -142,6 +137,7 @@ def plot_annealing(tsvm: TSVMFit, *, ax: Axes | None = None) -> Axes:
 
 
 def save(figure: Figure, path: Path) -> None:
+    """In the format that the path's suffix names. A failure leaves no half-written file."""
     picture = io.BytesIO()
     figure.savefig(picture, format=path.suffix[1:].lower(), dpi=100)
     write_whole(path, picture.getvalue())
@@ -153,6 +149,19 @@ def _axes(ax: Axes | None) -> Axes:
 
         ax = pyplot.subplots(layout="constrained")[1]
     return ax
+
+
+def tree_layout(tree: Dendrogram) -> tuple[Floats, Floats]:
+    """The point of each node, and the four corners of the line that joins each merge's children.
+
+    The m leaves stand side by side at step 0, and a merge stands at its step, above its children.
+    """
+    x = np.argsort(_leaves_in_order(tree)).tolist()
+    step, forks = [0] * tree.m + tree.steps.tolist(), []
+    for node, (a, b) in enumerate(tree.children, tree.m):
+        x.append((x[a] + x[b]) / 2)
+        forks.append([(x[a], step[a]), (x[a], step[node]), (x[b], step[node]), (x[b], step[b])])
+    return np.column_stack([x, step]), np.array(forks)
 
 
 def _leaves_in_order(tree: Dendrogram) -> list[int]:

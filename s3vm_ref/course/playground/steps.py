@@ -1,15 +1,16 @@
-"""The textbook's loops again, keeping every state on the way. A test holds them to its results."""
+"""Every state that TSVM and k-means pass through. Tests check the last with the textbook."""
 
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 
 from ...base.arrays import Floats, Ints
-from ...svm import Solution, solve_smo
+from ...svm import Solution, solve_smo, train_tsvm
 from ...textbook.kernels import distances
 from ...textbook.kmeans import random_centres
-from ...textbook.tsvm import FIRST_SHARE, balance, misranked_pair
+from ...textbook.tsvm import misranked_pair
 from .scenes import Scene
 
 
@@ -24,26 +25,20 @@ class Training:
 
 @lru_cache(maxsize=1)  # A student steps through one search many times.
 def tsvm_steps(scene: Scene) -> list[Training]:
-    """Every SVM that TSVM trains, in order. The fast solver lets a slider answer at once."""
-    K, y, l, C = scene.K, scene.y, scene.l, scene.C
-    C_positive, C_negative, positives = balance(y, len(K) - l, C)
-    first = solve_smo(K[:l, :l], y, np.full(l, C))
-    highest_first = np.argsort(-K[l:, :l] @ (first.alpha * y), kind="stable")
-    assigned = np.full(len(K) - l, -1)
-    assigned[highest_first[:positives]] = 1
+    """Every SVM that TSVM trains on all rows, if it switches one pair at a time."""
+    solutions: list[Solution] = []
 
-    s, solution, steps = FIRST_SHARE, None, []
-    while True:
-        costs = np.append(np.full(l, C), s * np.where(assigned > 0, C_positive, C_negative))
-        solution = solve_smo(K, np.append(y, assigned), costs, start=solution)
-        pair = misranked_pair(assigned, solution.scores[l:])
-        steps.append(Training(s, solution, pair))
-        if pair:
-            assigned[pair] *= -1
-        elif s < 1:
-            s = min(2 * s, 1)
-        else:
-            return steps
+    def solve_and_keep(K: Floats, y: Ints, C: Floats, **options: Any) -> Solution:
+        # The search would stop each solve early. The textbook's steps need them in full.
+        solutions.append(solve_smo(K, y, C, start=options.get("start")))
+        return solutions[-1]
+
+    trace = train_tsvm(scene.K, scene.y, scene.C, solver=solve_and_keep, max_pairs=1).trace
+    l = scene.l
+    return [
+        Training(step.scale, solution, misranked_pair(solution.y[l:], solution.scores[l:]))
+        for step, solution in zip(trace, solutions[1:])  # The first is the SVM on L alone.
+    ]
 
 
 @dataclass(frozen=True)
@@ -57,6 +52,7 @@ class LloydStep:
 
 
 def lloyd_steps(scene: Scene) -> list[LloydStep]:
+    """The state after every step, from the scene's random centres until no row moves."""
     X, steps = scene.X, list[LloydStep]()
 
     def note(clusters: Ints, centres: Floats, words: str) -> None:

@@ -10,10 +10,10 @@ from matplotlib.figure import Figure
 
 from ...base.arrays import Floats, Ints
 from ...pipeline import Settings, compare
-from ...plots import COLOURS, SHAPES
+from ...plots import COLOURS, SHAPES, tree_layout
 from ...selection.by_hierarchy import HierarchyChoice
+from ...structure import naive_single_linkage
 from ...textbook.kernels import distances, gaussian_kernel
-from ...textbook.linkage import Merge, single_linkage
 from ...textbook.svm import score
 from ..marks import BLUE, ORANGE, Interval, band, crosses, labeled, note, rings, rows
 from .scenes import M, Scene
@@ -43,20 +43,13 @@ def methods(figure: Figure, scene: Scene, _step: int = 0) -> None:
         C=scene.C, width=scene.width, k=scene.k, eta=scene.eta, epsilon=scene.epsilon
     )
     results = compare(L, scene.y, U, list(TITLES), settings)
+    figure.set_layout_engine("constrained")
     panels = figure.subplot_mosaic(
         [
             ["hidden", "svm", "tsvm", "blend"],
             [".", "s3vm-c", "s3vm-p", "s3vm-us"],
             ["vote", *["tree"] * 3],
         ],
-        gridspec_kw={
-            "left": 0.07,
-            "right": 0.99,
-            "bottom": 0.04,
-            "top": 0.95,
-            "hspace": 0.3,
-            "wspace": 0.1,
-        },
     )
     _frame(panels["hidden"], scene, "the hidden labels")
     rows(panels["hidden"], U, scene.hidden, size=4)
@@ -69,7 +62,7 @@ def methods(figure: Figure, scene: Scene, _step: int = 0) -> None:
         rows(panels[method], U, result.labels, size=4)
         rings(panels[method], U[result.labels != result.svm_labels], size=8)
         crosses(panels[method], U[wrong])
-    figure.text(0.06, 0.5, KEY, va="center")
+    figure.text(0.06, 0.55, KEY, va="center")
 
     choice: HierarchyChoice = results["s3vm-us"].details.choices[1]
     _tree_with_B(panels["tree"], scene, choice)
@@ -77,11 +70,12 @@ def methods(figure: Figure, scene: Scene, _step: int = 0) -> None:
 
 
 def _tree_with_B(ax: Axes, scene: Scene, choice: HierarchyChoice) -> None:
-    leaves = _dendrogram(ax, scene, single_linkage(scene.D))[scene.l :]
+    """The dendrogram, with a triangle at each disputed row. It is filled if the row is in B."""
+    leaves = _dendrogram(ax, scene)[scene.l : M]
     ax.plot(*leaves[choice.B].T, "^", color=GREEN, ms=8, label=f"B: {np.sum(choice.B)} rows")
-    doubtful = choice.S & ~choice.B
-    words = f"disputed, but not in B: {np.sum(doubtful)}"
-    ax.plot(*leaves[doubtful].T, "^", color="0.3", mfc="white", ms=8, label=words)
+    undecided = choice.S & ~choice.B
+    words = f"disputed, but not in B: {np.sum(undecided)}"
+    ax.plot(*leaves[undecided].T, "^", color="0.3", mfc="white", ms=8, label=words)
     ax.legend(loc="lower right", bbox_to_anchor=(1, 0.97), ncols=2, frameon=False)
     ax.set_title("S3VM-us's tree", loc="left")
     ax.yaxis.set(label_position="right", ticks=[], label_text="")
@@ -122,7 +116,7 @@ def tsvm_step(figure: Figure, scene: Scene, step: int) -> None:
         words = "no pair is misranked, so this is the end"
     _frame(ax, scene, f"The assigned labels and the band at s = {training.s:.2g}:\n{words}")
 
-    _progress(chart, [each.solution.primal for each in steps], step, "the objective")
+    _chart(chart, [each.solution.primal for each in steps], step, "the objective")
     before = [i for i, each in enumerate(steps) if each.pair]
     heights = [steps[i].solution.primal for i in before]
     chart.plot(before, heights, "v", color=PINK, label=f"a switch follows ({len(before)} in all)")
@@ -130,6 +124,7 @@ def tsvm_step(figure: Figure, scene: Scene, step: int) -> None:
 
 
 def lloyd(figure: Figure, scene: Scene, step: int) -> None:
+    """Draw one step of k-means, beside the spread at every step."""
     steps = lloyd_steps(scene)
     clusters, centres = steps[step].clusters, steps[step].centres
     ax, chart = _two_panels(figure)
@@ -140,15 +135,16 @@ def lloyd(figure: Figure, scene: Scene, step: int) -> None:
     across, up = _limits(scene)
     ax.set(xlim=across, ylim=up, aspect="equal", xticks=[], yticks=[])
     ax.set_title(f"{steps[step].words}.\nThe stars are the centres.")
-    _progress(chart, [each.spread for each in steps], step, "the spread E")
+    _chart(chart, [each.spread for each in steps], step, "the spread E")
 
 
 def merges(figure: Figure, scene: Scene, step: int) -> None:
     """The hops that single linkage has used so far, beside the part of the tree that they make."""
-    tree = single_linkage(scene.D)
-    under, hops = [[row] for row in range(M)], []
+    tree = naive_single_linkage(scene.D)
+    under = [[row] for row in range(M)]  # the rows under each node
+    hops = []  # for each merge, the two closest rows of its clusters
     cluster = np.arange(M)  # the node that each row is under, at this step
-    for node, (left, right, _, _) in enumerate(tree[:step], start=M):
+    for node, (left, right) in enumerate(tree.children[:step], start=M):
         between = scene.D[np.ix_(under[left], under[right])]
         i, j = np.unravel_index(between.argmin(), between.shape)
         hops.append(scene.X[[under[left][i], under[right][j]]])
@@ -158,36 +154,29 @@ def merges(figure: Figure, scene: Scene, step: int) -> None:
     ax, chart = _two_panels(figure)
     _lines(ax, hops[:-1], color="0.5")
     _lines(ax, hops[-1:], color=PINK, linewidth=5)
+    # For each class, the rows whose cluster holds one of its labels.
     meets = [np.isin(cluster, cluster[: scene.l][scene.y == label]) for label in (-1, 1)]
     ax.plot(*scene.X.T, "o", color="0.5", mfc="white", ms=6)
     rows(ax, scene.X, meets[1].astype(int) - meets[0], size=6)
     ax.plot(*scene.X[meets[0] & meets[1]].T, "D", color="0.3", ms=6)
-    words = f"Merge {step} takes a hop of {tree[step - 1][2]:.2f}" if step else "No merge yet"
+    words = f"Merge {step} takes a hop of {tree.heights[step - 1]:.2f}" if step else "No merge yet"
     key = "A row is coloured once it has met\na label, and dark once it has met both classes."
     _frame(ax, scene, f"{words}. {key}")
-    _dendrogram(chart, scene, tree, made=step)
+    _dendrogram(chart, scene, made=step)
 
 
-def _dendrogram(ax: Axes, scene: Scene, tree: Sequence[Merge], made: int = M) -> Floats:
-    """Draw it by steps, faintly past the merges that are `made`. Returns each leaf's point."""
-    under = [[row] for row in range(M)]
-    for left, right, _, _ in tree:
-        under.append(under[left] + under[right])
-    place, height = np.argsort(under[-1]).tolist(), [0] * M + list(range(1, M))
-    forks = []
-    for node, (left, right, _, _) in enumerate(tree, start=M):
-        place.append((place[left] + place[right]) / 2)
-        corners = [(left, left), (left, node), (right, node), (right, right)]
-        forks.append([(place[across], height[up]) for across, up in corners])
+def _dendrogram(ax: Axes, scene: Scene, made: int = M) -> Floats:
+    """Draw it by steps, faintly past the merges that are `made`. Returns each node's point."""
+    nodes, forks = tree_layout(naive_single_linkage(scene.D))
     _lines(ax, forks[made:], color="0.88")
     _lines(ax, forks[:made], color="0.4")
-    leaves = np.column_stack([place[:M], np.zeros(M)])
-    labeled(ax, leaves[: scene.l], scene.y)
+    labeled(ax, nodes[: scene.l], scene.y)
     ax.set(xlim=(-1, M), ylim=(-5, M + 1), xticks=[], ylabel="merge step")
-    return leaves
+    return nodes
 
 
 def _two_panels(figure: Figure) -> Any:
+    """The margins are fixed, so that the panels stay in place from step to step."""
     margins = {"left": 0.01, "right": 0.99, "bottom": 0.12, "top": 0.87, "wspace": 0.18}
     return figure.subplots(1, 2, width_ratios=[3, 2], gridspec_kw=margins)
 
@@ -208,7 +197,8 @@ def _lines(ax: Axes, lines: Any, color: str, linewidth: float = 1) -> None:
     ax.add_collection(LineCollection(lines, colors=color, linewidths=linewidth, zorder=1))
 
 
-def _progress(ax: Axes, values: Sequence[float], step: int, name: str) -> None:
+def _chart(ax: Axes, values: Sequence[float], step: int, name: str) -> None:
+    """A chart of the value at every step, with a line at the present one."""
     ax.plot(values, ".-", color=BLUE)
     ax.axvline(step, color=ORANGE, lw=3, zorder=0)
     ax.set(xlabel="step", title=f"{name}: {values[step]:.4g}")
