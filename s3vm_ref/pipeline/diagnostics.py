@@ -38,16 +38,19 @@ def diagnose(method: Method[Any], problem: Problem, result: Transduction[Any]) -
     found, svm = result.scores.argmax(axis=1), problem.svm_scores.argmax(axis=1)
 
     def cause(svm_too: bool | np.bool_) -> str:
+        """Advice on a sign. `svm_too` says that the plain SVM shows it as well."""
         if isinstance(problem.settings.class_weight, Mapping) and np.ptp(problem.weights) > 0:
             return f"class_weight={problem.settings.class_weight} may be too uneven"
         own_cause = method.likely_cause and method.likely_cause(problem, result)
         return own_cause or (KERNEL_ADVICE if svm_too else shares_advice(problem))
 
-    # No score can differ from another by much more than C times their distance in the kernel.
+    # Sign 1: all labeled rows score alike. No score can differ from another by much more than C
+    # times their distance in the kernel.
     K = problem.geometry.K_to_first(l, slice(l))
     if problem.settings.C * np.max(K[0, 0] + K.diagonal() - 2 * K[0]) < LEAST_SPREAD:
         yield f"the kernel can hardly tell the rows apart. {KERNEL_ADVICE}"
 
+    # Sign 2: the rows form separate groups, and the labels cut across them.
     nearest = nearest_labels(problem)
     clear, nearest_class = _clearly_nearest(nearest), nearest.argmin(axis=1)
     separate = clear.mean() >= MOST_ROWS
@@ -58,6 +61,7 @@ def diagnose(method: Method[Any], problem: Problem, result: Transduction[Any]) -
             f"their group's labels. {cause(np.any(misplaced & (svm != nearest_class)))}"
         )
 
+    # Sign 3: a class is left nearly empty.
     shares = np.array(problem.shares, dtype=float)
     counts, svm_counts = (np.bincount(labels, minlength=len(shares)) for labels in (found, svm))
     expected = u * shares

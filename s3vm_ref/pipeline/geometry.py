@@ -1,7 +1,8 @@
 """What the methods read from the rows, without any label. Each part is made when first asked for.
 
 A matrix of all pairs of rows is most of a method's memory. So the kernel and the graphs are each
-written over the distances that they are made from.
+written over the distances that they are made from. `cached_property` keeps a part in
+`vars(self)`, which therefore shows whether it has been made.
 """
 
 import math
@@ -47,12 +48,11 @@ class Geometry:
     def delta(self) -> float:
         """The mean distance between two rows."""
         if self._kernel_is_given:
-            return default_width(self.distances())
+            return default_width(self.settings.kernel_kind.distances(self.X, self.meter.phase(0.1)))
         if self.X.shape[0] <= self.exact_delta_rows:
             return default_width_of_rows(self.X)
-        return default_width_of_rows(
-            self.X[draw_rows(self.X.shape[0], DELTA_SAMPLE, self.settings.seed)]
-        )
+        sample = draw_rows(self.X.shape[0], DELTA_SAMPLE, self.settings.seed)
+        return default_width_of_rows(self.X[sample])
 
     @cached_property
     def kernel(self) -> Kernel:
@@ -119,6 +119,7 @@ class Geometry:
         return isinstance(self.settings.kernel_kind, Given)
 
     def _kernel_over(self, D: Floats) -> Floats:
+        """The kernel matrix, written over the distances D."""
         K = self.kernel.matrix(self.X, D)
         K.flags.writeable = False
         return K

@@ -6,14 +6,13 @@ from typing import TypeAlias
 import numpy as np
 
 from ..base.arrays import Array, Floats, Ints
-from .contract import Explanation, OneVsRest, Problem, Transduction
+from .contract import Explanation, Method, OneVsRest, Problem, Transduction
 from .multiclass import against_rest, combine
 from .result import Guarding, RuleChoice
 
 Guarded: TypeAlias = Transduction[Guarding[RuleChoice]]
 # A rule's account of its choice: its values for each row, by column name, and a sentence.
 Account: TypeAlias = tuple[Mapping[str, Array], str]
-GUARDED_SOURCES = ("svm", "s3vm")
 
 
 def guard(
@@ -32,10 +31,15 @@ def guard(
     return problem.answer(scores, selected, proposal, details=Guarding(choices))
 
 
-def explained_by(
+def guarded_method(
+    run: Callable[[Problem], Guarded[RuleChoice]],
     account: Callable[[RuleChoice], Account],
-) -> Callable[[Guarded[RuleChoice], Array], Explanation]:
-    """A method's `explain`, from its account of one choice."""
+    columns: tuple[str, ...] = (),
+    *,
+    takes_class_weight: bool = True,
+    sample: int = Method.sample,
+) -> Method[Guarding[RuleChoice]]:
+    """A method that explains itself by its `account` of each choice, which gives these columns."""
 
     def explain(result: Guarded[RuleChoice], names: Array) -> Explanation:
         columns = {"s3vm": names[result.s3vm_labels]}
@@ -53,4 +57,11 @@ def explained_by(
         source = np.where(result.labels != result.svm_labels, "s3vm", "svm")
         return Explanation(source, columns, sentences)
 
-    return explain
+    return Method(
+        run,
+        explain,
+        columns=("s3vm", *columns),
+        sources=("svm", "s3vm"),
+        takes_class_weight=takes_class_weight,
+        sample=sample,
+    )

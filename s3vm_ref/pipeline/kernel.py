@@ -130,7 +130,3 @@ KERNELS: dict[str, type[Kernel]] = {
 def takes_kernel_values(kernel: object) -> bool:
     """Whether this value of the `kernel` option, valid or not, means that rows hold no features."""
     return isinstance(kernel, str) and KERNELS.get(kernel, Kernel).rows_are_values
-
-
-def make_kernel(kernel: str | KernelFunction, degree: int) -> Kernel:
-    return Function(function=kernel) if callable(kernel) else KERNELS[kernel](degree=degree)

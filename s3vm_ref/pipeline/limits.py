@@ -23,7 +23,7 @@ def check_rows(method: str, settings: Settings, labeled: int, unlabeled: int) ->
     if labeled + unlabeled > row_limit(method, settings):
         check_size(labeled + unlabeled, [method], max_rows, otherwise=USE_A_SAMPLE)
     # Whatever the method, the SVM holds the kernel between all the labeled rows.
-    check_size(labeled, [], max_rows, otherwise="label fewer rows")
+    check_size(labeled, methods=[], max_rows=max_rows, otherwise="label fewer rows")
 
 
 def check_size(
@@ -33,7 +33,10 @@ def check_size(
     limit_name: str = "max_rows",
     otherwise: str = "use a sample of the rows",
 ) -> None:
-    """Refuse more than `max_rows` rows, and say what their matrix would take."""
+    """Refuse more than `max_rows` rows, and say what their matrix would take.
+
+    That is left unsaid if `methods` names some, and none of them makes such a matrix.
+    """
     if m <= max_rows:
         return
     rows = f"there are {m:,} rows"

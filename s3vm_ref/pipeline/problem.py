@@ -7,12 +7,12 @@ from functools import cached_property
 
 import numpy as np
 
-from ..base.arrays import Array, Floats, Ints, Mask
+from ..base.arrays import Array, Floats, Ints, Mask, blocks
 from ..base.progress import Progress
 from ..structure.propagation import Propagation, harmonic, smoothed_shares, with_class_mass
 from .geometry import Geometry
 from .multiclass import against_rest, class_scores, positive_classes
-from .one_vs_rest import OneVsRest, baseline_scores
+from .one_vs_rest import OneVsRest
 from .result import Details, Transduction, confidence_of, score_difference
 from .settings import Settings
 
@@ -28,11 +28,9 @@ class Problem:
     @cached_property
     def binaries(self) -> list[OneVsRest]:
         """The two-class problems: one for two classes, or else each class against the rest."""
-        geometry, settings, weights = self.geometry, self.settings, self.weights
+        costs = float(self.settings.C) * self.weights
         return [
-            OneVsRest(
-                geometry, c, against_rest(self.y, c), self.shares[c], settings, weights=weights
-            )
+            OneVsRest(self.geometry, c, against_rest(self.y, c), self.shares[c], costs)
             for c in positive_classes(len(self.classes))
         ]
 
@@ -48,16 +46,23 @@ class Problem:
 
     def binaries_with_progress(self) -> Iterable[tuple[OneVsRest, Progress]]:
         """Each two-class problem, with an equal part of the work that follows the kernel."""
-        _ = self.geometry.K
+        _ = self.geometry.K  # It is made now, so that its phase of the progress comes first.
         return zip(self.binaries, self.geometry.meter.phases(len(self.binaries)))
 
     @cached_property
     def svm_scores(self) -> Floats:
         """The baseline's score for each unlabeled row and class."""
-        return class_scores(baseline_scores(self.binaries))
+        l, m = len(self.y), self.geometry.X.shape[0]
+        f = np.empty((len(self.binaries), m))
+        # The two-class problems share one pass over the kernel, a block of rows at a time.
+        for rows in blocks(m, l, entries=2**20):
+            K = self.geometry.K_to_first(l, rows)
+            f[:, rows] = [binary.baseline.score(K) for binary in self.binaries]
+        return class_scores(list(f[:, l:]))
 
     @cached_property
     def tsvm_scores(self) -> Floats:
+        """TSVM's score for each unlabeled row and class, at the expected shares."""
         fits = [
             binary.tsvm(binary.ratio, progress)
             for binary, progress in self.binaries_with_progress()
@@ -78,6 +83,7 @@ class Problem:
         return spread if self.asked_shares is None else with_class_mass(spread, self.asked_shares)
 
     def propagate(self, W: Floats) -> Propagation:
+        """Equation 1 on the weights W, which it overwrites."""
         F_l = np.eye(len(self.classes))[self.y]
         return harmonic(W, self.classes, F_l, self.geometry.meter.phase(0.6))
 

@@ -11,7 +11,7 @@ from ..base.validation import check_choice, check_count, check_positive, check_r
 from ..svm.dual import Solver
 from ..svm.smo import smo
 from ..svm.solvers import qp
-from .kernel import KERNELS, Kernel, KernelFunction, make_kernel
+from .kernel import KERNELS, Function, Kernel, KernelFunction
 
 SOLVERS: dict[str, Solver] = {"smo": smo, "cvxopt": qp}
 MAX_ROWS = 30_000  # of an m x m matrix, unless `max_rows` is given. It then takes 7.2 GB.
@@ -58,7 +58,9 @@ class Settings:
     @property
     def kernel_kind(self) -> Kernel:
         """The kernel, before the distances have given it its width."""
-        return make_kernel(self.kernel, self.degree)
+        if callable(self.kernel):
+            return Function(function=self.kernel)
+        return KERNELS[self.kernel](degree=self.degree)
 
     def class_weights(self, classes: Array, y: Ints) -> Floats:
         """How much a row of each class counts. y holds each label's position in `classes`."""

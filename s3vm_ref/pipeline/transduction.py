@@ -179,6 +179,7 @@ def make_problem(
     settings: Settings,
     progress: Progress | None,
 ) -> Problem:
+    """What these methods are given, on checked arguments. X holds the labeled rows first."""
     given = settings.class_shares
     amounts = np.bincount(y).tolist() if given is None else _by_class(given, classes.tolist())
     shares = [Fraction(amount) / sum(amounts) for amount in amounts]

@@ -14,7 +14,8 @@ from development import LARGE, all_rows_of
 from sklearn.datasets import make_classification
 
 from s3vm_ref import induce, transduce
-from s3vm_ref.pipeline import METHODS, size_of
+from s3vm_ref.pipeline import METHODS
+from s3vm_ref.pipeline.transduction import size_of
 
 LABELS_A_CLASS = 5
 

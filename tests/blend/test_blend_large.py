@@ -11,7 +11,8 @@ from sklearn.metrics.pairwise import rbf_kernel
 from s3vm_ref import induce, transduce
 from s3vm_ref.blend import sizes
 from s3vm_ref.blend.sizes import EXACT_ROWS
-from s3vm_ref.pipeline import METHODS, size_of
+from s3vm_ref.pipeline import METHODS
+from s3vm_ref.pipeline.transduction import size_of
 
 pytestmark = pytest.mark.filterwarnings("ignore::s3vm_ref.DoubtWarning")
 X, TRUTH = make_moons(EXACT_ROWS + 600, noise=0.08, random_state=1)

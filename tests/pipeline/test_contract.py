@@ -13,8 +13,9 @@ from sklearn.svm import SVC
 
 from s3vm_ref import transduce
 from s3vm_ref.base.progress import Meter
-from s3vm_ref.pipeline import METHODS, Settings, row_limit
+from s3vm_ref.pipeline import METHODS, Settings, geometry
 from s3vm_ref.pipeline.geometry import Geometry
+from s3vm_ref.pipeline.limits import row_limit
 from s3vm_ref.pipeline.transduction import make_problem
 
 from ..helpers import real_rows
@@ -124,3 +125,10 @@ def test_a_lack_of_memory_says_what_the_run_takes_and_names_sample(monkeypatch):
     monkeypatch.setattr(Geometry, "distances", fail)
     with pytest.raises(MemoryError, match=r"s3vm-us on 20,000 rows takes about 3\.2 GB.*`sample`"):
         transduce([[0], [1]], [0, 1], np.zeros((19_998, 1)))
+
+
+def test_delta_of_a_given_kernel_is_averaged_once(monkeypatch):
+    means = []
+    monkeypatch.setattr(geometry, "default_width", lambda D: means.append(D.mean()) or 1.0)
+    assert Geometry(X @ X.T, Settings("precomputed"), Meter(None)).delta == 1.0
+    assert len(means) == 1

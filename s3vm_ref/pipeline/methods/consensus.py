@@ -5,8 +5,8 @@ import numpy as np
 from ...base.arrays import Floats, Ints, exact, sign
 from ...base.progress import Meter, Progress
 from ...selection.by_consensus import ConsensusChoice, by_consensus, quorum, ratio_quantiles
-from ..contract import Method, OneVsRest, Problem
-from ..guard import GUARDED_SOURCES, Account, Guarded, explained_by, guard
+from ..contract import OneVsRest, Problem
+from ..guard import Account, Guarded, guard, guarded_method
 from ..multiclass import class_scores
 
 
@@ -23,7 +23,7 @@ def run(problem: Problem) -> Guarded[ConsensusChoice]:
         enough = quorum(len(ranked))
         # That many TSVMs score a row at least `floor`, and that many at most `ceiling`.
         floor, ceiling = ranked[-enough], ranked[enough - 1]
-        return binary.svm.clip(floor, ceiling)
+        return problem.svm_scores[:, binary.positive].clip(floor, ceiling)
 
     def rule(binary: OneVsRest, y_svm: Ints, y_s3vm: Ints) -> ConsensusChoice:
         return by_consensus(y_svm, sign(f[binary.positive]), binary.y, tree, epsilon)
@@ -34,7 +34,8 @@ def run(problem: Problem) -> Guarded[ConsensusChoice]:
 def _tsvms(binary: OneVsRest, progress: Progress) -> Floats:
     """5 x m: TSVM's scores at the expected class ratio, and at four that are also plausible."""
     # Shares that the caller knows are as sure as if they were counted on all the rows.
-    counted = len(binary.y if binary.settings.class_shares is None else binary.geometry.K)
+    geometry = binary.geometry
+    counted = len(binary.y) if geometry.settings.class_shares is None else len(geometry.K)
     plausible = ratio_quantiles(float(binary.ratio * counted), float((1 - binary.ratio) * counted))
     ratios = [binary.ratio, *map(exact, plausible)]
     phases = Meter(progress).phases(len(ratios))
@@ -52,11 +53,4 @@ def account(choice: ConsensusChoice) -> Account:
     return {"against": choice.against, "t": choice.t}, sentence
 
 
-METHOD = Method(
-    run,
-    explained_by(account),
-    sample=1000,
-    columns=("s3vm", "against", "t"),
-    sources=GUARDED_SOURCES,
-    takes_class_weight=True,
-)
+METHOD = guarded_method(run, account, columns=("against", "t"), sample=1000)

@@ -3,8 +3,8 @@
 import numpy as np
 
 from ...selection.by_clusters import ClusterChoice, by_clusters
-from ..contract import Method, Problem
-from ..guard import GUARDED_SOURCES, Account, Guarded, explained_by, guard
+from ..contract import Problem
+from ..guard import Account, Guarded, guard, guarded_method
 
 SUMS = ("lb_svm", "lb_s3vm", "cf_svm", "cf_s3vm")  # Algorithm 1's, for each cluster
 
@@ -25,10 +25,4 @@ def account(choice: ClusterChoice) -> Account:
     return {"cluster": choice.clusters, **by_row}, sentence
 
 
-METHOD = Method(
-    run,
-    explained_by(account),
-    columns=("s3vm", "cluster", *SUMS),
-    sources=GUARDED_SOURCES,
-    takes_class_weight=True,
-)
+METHOD = guarded_method(run, account, columns=("cluster", *SUMS))

@@ -5,8 +5,8 @@ import numpy as np
 from ...base.arrays import Ints
 from ...selection.by_propagation import PropagationChoice, by_propagation
 from ...structure.propagation import Propagation
-from ..contract import Method, OneVsRest, Problem
-from ..guard import GUARDED_SOURCES, Account, Guarded, explained_by, guard
+from ..contract import OneVsRest, Problem
+from ..guard import Account, Guarded, guard, guarded_method
 
 
 def run(problem: Problem) -> Guarded[PropagationChoice]:
@@ -29,10 +29,4 @@ def account(choice: PropagationChoice) -> Account:
     )
 
 
-METHOD = Method(
-    run,
-    explained_by(account),
-    columns=("s3vm", "h"),
-    sources=GUARDED_SOURCES,
-    takes_class_weight=True,
-)
+METHOD = guarded_method(run, account, columns=("h",))

@@ -1,8 +1,8 @@
 """S3VM-us: TSVM, guarded by a dendrogram."""
 
 from ...selection.by_hierarchy import HierarchyChoice, by_hierarchy
-from ..contract import Method, Problem
-from ..guard import GUARDED_SOURCES, Account, Guarded, explained_by, guard
+from ..contract import Problem
+from ..guard import Account, Guarded, guard, guarded_method
 
 
 def run(problem: Problem) -> Guarded[HierarchyChoice]:
@@ -25,10 +25,4 @@ def account(choice: HierarchyChoice) -> Account:
     )
 
 
-METHOD = Method(
-    run,
-    explained_by(account),
-    columns=("s3vm", "p", "n", "t"),
-    sources=GUARDED_SOURCES,
-    takes_class_weight=True,
-)
+METHOD = guarded_method(run, account, columns=("p", "n", "t"))

@@ -3,8 +3,8 @@
 from ...base.arrays import sign
 from ...selection.by_worst_case import WorstCaseChoice, by_worst_case
 from ...svm.separators import Search, separators
-from ..contract import Method, Problem
-from ..guard import GUARDED_SOURCES, Account, Guarded, explained_by, guard
+from ..contract import Problem
+from ..guard import Account, Guarded, guard, guarded_method
 from ..multiclass import class_scores
 from ..settings import SOLVERS
 
@@ -12,9 +12,10 @@ from ..settings import SOLVERS
 def run(problem: Problem) -> Guarded[WorstCaseChoice]:
     K, solver = problem.geometry.K, SOLVERS[problem.settings.solver]
     search = Search(seed=problem.settings.seed)
+    svm_signs = sign(problem.svm_scores)  # a column for each class against the rest
     found = {
         binary.positive: separators(
-            K, binary.y, sign(binary.svm), binary.ratio, search, solver, progress
+            K, binary.y, svm_signs[:, binary.positive], binary.ratio, search, solver, progress
         )
         for binary, progress in problem.binaries_with_progress()
     }
@@ -37,10 +38,6 @@ def account(choice: WorstCaseChoice) -> Account:
     return {"against": choice.against, "relaxed": relaxed}, sentence
 
 
-METHOD = Method(
-    run,
-    explained_by(account),
-    sample=1000,
-    columns=("s3vm", "against", "relaxed"),
-    sources=GUARDED_SOURCES,
+METHOD = guarded_method(
+    run, account, columns=("against", "relaxed"), takes_class_weight=False, sample=1000
 )

@@ -3,8 +3,8 @@
 import numpy as np
 
 from ...selection.choice import Choice
-from ..contract import Method, Problem
-from ..guard import GUARDED_SOURCES, Guarded, explained_by
+from ..contract import Problem
+from ..guard import Guarded, guarded_method
 from ..result import Guarding
 
 
@@ -14,10 +14,5 @@ def run(problem: Problem) -> Guarded[Choice]:
     return problem.answer(scores, every_row, proposal=scores, details=Guarding(choices={}))
 
 
-METHOD = Method(
-    run,
-    explained_by(lambda choice: ({}, "")),  # No rule chose, so there is nothing to account for.
-    columns=("s3vm",),
-    sources=GUARDED_SOURCES,
-    takes_class_weight=True,
-)
+# No rule chose, so there is nothing to account for.
+METHOD = guarded_method(run, account=lambda choice: ({}, ""))
