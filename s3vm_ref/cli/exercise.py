@@ -23,13 +23,9 @@ def add_flags(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     exercise = EXERCISES[args.exercise]
     if args.solution:
-        module, source, task = (
-            f"solved_{exercise.stem}",
-            solution(exercise),
-            "Change it as you like",
-        )
+        module, source = f"solved_{exercise.stem}", solution(exercise)
     else:
-        module, source, task = f"my_{exercise.stem}", starter(exercise), "Complete it"
+        module, source = f"my_{exercise.stem}", starter(exercise)
     command = f"s3vm-ref grade {exercise.name} {module}.py"
     if args.solution and exercise.component:
         command = _check_command(exercise, module)
@@ -38,6 +34,7 @@ def run(args: Namespace) -> int:
         raise ValueError(
             f"{module}.py exists, and is left as it is. For a new copy, rename or delete it"
         )
+    task = "Change it as you like" if args.solution else "Complete it"
     print(f"Wrote {module}.py. {task}, and grade it with:\n{command}")
     return 0
 

@@ -37,8 +37,7 @@ def run(args: Namespace) -> int:
 
     check_count("--cases", args.cases)
     check_positive("--timeout", args.timeout)
-    if args.seed < 0:
-        raise ValueError("--seed must be 0 or more")
+    check_count("--seed", args.seed, least=0)
     paths = [path for pattern in args.files for path in _matches(pattern)]
     if not any(map(os.path.exists, paths)):
         raise ValueError(f"there is no file or folder {paths[0]}")

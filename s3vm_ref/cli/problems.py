@@ -10,6 +10,7 @@ from .course import write_into
 from .terminal import DEFAULT
 
 PURPOSE = "set each student problems to work by hand, with a key for the teacher"
+# Windows takes a file such as con.md for a device.
 _WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|(com|lpt)[0-9¹²³]) *\.", re.IGNORECASE)
 
 

@@ -11,6 +11,7 @@ import numpy as np
 Values: TypeAlias = Mapping[str, Any]
 
 WORKED_EXAMPLE = "the worked example"
+ODD_INPUTS = "odd inputs"
 CASES = 300  # the number of odd inputs, as in `s3vm-ref check`
 
 
@@ -20,7 +21,7 @@ class Example:
 
     story: str  # what the input is
     arguments: Mapping[str, Any]  # in the order of the function's parameters
-    working: str  # how the right answer comes about
+    working: str = ""  # how the right answer comes about
 
 
 @dataclass(frozen=True)
@@ -66,6 +67,10 @@ class Exercise:
             main.function, main.read, [self.worked_example], WORKED_EXAMPLE, main.shown_only
         )
         return [part for part in (first, *self.helpers, main) if part.examples]
+
+    @property
+    def part_names(self) -> list[str]:
+        return [*(part.name for part in self.parts), ODD_INPUTS]
 
     @property
     def function(self) -> str:

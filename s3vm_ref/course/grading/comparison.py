@@ -27,6 +27,7 @@ class Comparison:
 
 
 def compare(part: Part, arguments: Mapping[str, Any], yours: Any, right: Any) -> Comparison:
+    """`yours` and `right` are what two versions of the part's function returned."""
     right_values = _values(part, arguments, right)
     try:
         your_values = _values(part, arguments, yours)

@@ -70,6 +70,7 @@ def explain_values(
         lines.append(_fill(f"The working: {example.working}"))
     lines += [_fill(f"One way to get your answer: {words}.") for words in mistakes]
 
+    # The summary has only the first value that was shown in full.
     first = next(name for name in comparison.yours if name in [*comparison.wrong, *part.shown_only])
     yours, right = (
         _one_line(_tidy(values[first])) for values in (comparison.yours, comparison.right)
@@ -105,6 +106,7 @@ def _resemblance(yours: Any, right: Any) -> str:
         return ""
     if close(yours, right**2):
         return "It is the square of the right one."
+    # The multiple and the shift that fit best, by least squares.
     factor, shift = np.sum(yours * right) / np.sum(right**2), np.mean(yours - right)
     if factor > 0 and close(yours, factor * right):
         return f"It is {factor:.3g} times the right one."
@@ -121,6 +123,7 @@ def _tidy(value: Any) -> Any:
 
 
 def _show(value: Any) -> str:
+    """An argument or an answer as text, cut short if it is long."""
     if isinstance(value, tuple):
         return f"({', '.join(map(_one_line, value))})"
     if isinstance(value, float):

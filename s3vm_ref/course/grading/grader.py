@@ -3,12 +3,12 @@
 from pathlib import Path
 from typing import Any
 
-from ..exercises.definition import CASES, WORKED_EXAMPLE, Exercise
+from ..exercises.definition import CASES, ODD_INPUTS, WORKED_EXAMPLE, Exercise
 from ..sources import solution
 from .feedback import explain_error
 from .grades import Fault, Grade
 from .handins import HandIn, read_hand_in
-from .odd_inputs import ODD_INPUTS, try_odd_inputs
+from .odd_inputs import try_odd_inputs
 from .parts import try_part
 from .student_process import SECONDS, StudentProcess
 from .worker import Reply
@@ -16,11 +16,8 @@ from .worker import Reply
 LOADING = "loading the code"
 
 
-def _part_names(exercise: Exercise) -> list[str]:
-    return [*(part.name for part in exercise.parts), ODD_INPUTS]
-
-
 def grade_path(exercise: Exercise, path: Path, seed: int, cases: int, seconds: float) -> Grade:
+    """A file that cannot be read gets a grade too, so that it stops nobody else's."""
     try:
         hand_in = read_hand_in(path, exercise)
     except ValueError as error:
@@ -29,12 +26,13 @@ def grade_path(exercise: Exercise, path: Path, seed: int, cases: int, seconds: f
 
 
 def _not_loaded(exercise: Exercise, reply: Reply) -> Grade:
-    return Grade(_part_names(exercise), [], [explain_error(LOADING, reply)])
+    return Grade(exercise.part_names, [], [explain_error(LOADING, reply)])
 
 
 def grade(
     exercise: Exercise, hand_in: HandIn, seed: int = 0, cases: int = CASES, seconds: float = SECONDS
 ) -> Grade:
+    """`seed` and `cases` are those of the odd inputs, and `seconds` is the limit for one call."""
     textbook: dict[str, Any] = {}
     exec(solution(exercise), textbook)
     student = StudentProcess(exercise, hand_in, seconds)
@@ -60,4 +58,4 @@ def grade(
                 passed.append(ODD_INPUTS)
     finally:
         student.stop()
-    return Grade(_part_names(exercise), passed, faults)
+    return Grade(exercise.part_names, passed, faults)

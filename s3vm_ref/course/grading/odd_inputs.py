@@ -8,14 +8,12 @@ from typing import Any
 import numpy as np
 
 from ... import testing
-from ..exercises.definition import Example, Exercise
+from ..exercises.definition import ODD_INPUTS, Example, Exercise
 from .feedback import explain_error, explain_odd_input
 from .grades import Fault
 from .parts import try_part
 from .student_process import StudentProcess
 from .worker import Reply
-
-ODD_INPUTS = "odd inputs"
 
 
 class _NoAnswer(BaseException):
@@ -28,18 +26,19 @@ class _NoAnswer(BaseException):
 def try_odd_inputs(
     exercise: Exercise, student: StudentProcess, right: Callable[..., Any], seed: int, cases: int
 ) -> Fault | None:
+    """The fault on the smallest input found that goes wrong. `right` is the textbook's answer."""
     if exercise.draw is not None:
         generator = np.random.default_rng(seed)
         drawn = (exercise.draw(generator) for _ in range(cases))
-        examples = [Example("A random input.", arguments, "") for arguments in drawn]
+        examples = [Example("A random input.", arguments) for arguments in drawn]
         examples.sort(key=lambda example: sum(map(np.size, example.arguments.values())))
         part = replace(exercise.parts[0], examples=examples, title=ODD_INPUTS)
-        return try_part(part, student, right, [])
+        return try_part(part, student, right, borrowed=[])
 
     try:
         failure = _check(exercise, student, seed=seed, cases=cases)
     except _NoAnswer as stop:
-        example = Example("An odd input.", stop.arguments, "")
+        example = Example("An odd input.", stop.arguments)
         return explain_error(ODD_INPUTS, stop.reply, exercise.function, example)
     if failure is None:
         return None
@@ -47,7 +46,7 @@ def try_odd_inputs(
     arguments = dict(zip(exercise.worked_example.arguments, failure.case.values()))
     reply = student.call(exercise.function, list(arguments.values()))
     if reply.error:
-        example = Example("The smallest input found.", arguments, "")
+        example = Example("The smallest input found.", arguments)
         return explain_error(ODD_INPUTS, reply, exercise.function, example)
     hints = [*exercise.hints(**arguments), *_suspects(exercise, student, failure.case)]
     return explain_odd_input(ODD_INPUTS, failure.invariant.name, str(failure), hints, reply.printed)
@@ -81,6 +80,6 @@ def _suspects(exercise: Exercise, student: StudentProcess, case: Mapping[str, An
     for name in (part.function for part in exercise.parts if part.function != exercise.function):
         student.stop()  # A new process has all the student's own functions again.
         with suppress(_NoAnswer, ValueError):  # It is only a hint, and the grade stands without it.
-            if _check(exercise, student, [name], data=case) is None:
+            if _check(exercise, student, borrowed=[name], data=case) is None:
                 return [f"With the textbook's {name} in place of yours, this input passes."]
     return []

@@ -18,7 +18,9 @@ WORKER = f"import sys; sys.path[:] = sys.argv[1:]; from {serve.__module__} impor
 
 
 class StudentProcess:
-    def __init__(self, exercise: Exercise, hand_in: HandIn, seconds: float = SECONDS) -> None:
+    """It runs `worker.serve`. After a crash or a call that took too long, it is started again."""
+
+    def __init__(self, exercise: Exercise, hand_in: HandIn, seconds: float) -> None:
         self.exercise, self.hand_in, self.seconds = exercise, hand_in, seconds
         self._process: Process | None = None
 

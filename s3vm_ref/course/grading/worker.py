@@ -102,13 +102,17 @@ def _hide_the_library(allowed: Sequence[tuple[str, str]]) -> None:
     def refuse(name: str) -> None:
         raise ImportError(f"{name} is the library's work. You may import only {names}")
 
-    class Shelf(ModuleType):
+    class StandIn(ModuleType):
+        """A module that refuses any name which we have not put in it."""
+
         def __getattr__(self, name: str) -> None:  # Python asks this only for a missing name.
             if name.startswith("__"):
                 raise AttributeError(name)
             refuse(f"{self.__name__}.{name}")
 
     class Finder:
+        """Python asks this first, for each module that is not loaded yet."""
+
         def find_spec(self, name: str, *_: object) -> None:
             # `exercise --solution` writes the library's answers to files named solved_*.py.
             if name.startswith(("s3vm_ref.", "solved_")):
@@ -117,23 +121,18 @@ def _hide_the_library(allowed: Sequence[tuple[str, str]]) -> None:
     for name in [name for name in sys.modules if name.split(".")[0] == "s3vm_ref"]:
         if name != __name__:  # A Reply cannot be pickled without this module.
             del sys.modules[name]
-    for name in ["s3vm_ref", *sorted({"s3vm_ref.textbook", *_with_packages(allowed)})]:
-        shelf = sys.modules[name] = Shelf(name)
-        shelf.__path__ = []
+    for name in ["s3vm_ref", "s3vm_ref.textbook", *{module for module, _ in allowed}]:
+        stand_in = sys.modules[name] = StandIn(name)
+        stand_in.__path__ = []  # This makes it a package.
         package, _, last = name.rpartition(".")
         if package:
-            setattr(sys.modules[package], last, shelf)
+            setattr(sys.modules[package], last, stand_in)
     for (module, name), value in values.items():
         setattr(sys.modules[module], name, value)
     sys.meta_path.insert(0, Finder())
 
 
-def _with_packages(allowed: Sequence[tuple[str, str]]) -> list[str]:
-    """Each allowed name's module, and the package that holds it."""
-    return [name for module, _ in allowed for name in (module, module.rpartition(".")[0])]
-
-
-class _LastWords(io.StringIO):
+class _Tail(io.StringIO):
     """Keeps only the end of what is printed, since a loop may print for ever."""
 
     text = ""
@@ -144,7 +143,8 @@ class _LastWords(io.StringIO):
 
 
 def _attempt(action: Callable[[], Any], hand_in: HandIn) -> Reply:
-    output = sys.stdout = sys.stderr = _LastWords()
+    """Run some of the student's code, and keep what it returns or raises, and what it prints."""
+    output = sys.stdout = sys.stderr = _Tail()
     try:
         return Reply(action(), printed=output.text)
     except SyntaxError as error:  # No line has run, so nothing was printed.
