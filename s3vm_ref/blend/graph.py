@@ -6,6 +6,7 @@ sample: each takes its values from its nearest nodes.
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -44,15 +45,18 @@ def different_rows(X: Rows, l: int, seed: int) -> tuple[Ints, Ints]:
     _, firsts, kinds = np.unique(sums, return_index=True, return_inverse=True)
     # The graph takes the first of them, so the unlabeled ones come in a random order.
     lots = np.random.default_rng(seed).random(X.shape[0])
+    # A labeled row's key is negative, and so comes before every lot.
     order = np.argsort(np.where(firsts < l, firsts - l, lots[firsts]))
     return firsts[order], np.argsort(order)[kinds]
 
 
 def graph_of_distances(D: Floats, numbers: Ints) -> Graph:
     """Exactly, from all the distances between the different rows."""
-    n, nodes = len(D), np.arange(len(D))
-    edges, none = exact_neighbours(D, NEIGHBOURS, MOST_TIES), np.empty((0, NEIGHBOURS), int)
-    return Graph(n, numbers, default_width(D), edges, lambda: _chain(D, nodes), none, none * 0.0)
+    n, edges = len(D), exact_neighbours(D, NEIGHBOURS, MOST_TIES)
+    bridges = partial(_chain, D, nodes=np.arange(n))
+    no_rows = (0, NEIGHBOURS)  # Every row is a node, so none is out of sample.
+    nearest_nodes, to_nearest = np.empty(no_rows, dtype=np.int64), np.empty(no_rows)
+    return Graph(n, numbers, default_width(D), edges, bridges, nearest_nodes, to_nearest)
 
 
 def graph_of_rows(Z: Floats, numbers: Ints, l: int, progress: Progress = unreported) -> Graph:

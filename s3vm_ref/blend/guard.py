@@ -78,11 +78,11 @@ def by_evidence(
     # Step 2: average the models, each in proportion to its evidence. The best class is proposed.
     # Step 3: see how much the models differ on that class's lead over the SVM's.
     F, spread = np.empty((u, c)), np.empty(u)
-    for block, each in models.predictions(meter.phase(1)):
-        each += mean
-        F[block] = np.tensordot(models.w, each, axes=1)
-        own = np.arange(each.shape[1])
-        leads = each[:, own, F[block].argmax(axis=1)] - each[:, own, svm[block]]
+    for block, by_model in models.predictions(meter.phase(1)):
+        by_model += mean
+        F[block] = np.tensordot(models.w, by_model, axes=1)
+        own = np.arange(by_model.shape[1])
+        leads = by_model[:, own, F[block].argmax(axis=1)] - by_model[:, own, svm[block]]
         spread[block] = np.sqrt(models.w @ (leads - models.w @ leads) ** 2)
     left_out = indicators - models.left_out_errors()
     share = _likely_shares(expected, F)

@@ -15,7 +15,7 @@ from ..textbook.beyond.blend import NOISES
 from .cholesky import Cholesky
 from .six_kernels import Kernels
 
-KERNEL_COUNT = 6
+KERNEL_COUNT = 6  # at most. It only scales the progress.
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,6 @@ from typing import Any, TypeAlias
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.transforms import ScaledTranslation
 from numpy.typing import ArrayLike
 
@@ -16,11 +15,11 @@ Interval: TypeAlias = tuple[float, float]
 Score: TypeAlias = Callable[[Floats], Floats]  # of each of some points
 
 BLUE, ORANGE = COLOURS[:2]
-SCORES = LinearSegmentedColormap.from_list("scores", [BLUE, "white", ORANGE])
 GRID = 120  # points along each side of a panel, which makes a boundary look smooth
 
 
 def rows(ax: Axes, X: ArrayLike, labels: ArrayLike, size: float = 5, **style: Any) -> None:
+    """A blue circle for each row that has -1, and an orange square for each that has +1."""
     X, labels = np.asarray(X), np.asarray(labels)
     for label, colour, shape in zip((-1, 1), COLOURS, SHAPES):
         ax.plot(*X[labels == label].T, shape, color=colour, ms=size, **style)
@@ -41,6 +40,7 @@ def crosses(ax: Axes, X: Floats) -> None:
 
 
 def note(ax: Axes, text: str, point: Any, offset: Interval = (0, 12), **style: Any) -> None:
+    """Text beside a point of the plot. The offset is in typographic points."""
     style = {"ha": "center", "va": "center"} | style
     ax.annotate(text, point, xytext=offset, textcoords="offset points", **style)
 

@@ -1,11 +1,11 @@
 """The pictures of the SVM and TSVM."""
 
 import numpy as np
+from matplotlib.colors import LinearSegmentedColormap
 
 from s3vm_ref.course.marks import (
     BLUE,
     ORANGE,
-    SCORES,
     band,
     crosses,
     labeled,
@@ -19,6 +19,8 @@ from s3vm_ref.textbook import tsvm as transductive
 from s3vm_ref.textbook.kernels import distances, gaussian_kernel, mean_distance
 from s3vm_ref.textbook.methods import C
 from s3vm_ref.textbook.svm import score, sign, svm
+
+SCORES = LinearSegmentedColormap.from_list("scores", [BLUE, "white", ORANGE])
 
 
 def linear_score(X, y, alpha, b):

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import ipywidgets as widgets
+from ipywidgets import FloatLogSlider, FloatSlider, IntSlider
 from matplotlib.figure import Figure
 
 from ...plots import COLOURS
@@ -19,13 +20,13 @@ from .steps import lloyd_steps, tsvm_steps
 class View:
     draw: Callable[[Figure, Scene, int], None]
     settings: Sequence[str]  # the sliders that it depends on
-    last_step: Callable[[Scene], int]
+    last_step: Callable[[Scene], int] = lambda _: 0
     inches: tuple[float, float] = (10, 4.4)
 
 
 VIEWS = {
     "the methods": View(
-        views.methods, ["C", "relative_width", "epsilon", "eta", "k"], lambda _: 0, (10, 5.8)
+        views.methods, ["C", "relative_width", "epsilon", "eta", "k"], inches=(10, 5.8)
     ),
     "TSVM's switches": View(
         views.tsvm_step, ["C", "relative_width"], lambda scene: len(tsvm_steps(scene)) - 1
@@ -35,9 +36,9 @@ VIEWS = {
 }
 
 
-def _slider(kind: Any, description: str, value: float, low: float, high: float, **more: Any) -> Any:
+def _slider(kind: Any, description: str, value: float, **limits: Any) -> Any:
     """It answers when it is let go. A picture for each value on the way would fall behind."""
-    return kind(value, min=low, max=high, description=description, continuous_update=False, **more)
+    return kind(value, description=description, continuous_update=False, **limits)
 
 
 class Playground:
@@ -46,26 +47,25 @@ class Playground:
     def __init__(self) -> None:
         self.view = widgets.ToggleButtons(options=list(VIEWS))
         self.data = widgets.Dropdown(options=list(DATA), description="data")
-        self.positives = _slider(widgets.IntSlider, "labeled +1", 2, 1, 10)
-        self.negatives = _slider(widgets.IntSlider, "labeled -1", 2, 1, 10)
+        self.positives = _slider(IntSlider, "labeled +1", 2, min=1, max=10)
+        self.negatives = _slider(IntSlider, "labeled -1", 2, min=1, max=10)
         # The first picture is one in which TSVM has much to mend.
-        self.draw = _slider(widgets.IntSlider, "draw", 5, 0, 20)
+        self.draw = _slider(IntSlider, "draw", 5, min=0, max=20)
         self.labeled = widgets.Text(description="their rows", continuous_update=False)
+        # The limits of a logarithmic slider are exponents.
         self.settings = {
-            "C": _slider(widgets.FloatLogSlider, "C", Scene.C, -1, 2, step=0.25),
+            "C": _slider(FloatLogSlider, "C", Scene.C, min=-1, max=2, step=0.25),
             "relative_width": _slider(
-                widgets.FloatLogSlider, "width / δ", Scene.relative_width, -3, 2, base=2, step=0.25
+                FloatLogSlider, "width / δ", Scene.relative_width, min=-3, max=2, base=2, step=0.25
             ),
-            "epsilon": _slider(widgets.FloatSlider, "ε", Scene.epsilon, 0, 1, step=0.01),
-            "eta": _slider(widgets.FloatSlider, "η", Scene.eta, 0, 1, step=0.01),
-            "k": _slider(widgets.IntSlider, "k", Scene.k, 2, len(COLOURS)),
-            "seed": _slider(widgets.IntSlider, "start", Scene.seed, 0, 20),
+            "epsilon": _slider(FloatSlider, "ε", Scene.epsilon, min=0, max=1, step=0.01),
+            "eta": _slider(FloatSlider, "η", Scene.eta, min=0, max=1, step=0.01),
+            "k": _slider(IntSlider, "k", Scene.k, min=2, max=len(COLOURS)),
+            "seed": _slider(IntSlider, "start", Scene.seed, min=0, max=20),
         }
-        self.step = _slider(widgets.IntSlider, "step", 0, 0, 0)
-        self.back, self.next = (
-            widgets.Button(description="Back"),
-            widgets.Button(description="Next"),
-        )
+        self.step = _slider(IntSlider, "step", 0, min=0, max=0)
+        self.back = widgets.Button(description="Back")
+        self.next = widgets.Button(description="Next")
         self.message, self.picture = widgets.HTML(), widgets.Image(layout={"max_width": "1000px"})
 
         choosers = [self.data, self.positives, self.negatives, self.draw]

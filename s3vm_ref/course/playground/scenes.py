@@ -14,21 +14,20 @@ M = 2 * HALF
 
 
 def _data_sets() -> dict[str, tuple[Floats, Ints]]:
-    """The rows and their true labels."""
+    """The rows and their true labels. The numbers only set the shapes."""
     generator = np.random.default_rng(0)
     group = np.repeat([1, -1], HALF)
     along = np.tile(np.linspace(-1, 1, HALF), 2)
     angle = along * np.pi / 2
     jitter = generator.normal(0, 0.03, (M, 2))  # so that no two hops are equally long
     cloud = generator.normal(0, 1, (M, 2))
-    cloud = cloud[np.lexsort((cloud[:, 0], -group))]
+    cloud = cloud[np.lexsort((cloud[:, 0], -group))]  # each group from left to right
 
     moons = np.c_[np.sin(angle) - group / 2, group * (np.cos(angle) - 0.25)] + jitter
     strips = np.c_[np.tan(1.1 * along), 0.8 * group] + jitter
     bridged = strips.copy()
-    bridged[[0, 1, 2, 30, 31, 32]] = np.c_[
-        np.full(6, -1.15), [0.1, 0.33, 0.56, -0.12, -0.35, -0.57]
-    ]
+    ends = [0, 1, 2, HALF, HALF + 1, HALF + 2]  # The three leftmost rows of each strip join them.
+    bridged[ends] = [(-1.15, height) for height in (0.1, 0.33, 0.56, -0.12, -0.35, -0.57)]
     return {
         "two strips": (strips, group),
         "two moons": (moons, group),

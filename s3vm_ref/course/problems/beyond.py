@@ -13,6 +13,7 @@ RISK = 0.05  # as in the audit's chapter
 
 
 def evidence(random: Random) -> HandProblem | None:
+    """Regress two labels with each of two kernels, and weigh the two scores by their evidence."""
     noise = random.choice([0.5, 1, 2])
     # Each kernel's three entries off the diagonal, in fifths from -0.8 to 0.8.
     entries = [[random.randint(-4, 4) / 5 for _ in range(3)] for _ in range(2)]
@@ -21,7 +22,8 @@ def evidence(random: Random) -> HandProblem | None:
         return None
     if entries[0][0] == entries[1][0]:  # An equal K_01 gives equal evidence.
         return None
-    models = [regress(K, np.eye(2) - 1 / 2, noise) for K in kernels]
+    Y = np.eye(2) - 1 / 2  # each class's indicator, less its mean
+    models = [regress(K, Y, noise) for K in kernels]
     scores, weights = [F[0, 0] for F, _ in models], np.exp([log for _, log in models])
     K_01, K_20, K_21 = zip(*entries)
     return HandProblem(
@@ -39,12 +41,13 @@ def evidence(random: Random) -> HandProblem | None:
 
 
 def audit(random: Random) -> HandProblem | None:
+    """Decide from a few checked rows whether a method's labels may replace the SVM's."""
     # A short draw that the method nearly sweeps has a chance near the risk, above or below it.
     D, d = random.randint(12, 40), random.randint(4, 8)
     losses = random.choice([0, 0, 1])
     wins = d - losses
     W = wins + (D - d) // 2  # Half of the unchecked rows are wins, rounded down.
-    chance = chance_of_lead(wins - losses, D, d, W, D - W)
+    chance = chance_of_lead(wins - losses, D, d, W, L=D - W)
     keep = least_lead(D, d, wins, losses, RISK) > wins - losses
     # Now and then a truth with ties decides, and trying those is too much work by hand.
     if keep != (chance < RISK):

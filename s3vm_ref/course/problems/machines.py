@@ -14,6 +14,7 @@ C = 10.0  # so high that no multiplier of these problems reaches it
 
 
 def margin(random: Random) -> HandProblem:
+    """Train an SVM on four rows in the plane, of which two are support vectors."""
     negative = floats(random.randint(-3, 3), random.randint(-3, 3))
     # From row 0 to row 1. Neither entry is 0, so neither entry of w is.
     across = floats(random.choice([-2, -1, 1, 2, 3]), random.randint(1, 3))
@@ -38,6 +39,7 @@ def margin(random: Random) -> HandProblem:
 
 
 def kernel(random: Random) -> HandProblem | None:
+    """Train a Gaussian SVM on two rows, and score a third."""
     negative, positive, new = random.sample(range(10), 3)
     width = random.randint(2, 5)
     X, y = on_a_line(negative, positive), np.array([-1, 1])
@@ -60,16 +62,17 @@ def kernel(random: Random) -> HandProblem | None:
 
 
 def transduction(random: Random) -> HandProblem | None:
-    # The share of positives is 1/2, 2/3 or 1/3, so of 6 unlabeled rows it is a whole number.
+    """Find the SVM's and TSVM's boundaries on a line, and the rows between them."""
     y = np.array(random.choice([[-1, 1], [-1, 1, 1], [-1, -1, 1]]))
-    places = sorted(random.sample(range(25), len(y) + 6))
+    u = 6  # y's share of positives is 1/2, 2/3 or 1/3, and of so many rows that is a whole number.
+    places = sorted(random.sample(range(25), len(y) + u))
     negatives = int(np.sum(y < 0))
-    U = places[negatives : negatives + 6]  # between the two classes
+    U = places[negatives : negatives + u]  # between the two classes
     L = [place for place in places if place not in U]
     X, l = on_a_line(*L, *U), len(y)
     K = linear_kernel(X)
     first_alpha, first_b = svm(K[:l, :l], y, np.full(l, C))
-    C_positive, C_negative, positives = balance(y, len(U), C)
+    C_positive, C_negative, positives = balance(y, u, C)
     assigned, alpha, b = tsvm(K, y, C, C_positive, C_negative, positives)
     f_svm = score(K[l:, :l], y, first_alpha, first_b)
     if np.any(abs(f_svm) < 1e-6):  # A row is on the SVM's boundary.
@@ -89,6 +92,7 @@ def transduction(random: Random) -> HandProblem | None:
 
 
 def certificate(random: Random) -> HandProblem | None:
+    """Judge a claimed solution of the dual by its duality gap."""
     X, y = on_a_line(*sorted(random.sample(range(-3, 4), 2))), np.array([-1, 1])
     # The two multipliers are equal and below the cost 1, so the claim is feasible.
     multiplier, b = random.randint(1, 9) / 10, random.randint(-4, 4) / 2

@@ -22,12 +22,14 @@ def _random_labels(random: Random) -> Ints:
 
 
 def three_rules(random: Random) -> HandProblem | None:
+    """Apply each of Algorithms 1 to 3 to the same two machines' labels."""
     X, y_svm, y_s3vm = random_line(random, M), _random_labels(random), _random_labels(random)
     t = tree_t(X, y)
     epsilon = random.choice([0.2, 0.3])  # B needs |t| of at least 2, or 3.
     eta = random.choice([0.4, 0.5, 0.7])  # S3VM-p may take 2, 3 or 4 rows.
     split = random.randint(2, 4)  # Each cluster has at least two unlabeled rows.
     clusters = np.array([0, 1] + [0] * split + [1] * (U - split))
+    # Each row's positive score, in tenths. They fall from the first cluster to the second.
     tenths = np.array(sorted(random.sample(range(11), U), reverse=True))
     supports = y_s3vm * (2 * tenths - 10)  # Algorithm 2's h, in tenths
     B = (y_svm != y_s3vm) & (abs(t) >= epsilon * M)
@@ -60,6 +62,7 @@ def three_rules(random: Random) -> HandProblem | None:
 
 
 def safety(random: Random) -> HandProblem | None:
+    """Compare S3VM-us's vote with the gain that the hidden labels would give."""
     X = random_line(random, M)
     epsilon = random.choice([0.1, 0.2, 0.3])  # B needs |t| of at least 1, 2 or 3.
     y_svm, y_s3vm, hidden = (_random_labels(random) for _ in range(3))
@@ -87,11 +90,12 @@ def safety(random: Random) -> HandProblem | None:
 
 
 def whole(random: Random) -> HandProblem | None:
+    """Go from rows on a line to S3VM-us's labels."""
     X = random_line(random, M)
-    midway = X[1, 0] / 2
+    midway = X[1, 0] / 2  # the SVM's boundary. TSVM's has half of the unlabeled rows on each side.
     if np.sum(X[2:] < midway) == U / 2 or midway in X:  # No row is disputed, or one is a tie.
         return None
-    steps = whole_s3vm_us(X[:2], y, X[2:], "linear", 1.0, C)
+    steps = whole_s3vm_us(X[:2], y, X[2:], kernel="linear", width=1.0, C=C)  # The width is unused.
     return HandProblem(
         f"On a line there is a positive at 0, a negative at {X[1, 0]:g}, and unlabeled rows at "
         f"{in_words(X[2:, 0])}. Use the linear kernel, C = {C:g} and epsilon = 0.1.",

@@ -18,6 +18,7 @@ POSITIVE_THEN_NEGATIVE = np.array([1, -1])
 
 
 def clusters(random: Random) -> HandProblem | None:
+    """Run 2-means on six rows of a line."""
     places = sorted(random.sample(range(25), 6))
     X, start = on_a_line(*places), on_a_line(*sorted(random.sample(places, 2)))
     first, last = distances(X, start).argmin(axis=1), kmeans(X, start)
@@ -40,6 +41,7 @@ def clusters(random: Random) -> HandProblem | None:
 
 
 def propagation(random: Random) -> HandProblem:
+    """Solve equation 1 for the two unlabeled rows of a graph of four."""
     # A path from one label to the other, and one more edge, which closes a triangle.
     pairs = [(0, 2), (2, 3), (1, 3), random.choice([(0, 3), (1, 2)])]
     edges = {pair: float(random.randint(1, 6)) for pair in pairs}
@@ -64,13 +66,14 @@ def random_line(random: Random, m: int) -> Floats:
 
 
 def tree_t(X: Floats, y: Ints) -> Ints:
-    """The tree's t, for each unlabeled row."""
+    """t = n - p in the dendrogram of X, for each unlabeled row."""
     p, n = path_lengths(single_linkage(distances(X, X)), y)
     return np.asarray(n - p)[len(y) :]
 
 
 def tree(random: Random) -> HandProblem:
-    X = random_line(random, 7)
+    """Build the dendrogram of seven rows on a line, and read off its paths."""
+    X = random_line(random, m=7)
     merges = single_linkage(distances(X, X))
     p, n = path_lengths(merges, POSITIVE_THEN_NEGATIVE)
     return HandProblem(

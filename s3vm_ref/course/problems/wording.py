@@ -19,9 +19,7 @@ def in_words(value: Any) -> str:
     if isinstance(value, str):
         return value
     if np.isscalar(value):
-        return (
-            f"{np.round(np.asarray(value, dtype=float), 3) + 0:g}"  # Adding 0 turns -0.0 into 0.0.
-        )
+        return f"{np.round(np.asarray(value, dtype=float), 3) + 0:g}"  # + 0 turns -0.0 into 0.0.
     entries = [in_words(entry) if np.isscalar(entry) else point(entry) for entry in value]
     return ", ".join(entries) or "none"
 
