@@ -109,3 +109,26 @@ def test_one_damaged_character_is_refused_with_its_place(label, encoding, damage
     done = label(data.replace(b"@\0" if encoding == "utf-16" else b"@", damage))
     assert (done.status, done.out) == (2, "")
     assert "line 4, character 3 is not text in utf-" in done.err
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+def test_damage_far_into_a_file_is_refused_with_its_place(label, newline):
+    text = "x,label\n" + "0,café\n" * 5000 + "9,thé@\n1,\n"
+    data = text.replace("\n", newline).encode().replace(b"@", b"\xff")
+    assert "line 5002, character 6 is not text in utf-8" in label(data).err
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("x,label\n0,a\n9,b\n1,\n".encode("utf-16-le"), "--encoding"),
+        ("x,label\n" + "0,a\n9,b\n" * 20 + "1,\0\n", "line 42 has"),
+        ("1 1:1\n-1 1:9\n" * 20 + "\0\0\0\n", "line 41 of the SVMlight file"),
+    ],
+    ids=["UTF-16 without its mark", "table", "SVMlight"],
+)
+def test_a_nul_is_refused(label, monkeypatch, content, cause):
+    monkeypatch.setattr(decoding, "BLOCK_BYTES", 64)
+    done = label(content)
+    assert (done.status, done.out) == (2, "")
+    assert cause in done.err

@@ -219,6 +219,11 @@ def test_an_error_of_a_newer_excel_spoils_only_its_cell(label, error):
     assert f"a,{error},a,given" in label(data, "--ignore", "y").out
 
 
+def test_a_nul_in_a_cell_does_not_shift_its_column(label):
+    rows = [["note", "x", "label"], ["a\0b", 0, "a"], ["c", 9, "b"], ["d", 1, None]]
+    assert "line 2 has a NUL character" in label(by_xlsxwriter(rows), "--ignore", "note").err
+
+
 def test_a_shared_string_without_a_number_is_an_empty_cell(examples):
     blank = b'<c r="B4" t="s"><v></v></c></row><row r="5"'
     data = with_sheet(lambda xml: xml.replace(b'</row><row r="5"', blank))

@@ -11,7 +11,7 @@ from .document import Document, Options
 from .svmlight import SvmlightDocument, is_svmlight
 from .table_document import TableDocument
 
-AS_IT_SHOWS = Options()
+NO_OPTIONS = Options()
 # Formats in which tables are often kept, by the bytes with which their files begin
 BINARY_FORMATS = {
     b"PAR1\x15": "Parquet",
@@ -29,16 +29,16 @@ BINARY_FORMATS = {
 
 
 def read_document(
-    file: str | Path, options: Options = AS_IT_SHOWS, progress: Progress = unreported
+    file: str | Path, options: Options = NO_OPTIONS, progress: Progress = unreported
 ) -> Document:
     """Split a file into rows and count them. No cell is converted yet; "-" is standard input."""
     with open_bytes(file) as data:
-        if starts_with(data, b"PK\x03\x04"):
+        if starts_with(data, b"PK\x03\x04"):  # a zip archive
             require("excel", "a workbook")
             from ..workbooks.workbook_document import WorkbookDocument
 
             return WorkbookDocument(data.read(), options, progress)
-        if starts_with(data, b"\xd0\xcf\x11\xe0"):
+        if starts_with(data, b"\xd0\xcf\x11\xe0"):  # Microsoft's older container
             raise ValueError(
                 "the workbook is an old .xls or has a password: save it as plain .xlsx"
             )
@@ -48,6 +48,8 @@ def read_document(
         if options.sheet is not None:
             raise ValueError("--sheet is for a workbook, and this file is not one")
         text = read_text(data, options.encoding, progress)
+        if "\0" in text.start:  # as in any other binary format, or in UTF-16 without its mark
+            raise ValueError("the file is not text: save it as CSV, or name its --encoding")
         if options.separator is None and is_svmlight(text.start):
             return SvmlightDocument(text, options)
         dialect = find_dialect(text.start, options.separator)

@@ -187,7 +187,8 @@ class SvmlightDocument:
 
 def _read_row(text: str, line: int) -> tuple[str, dict[int, float]]:
     target, *tokens = text.partition("#")[0].split()
-    if ":" in target or "," in target or (target[0].isdigit() and number_in(target, ".") is None):
+    is_broken_number = target[0].isdigit() and number_in(target, ".") is None
+    if re.search("[:,\0]", target) or is_broken_number:
         raise ValueError(f"line {line} of the SVMlight file starts with {target!r}, not one target")
     features = {}
     for token in tokens:

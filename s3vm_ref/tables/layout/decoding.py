@@ -5,6 +5,7 @@ import codecs
 import gzip
 import io
 import lzma
+import re
 import shutil
 import sys
 import zlib
@@ -27,9 +28,6 @@ COMPRESSED: dict[bytes, tuple[str, Any]] = {
     **{b"BZh%d" % level: ("bzip2", bz2) for level in range(1, 10)},
     b"\xfd7zXZ": ("xz", lzma),
 }
-# No text has a NUL. So a byte that cannot be decoded becomes one, and both are found by one search.
-_AS_NUL = "s3vm_ref.as_nul"
-codecs.register_error(_AS_NUL, lambda error: ("\0", error.end))
 
 
 @dataclass(frozen=True)
@@ -77,9 +75,8 @@ def read_text(file: IO[bytes], encoding: str | None, progress: Progress) -> Deco
     first = next(blocks, [""])
     marked = first[0].startswith("\ufeff")
     first[0] = first[0].removeprefix("\ufeff")
-    note = (
-        f"The file was read as {name.replace('cp1252', 'Windows-1252')}; --encoding names another."
-    )
+    usual_name = name.replace("cp1252", "Windows-1252")
+    note = f"The file was read as {usual_name}; --encoding names another."
     return DecodedText(
         "".join(first),
         chain(first, chain.from_iterable(blocks)),
@@ -90,32 +87,39 @@ def read_text(file: IO[bytes], encoding: str | None, progress: Progress) -> Deco
 
 
 def _known(encoding: str) -> str:
+    """Python's own name for an encoding."""
     try:
-        "a".encode(encoding)
+        "a".encode(encoding)  # Unlike a mere lookup, this fails for a codec such as hex.
     except LookupError:
         raise ValueError(f"--encoding {encoding} is unknown: try utf-8 or cp1250") from None
     return codecs.lookup(encoding).name
 
 
 def _shown_encoding(file: IO[bytes]) -> str:
-    """The first line beyond ASCII decides, so damage further on is refused and changes nothing."""
+    """That of a byte-order mark; or else UTF-8 if it fits, and Windows-1252 if not.
+
+    The library gets only the first line beyond ASCII. Given all of them, it would hold the whole
+    file in memory, and take UTF-8 with one damaged byte for Windows-1252.
+    """
     line = next((line for line in file if not line.isascii()), b" ")
     dammit = UnicodeDammit(line, user_encodings=["utf-8", "windows-1252"])
     return str(dammit.detector.sniffed_encoding or dammit.original_encoding)
 
 
 def _blocks(file: IO[bytes], encoding: str, progress: Progress) -> Iterator[list[str]]:
-    size, lines_before = file.seek(0, io.SEEK_END), 0
+    """The file's lines, some at a time."""
+    size = file.seek(0, io.SEEK_END)
     file.seek(0)
-    with io.TextIOWrapper(file, encoding, errors=_AS_NUL, newline="") as text:
-        while lines := text.readlines(BLOCK_BYTES):
-            if "\0" in "".join(lines):
-                i = next(i for i, line in enumerate(lines) if "\0" in line)
-                column = lines[i].index("\0") + 1
-                raise ValueError(
-                    f"line {lines_before + i + 1}, character {column} is not text in {encoding}: "
-                    "mend it, name another encoding with --encoding, or save the file as CSV"
-                )
-            progress(file.tell() / size)
-            lines_before += len(lines)
-            yield lines
+    advice = "mend it, name another encoding with --encoding, or save the file as CSV"
+    with io.TextIOWrapper(file, encoding, newline="") as text:
+        try:
+            while lines := text.readlines(BLOCK_BYTES):
+                progress(file.tell() / size)
+                yield lines
+        except UnicodeDecodeError as error:
+            # The error knows its place only among the bytes that were read last.
+            good_bytes = file.tell() - len(error.object) + error.start
+            file.seek(0)
+            before = re.split("\r\n?|\n", file.read(good_bytes).decode(encoding))
+            place = f"line {len(before)}, character {len(before[-1]) + 1}"
+            raise ValueError(f"{place} is not text in {encoding}: {advice}") from None

@@ -146,6 +146,8 @@ class Table(Mapping[str, list[str]]):
         for line, row in numbered:
             if row == repeated:
                 raise ValueError(f"line {line} repeats the header: delete it")
+            if "\0" in "".join(row):  # The store would take it for the end of a cell.
+                raise ValueError(f"line {line} has a NUL character, which is not text: delete it")
             if len(row) != self.width:
                 if is_comment(row) or (row[0], self._separator) == ("#", " "):
                     self._comments += 1
