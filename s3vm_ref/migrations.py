@@ -12,13 +12,17 @@ from numpy.typing import ArrayLike
 
 from .base.arrays import Floats, Ints, Rows
 from .model.prediction import Model, in_row_order
+from .model.score_regression import ScoreRegression
 from .model.training import learn
 from .pipeline.kernel import KERNELS
 from .pipeline.result import Guarding, Transduction, confidence_of, score_difference
 from .pipeline.settings import MAX_ROWS, Settings
+from .tables.cells.meanings import TRUTHS, as_cell, fold, loose_meaning, meaning
 from .tables.cells.numerals import PERCENT_SIGNS
+from .tables.features.categories import read_categories
 from .tables.features.column import Column
-from .tables.features.values import ColumnValues, Decimals, MixedUnits
+from .tables.features.reading import numbers_or_cells
+from .tables.features.values import ColumnValues, Decimals, MixedUnits, known_mark
 
 # A pickle names each class by its module. These are the modules that are gone, and where each
 # of their classes is now.
@@ -43,6 +47,8 @@ for _module in ("tables.column", "tables.columns", "tables.sparse_columns"):
 
 
 class OldModule(ModuleType):
+    """Stands in for a module that is gone, and finds each of its classes in NEW_HOMES."""
+
     def __getattr__(self, name: str) -> object:
         new_homes = NEW_HOMES[self.__name__.removeprefix("s3vm_ref.")]
         if name not in new_homes:
@@ -90,14 +96,32 @@ def train_unnamed(
 
 
 def upgrade_estimator(method: str | None, state: dict[str, Any]) -> dict[str, Any]:
-    """From format 1, in which an estimator's state was its attributes as they were."""
-    if method == "blend" and state["max_rows"] == MAX_ROWS:  # That default stood for no limit.
-        state["max_rows"] = None
+    """From format 1, in which an estimator's state was its attributes as they were.
+
+    `method` is None for a `TableEncoder`.
+    """
+    if method is None:
+        return {"keep": (), "exact_text": False} | state
+    if method == "blend":
+        state.setdefault("_regression", NoRegression())
+        if state["max_rows"] == MAX_ROWS:  # That default stood for no limit.
+            state["max_rows"] = None
     # The model of a precomputed kernel once had the labeled rows first.
     labeled_first = state.pop("_labeled_first", None)
     if labeled_first is not None and state["_inducer"].kernel.rows_are_values:
         state["_inducer"] = in_row_order(state["_inducer"], np.argsort(labeled_first))
     return state
+
+
+@dataclass(frozen=True)
+class NoRegression:
+    """Stands in for the `ScoreRegression` of a `Blend` that was stored without one."""
+
+    def scores(self, model: Model, X: Rows) -> Floats:
+        return model.predict(X).scores
+
+    def probabilities(self, model: Model, X: Rows, sharpness: float) -> Floats:
+        return ScoreRegression.of(model).probabilities(model, X, sharpness)
 
 
 @dataclass(frozen=True)
@@ -115,7 +139,10 @@ class OldColumn(Column):
             raise ValueError(f"column {self.name!r} is not described completely")
 
     def read(self, column: ArrayLike, decimals: Decimals) -> ColumnValues:
-        if self.version == 2 or self.categories:
+        if self.categories:
+            cells = self._spelled_as_stored(column, decimals)
+            return read_categories(cells, decimals, self.categories, self.rare, exact=True)
+        if self.version == 2:
             return super().read(column, decimals)
         decimals = replace(decimals, usual=None)  # The learned mark always counted.
         array = np.empty(0, object) if isinstance(column, list) else np.asarray(column)
@@ -154,6 +181,19 @@ class OldColumn(Column):
             if typical > max(1, 10 * abs(self.fill[0])):  # nearer to 12 than to 0.12
                 warning = "a model of format 1 reads 12% as 12, but this one may have learned 0.12"
                 yield read.percent_rows[0], warning
+
+    def _spelled_as_stored(self, column: ArrayLike, decimals: Decimals) -> list[str]:
+        """Old categories can differ where today's do not: in a final full stop, or as 1 and 1.0."""
+        cells = [as_cell(value, mark=None) for value in numbers_or_cells(self.name, column)]
+        mark, stored = known_mark(cells, decimals) or ".", (*self.categories, *self.rare)
+        known = {meaning(text, "."): text for text in stored} | {text: text for text in stored}
+        if known.keys() <= TRUTHS.keys():
+            known |= {TRUTHS[word]: word for word in known}
+        spelled = {}
+        for cell in set(cells):
+            strictest_first = fold(cell), meaning(cell, mark), loose_meaning(cell, mark)
+            spelled[cell] = next((known[text] for text in strictest_first if text in known), cell)
+        return [spelled[cell] for cell in cells]
 
     def _within_limits(self, values: Floats) -> Floats:
         floor = -np.inf if self.floor is None else self.floor

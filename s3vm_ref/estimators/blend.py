@@ -6,7 +6,6 @@ from numpy.typing import ArrayLike
 from sklearn.utils.validation import check_is_fitted
 
 from ..base.arrays import Floats, Rows
-from ..blend.probabilities import probabilities
 from ..model.score_regression import ScoreRegression
 from .transducers import _Machine
 
@@ -17,20 +16,17 @@ class Blend(_Machine):
 
     _method = "blend"
     max_rows: int | None = None
-    _regression = None  # in an estimator that was stored without one
 
     def predict_proba(self, X: Rows) -> Floats:
         """The probability of each class in `classes_`. The likeliest is the one of `predict`."""
         check_is_fitted(self)
-        scores = self._regressed(self._regression or ScoreRegression.of(self._inducer), X)
-        return probabilities(scores, self.result_.details.sharpness)
+        rows, sharpness = self._rows(X, reset=False), self.result_.details.sharpness
+        return self._regression.probabilities(self._inducer, rows, sharpness)
 
     def _fit(self, X: Rows, y: ArrayLike) -> None:
         super()._fit(X, y)
         self._regression = ScoreRegression.of(self._inducer)
 
     def _scores(self, X: Rows) -> Floats:
-        return self._regressed(self._regression, X) if self._regression else super()._scores(X)
-
-    def _regressed(self, regression: ScoreRegression, X: Rows) -> Floats:
-        return regression.scores(self._inducer, self._rows(X, reset=False))
+        check_is_fitted(self)
+        return self._regression.scores(self._inducer, self._rows(X, reset=False))

@@ -24,9 +24,6 @@ class TableEncoder(TransformerMixin, StoredEstimator):  # type: ignore[misc]
     After `fit`, `columns_` is the `Columns` that `save_model` takes.
     """
 
-    keep: Collection[str] = ()  # These two are for an encoder that was stored without them.
-    exact_text = False
-
     def __init__(
         self,
         scale: str | None = None,

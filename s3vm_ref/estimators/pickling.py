@@ -10,7 +10,7 @@ from typing import Any
 from sklearn.base import BaseEstimator
 
 from ..blend.guard import Weighing
-from ..migrations import OldColumn, upgrade_estimator
+from ..migrations import NoRegression, OldColumn, upgrade_estimator
 from ..model.prediction import Model
 from ..model.score_regression import ScoreRegression
 from ..pipeline.kernel import Function, Gaussian, Linear, Polynomial, Precomputed
@@ -38,6 +38,7 @@ RECORDS: dict[str, type] = {
     "propagation": Propagation,
     "blend": Weighing,
     "score regression": ScoreRegression,
+    "no regression": NoRegression,
     "linear": Linear,
     "gaussian": Gaussian,
     "polynomial": Polynomial,
@@ -65,6 +66,7 @@ class StoredEstimator(BaseEstimator):  # type: ignore[misc]
 
 
 def _plain(value: Any) -> Any:
+    """The value with each record in it turned into a dict. `_with_records` undoes that."""
     if type(value) in _NAMES:
         values = {field.name: getattr(value, field.name) for field in fields(value)}
         return {"record": _NAMES[type(value)], "fields": _plain(values)}

@@ -11,6 +11,7 @@ import numpy as np
 
 from ..base.arrays import Floats, Ints, Rows, blocks
 from ..blend.guard import ROUNDING
+from ..blend.probabilities import probabilities
 from .prediction import BLOCK, Model, has_seen
 
 MOST_REGRESSED_ROWS = 2000  # They take a matrix of 32 MB, and a fraction of a second.
@@ -48,3 +49,6 @@ class ScoreRegression:
             F[np.arange(len(F)), found[rows].argmax(axis=1)] = F.max(axis=1) + ROUNDING
             found[rows] = F
         return found
+
+    def probabilities(self, model: Model, X: Rows, sharpness: float) -> Floats:
+        return probabilities(self.scores(model, X), sharpness)

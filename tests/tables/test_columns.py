@@ -106,3 +106,12 @@ def test_rows_without_names_are_no_table():
     for use in (Columns.learn, Columns.learn({"a": [1, 2]}).encode):
         with pytest.raises(ValueError, match="must be a DataFrame"):
             use(np.eye(2))
+
+
+def test_a_model_of_format_1_finds_its_categories_as_they_were_spelled():
+    categories = ["0.50", "1", "1.0", "no", "no."]
+    column = {"name": "c", "categories": categories, "decimal": None}
+    column |= {"fill": [0.2] * 5, "origin": [0] * 5, "spread": [1] * 5}
+    columns = columns_from_json({"kind": "table", "columns": [column]})
+    X = columns.encode({"c": [".5", "1", "1.0", "No", "No."]})
+    assert_allclose(X, np.eye(5))

@@ -1,6 +1,6 @@
 """Read a column's cells as categories."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 
 import numpy as np
@@ -10,11 +10,9 @@ from ..cells.meanings import (
     TRUTHS,
     as_cell,
     final_zeros,
-    fold,
     is_marker,
     is_missing,
     loose_meaning,
-    meaning,
     quoted,
 )
 from .values import FEW_VALUES, ColumnValues, Decimals, FreeText, known_mark
@@ -34,11 +32,10 @@ def read_categories(
     if not isinstance(cells, list):
         cells = [as_cell(number, "." if exact else None) for number in cells]
     known = dict.fromkeys(rare, len(categories)) | {text: i for i, text in enumerate(categories)}
+    if not exact and known.keys() <= TRUTHS.keys():
+        known |= {TRUTHS[word]: i for word, i in known.items()}
     meanings = _meanings(cells, decimals, exact)
-    if exact:
-        positions = {cell: known.get(meant, np.nan) for cell, meant in meanings.items()}
-    else:
-        positions = _positions(meanings, known, known_mark(cells, decimals) or ".")
+    positions = {cell: known.get(meant, np.nan) for cell, meant in meanings.items()}
     values = np.array([positions.get(cell, np.nan) for cell in cells], dtype=np.float64)
     missing = np.flatnonzero(np.isnan(values)).tolist()
     unseen = [(row, meanings[cells[row]]) for row in missing if not is_missing(cells[row])]
@@ -55,22 +52,11 @@ def spelling_matters(cells: Sequence[str], decimals: Decimals) -> bool:
 
 
 def _spellings(meanings: Mapping[str, str]) -> dict[str, set[str]]:
-    found: dict[str, set[str]] = {}
+    """The spellings of each meaning."""
+    found = defaultdict(set)
     for cell, meant in meanings.items():
-        found.setdefault(meant, set()).add(cell.strip())
+        found[meant].add(cell.strip())
     return found
-
-
-def _positions(meanings: Mapping[str, str], known: dict[str, int], mark: str) -> dict[str, float]:
-    """Of each cell's category. An older model holds its categories in a stricter spelling."""
-    known = {meaning(text, "."): i for text, i in known.items()} | known
-    if known.keys() <= TRUTHS.keys():
-        known |= {TRUTHS[word]: i for word, i in known.items()}
-    positions = {}
-    for cell, meant in meanings.items():
-        strictest_first = fold(cell), meaning(cell, mark), meant
-        positions[cell] = next((known[text] for text in strictest_first if text in known), np.nan)
-    return positions
 
 
 def _meanings(cells: Sequence[str], decimals: Decimals, exact: bool) -> dict[str, str]:
