@@ -8,11 +8,9 @@ import numpy as np
 from ..base.writing import check_outputs
 from ..loading import load_model
 from ..model.prediction import predict_rows
-from ..tables.audit.typed_results import check_nothing_typed
-from ..tables.documents.reading import read_document
 from ..tables.features.columns import Columns
 from ..tables.features.sparse_columns import SparseColumns
-from .file_flags import add_file_flags, reading_options
+from .file_flags import add_file_flags, read_input
 from .label.summary import predicted_counts
 from .terminal import progress_bar, say
 
@@ -35,10 +33,7 @@ def run(args: Namespace) -> int:
     if not isinstance(model.columns, Columns | SparseColumns):
         raise ValueError(f"{args.model} names no columns: pass them to save_model")
     check_outputs({"--out": args.out}, [args.model, args.file], prints=args.out is None)
-    with progress_bar("reading") as progress:
-        document = read_document(args.file, reading_options(args), progress)
-    document.check_output(args.out)
-    check_nothing_typed({"--out": args.out}, document)
+    document = read_input(args, {"--out": args.out})
     with progress_bar("encoding") as progress:
         encoded = document.encode(model.columns, progress)
     with progress_bar("labeling") as progress:

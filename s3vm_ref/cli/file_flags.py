@@ -1,10 +1,15 @@
-"""The flags that say how a file is read and where the result goes."""
+"""The flags that say how a file is read and where the result goes, and reading it by them."""
 
 from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
+from collections.abc import Mapping
+from dataclasses import fields
 from pathlib import Path
 
 from ..base.writing import output_path
-from ..tables.documents.document import Options
+from ..tables.audit.typed_results import check_nothing_typed
+from ..tables.documents.reading import Document, read_document
+from ..tables.file_options import Options
+from .terminal import progress_bar
 
 SEPARATOR_NAMES = {"comma": ",", "semicolon": ";", "tab": "\t", "bar": "|", "space": " "}
 MARK_NAMES = {"point": ".", "comma": ","}
@@ -78,18 +83,16 @@ def add_column_flags(parser: ArgumentParser) -> None:
 
 def reading_options(args: Namespace) -> Options:
     """What the flags say about the file. A command that learns nothing has no column flags."""
-    return Options(
-        sheet=args.sheet,
-        encoding=args.encoding,
-        separator=SEPARATOR_NAMES.get(args.separator),
-        decimal=MARK_NAMES.get(args.decimal),
-        header=args.header,
-        label_column=getattr(args, "label_column", None),
-        ignore=getattr(args, "ignore", ()),
-        unlabeled=getattr(args, "unlabeled", ()),
-        classes=getattr(args, "classes", ()),
-        keep=getattr(args, "keep", ()),
-        exact_text=getattr(args, "exact_text", False),
-        all_rows=args.all_rows,
-        allow_formulas=getattr(args, "allow_formulas", False),
-    )
+    given = {f.name: getattr(args, f.name) for f in fields(Options) if hasattr(args, f.name)}
+    given["separator"] = SEPARATOR_NAMES.get(args.separator)
+    given["decimal"] = MARK_NAMES.get(args.decimal)
+    return Options(**given)
+
+
+def read_input(args: Namespace, outputs: Mapping[str, Path | None]) -> Document:
+    """Read FILE, and refuse an output that cannot hold it, or into which the user has typed."""
+    with progress_bar("reading") as progress:
+        document = read_document(args.file, reading_options(args), progress)
+    document.check_output(args.out)
+    check_nothing_typed(outputs, document)
+    return document

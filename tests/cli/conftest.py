@@ -3,8 +3,8 @@ from types import SimpleNamespace
 import pytest
 
 from s3vm_ref.cli.main import main
-from s3vm_ref.tables.documents.document import Options
 from s3vm_ref.tables.documents.reading import read_document
+from s3vm_ref.tables.file_options import Options
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from s3vm_ref import induce, suggest, transduce
-from s3vm_ref.cli.label import options
+from s3vm_ref.cli.label import task
 from s3vm_ref.experiments.data import load
 from s3vm_ref.scaling import scale_columns
 
@@ -109,7 +109,7 @@ def test_a_table_past_the_limit_is_sampled_unless_the_limit_is_explicit(label):
 def test_too_many_labels_or_classes_are_refused(label, monkeypatch):
     many = "x,label\n" + "0,a\n1,b\n" * 15_000 + "0,\n"
     assert "30,000 labeled rows and a sample of 1 are more" in label(many).err
-    monkeypatch.setattr(options, "MOST_CLASSES", 1)
+    monkeypatch.setattr(task, "MOST_CLASSES", 1)
     assert "2 classes, and the limit is 1" in label(SMALL).err
 
 

@@ -11,10 +11,8 @@ from ...base.arrays import Array, Ints
 from ...base.writing import check_outputs
 from ...tables.audit.answers import AS_TYPED, UNLIKELY
 from ...tables.audit.files import CheckedFile, read_checked
-from ...tables.audit.typed_results import check_nothing_typed
-from ...tables.documents.reading import read_document
 from ...tables.documents.table_document import TableDocument
-from ..file_flags import add_file_flags, reading_options
+from ..file_flags import add_file_flags, read_input
 from ..record import Record, add_report_flag
 from ..terminal import DEFAULT, progress_bar
 from . import words
@@ -58,12 +56,9 @@ def share(text: str) -> float:
 def run(args: Namespace) -> int:
     outputs = {"--out": args.out, "--report": args.report}
     check_outputs(outputs, [args.file], prints=not args.out)
-    with progress_bar("reading") as progress:
-        document = read_document(args.file, reading_options(args), progress)
+    document = read_input(args, outputs)
     if not isinstance(document, TableDocument):
         raise ValueError("an SVMlight file has no audit: give the table that label --audit wrote")
-    document.check_output(args.out)
-    check_nothing_typed(outputs, document)
     file = read_checked(document, args.new_class, args.as_typed)
 
     # The audit is of the rows that had no label. From here on they are numbered among themselves.
@@ -87,7 +82,7 @@ def run(args: Namespace) -> int:
     with progress_bar("writing") as progress:
         notes = document.write(_final_columns(file, verdict, certified), args.out, progress)
     record, confusion = Record(), words.confusion(file, verdict.trusted)
-    record.say([*notes, *words.about_answers(file, document.place)])
+    record.say([*notes, *words.about_answers(file, document.table)])
     record.say(words.verdict_in_words(result.method, plan, verdict))
     record.say(words.confusion_table(confusion, file.names))
     if certified is not None:

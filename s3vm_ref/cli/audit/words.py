@@ -2,37 +2,36 @@
 
 import math
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from ...advice.audit import AuditPlan, Verdict
-from ...base.arrays import Ints, Mask
+from ...base.arrays import Ints
 from ...base.quoting import listed
-from ...tables.audit.answers import agree_by_chance
+from ...tables.audit.answers import agree_by_chance, places
 from ...tables.audit.files import CheckedFile
 from ...tables.cells.meanings import quoted
+from ...tables.layout.table import Table
 
 MOST_TABULATED = 8  # classes; a table of more is wider than a screen
 NAME_WIDTH = 12
 
 
-def about_answers(file: CheckedFile, place: Callable[[int], str]) -> Iterator[str]:
-    def places(rows: Mask) -> str:
-        return listed(map(place, np.flatnonzero(rows).tolist()), most=5)
-
+def about_answers(file: CheckedFile, table: Table) -> Iterator[str]:
+    """Notes on the rows that were skipped, or answered in an unexpected way."""
     result, answered, known = file.result, file.answers >= 0, len(file.result.names)
     if (skipped := result.marked & ~answered).any():
         yield (
             f"warning: {skipped.sum()} of the {result.marked.sum()} marked rows have no label "
-            f"({places(skipped)}). A skipped row counts against every claim, so fill them in"
+            f"({places(table, skipped)}). A skipped row counts against every claim, so fill them in"
         )
     if (new := file.answers >= known).any():
         counts = Counter(file.answers[new].tolist())
         classes = listed(f"{quoted(file.names[code])} ({count})" for code, count in counts.items())
         yield (
-            f"warning: new class among the checked rows: {classes}, on {places(new)}. It had no "
-            "label, so no other row can have got it: run label again on the final file"
+            f"warning: new class among the checked rows: {classes}, on {places(table, new)}. It "
+            "had no label, so no other row can have got it: run label again on the final file"
         )
     if agree_by_chance(result, file.answers):
         yield (
@@ -48,7 +47,7 @@ def about_answers(file: CheckedFile, place: Callable[[int], str]) -> Iterator[st
             "no evidence, since they were not drawn at random."
         )
     if (changed := result.given & answered & (file.answers != result.labels)).any():
-        yield f"Given labels that were changed, and are kept so: {places(changed)}."
+        yield f"Given labels that were changed, and are kept so: {places(table, changed)}."
 
 
 def verdict_in_words(method: str, plan: AuditPlan, verdict: Verdict) -> Iterator[str]:

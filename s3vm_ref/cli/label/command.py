@@ -9,9 +9,7 @@ from ...model.induction import Induction, induce
 from ...model.saving import save_model
 from ...pipeline import METHODS
 from ...tables.audit.files import check_can_mark
-from ...tables.audit.typed_results import check_nothing_typed
-from ...tables.documents.reading import read_document
-from ..file_flags import reading_options
+from ..file_flags import read_input
 from ..record import Record
 from ..terminal import progress_bar
 from . import picture, summary
@@ -19,8 +17,7 @@ from .added import added_columns
 from .estimating import report_estimate
 from .forecast import forecast, naming_sample_if_memory_runs_out
 from .marking import instructions, mark_for_audit
-from .options import library_options, sample_size
-from .task import Task, make_task
+from .task import Task, library_options, make_task, sample_size
 
 
 def run(args: Namespace) -> int:
@@ -29,11 +26,8 @@ def run(args: Namespace) -> int:
     check_outputs(outputs, [args.file], prints=args.out is None)
     picture.check(args.plot)
     options, record = library_options(args), Record()
-    with progress_bar("reading") as progress:
-        document = read_document(args.file, reading_options(args), progress)
+    document = read_input(args, outputs)
     sample = sample_size(args, options, document.rows)
-    document.check_output(args.out)
-    check_nothing_typed(outputs, document)
     if args.audit:
         check_can_mark(document, args.out)
     with progress_bar("encoding") as progress:

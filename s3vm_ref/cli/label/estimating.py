@@ -7,7 +7,7 @@ from ...advice.estimate import Estimate, estimate_accuracy
 from ...advice.interval import Interval
 from ...base.quoting import listed
 from ...model.induction import Induction
-from ...tables.documents.document import Document
+from ...tables.documents.reading import Document
 from ..record import Record
 from ..terminal import progress_bar
 from .task import Task

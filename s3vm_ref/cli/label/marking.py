@@ -9,15 +9,18 @@ from ...base.arrays import Array
 from ...base.quoting import as_argument
 from ...model.induction import Induction
 from ...pipeline import METHODS
-from ...tables.audit.files import audit_columns, ignored_columns
+from ...tables.audit.files import audit_columns
 from ...tables.audit.keys import MarkedResult
-from ...tables.documents.document import Document
+from ...tables.documents.reading import Document
+from ...tables.documents.table_document import TableDocument
 from .task import Task
 
 
 def mark_for_audit(
     args: Namespace, task: Task, found: Induction, document: Document
 ) -> dict[str, Array]:
+    """The columns `audit` and `audit_key`."""
+    assert isinstance(document, TableDocument)  # check_can_mark has refused any other.
     codes, svm = task.examples.classes.codes, found.svm_labels
     plan = plan_audit(found.labels, svm, args.audit, seed=args.seed)
     labels, baseline, confidence = codes.copy(), codes.copy(), np.zeros(len(codes))
@@ -27,7 +30,7 @@ def mark_for_audit(
         source=METHODS[task.method].sources[-1],
         label_column=str(task.examples.label_column),
         unlabeled=task.examples.classes.markers,
-        ignored=ignored_columns(document),
+        ignored=[document.table.names[j] for j in sorted(document.ignored)],
         names=task.examples.classes.names,
         given=codes >= 0,
         marked=np.isin(np.arange(len(codes)), task.U[plan.rows]),

@@ -109,4 +109,4 @@ def agree_by_chance(result: MarkedResult, answers: Ints) -> bool:
 
 
 def places(table: Table, rows: Mask) -> str:
-    return listed(map(table.place, np.flatnonzero(rows).tolist()), most=3)
+    return listed(map(table.place, np.flatnonzero(rows).tolist()), most=5)

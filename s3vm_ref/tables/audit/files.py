@@ -8,8 +8,8 @@ import numpy as np
 
 from ...base.arrays import Array, Ints
 from ..cells.meanings import fold, is_missing, quoted
-from ..documents.document import Document
 from ..documents.output import is_workbook_name
+from ..documents.reading import Document
 from ..documents.table_document import TableDocument
 from ..labels.classes import class_codes
 from ..labels.markers import is_placeholder
@@ -38,12 +38,6 @@ def check_can_mark(document: Document, out: Path | None) -> None:
         raise ValueError("--audit needs a table: an SVMlight file has no column to mark rows in")
     if is_workbook_name(out) and not document.table.has_header:
         raise ValueError("--audit needs named columns in a workbook: add a header, or write a .csv")
-
-
-def ignored_columns(document: Document) -> list[str]:
-    if not isinstance(document, TableDocument):
-        return []
-    return [document.table.names[j] for j in sorted(document.ignored)]
 
 
 def audit_columns(result: MarkedResult) -> dict[str, Array]:

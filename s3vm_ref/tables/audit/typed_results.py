@@ -8,10 +8,10 @@ import numpy as np
 
 from ...base.arrays import Ints, Mask
 from ..cells.meanings import TELLING_CELLS, fold, is_missing
-from ..documents.document import Document, Options
-from ..documents.reading import read_document
+from ..documents.reading import Document, read_document
 from ..documents.svmlight import SvmlightDocument
 from ..documents.table_document import TableDocument
+from ..file_options import Options
 from ..labels.classes import class_codes
 from ..layout.decoding import open_bytes
 from .files import MARK
@@ -44,7 +44,6 @@ def _typing_in(path: Path, source: Document) -> str | None:
         return f"it cannot be read: {error}" if b",audit_key" in start.replace(b";", b",") else None
     if isinstance(old, SvmlightDocument):
         return "a target was filled in" if old.has_new_targets() else None
-    assert isinstance(old, TableDocument)
     return next(_signs(old, source), None)
 
 

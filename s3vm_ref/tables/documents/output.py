@@ -14,7 +14,6 @@ from typing import IO, Any
 from ...base.arrays import Array
 from ...base.extras import require
 from ...base.writing import naming, writing
-from ..cells.meanings import quoted
 from ..cells.numerals import is_number
 
 UNWRITABLE = (".xls", ".xlsx", ".xlsm", ".xlsb", ".ods", ".parquet", ".feather", ".json", ".zip")
@@ -59,15 +58,6 @@ def open_output(out: Path | None) -> Iterator[IO[bytes]]:
 def first_formula(texts: Iterable[str]) -> str | None:
     """The first of these that a spreadsheet program would take for a formula in a text file."""
     return next((t for t in texts if re.match(r"=.|[-+@].*\w", t) and not is_number(t)), None)
-
-
-def check_stays_text(texts: Iterable[str], out: Path | None) -> None:
-    """A text file cannot mark a cell as text, and an escape would change it for other readers."""
-    if not is_workbook_name(out) and (text := first_formula(texts)):
-        raise ValueError(
-            f"in a text file, a spreadsheet program would open {quoted(text)} as a formula: write "
-            "to a name that ends in .xlsx, or add --allow-formulas if no such program will open it"
-        )
 
 
 def as_texts(values: Array, decimal: str = ".") -> list[str]:

@@ -1,15 +1,19 @@
 """Open a file as the kind of document that it is."""
 
 from pathlib import Path
+from typing import TypeAlias
 
 from ...base.extras import require
 from ...base.progress import Progress, unreported
+from ..file_options import Options
 from ..layout.decoding import open_bytes, read_text, starts_with
 from ..layout.rows import find_dialect
 from ..layout.table import Table
-from .document import Document, Options
 from .svmlight import SvmlightDocument, is_svmlight
 from .table_document import TableDocument
+
+# A command calls the same methods on either. Those of TableDocument say what each is for.
+Document: TypeAlias = TableDocument | SvmlightDocument
 
 NO_OPTIONS = Options()
 # Formats in which tables are often kept, by the bytes with which their files begin

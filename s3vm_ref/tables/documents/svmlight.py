@@ -16,12 +16,14 @@ from ..cells.meanings import fold, is_missing
 from ..cells.numerals import number_in
 from ..features.columns import Columns
 from ..features.notes import a_few, keep_advice
+from ..features.of_a_file import Features
 from ..features.outliers import narrowing_of
 from ..features.sparse_columns import SparseColumns
+from ..file_options import Options
 from ..labels.classes import NAME_IT, Classes, read_classes
 from ..layout.decoding import DecodedText
 from ..layout.header import LABEL_NAMES
-from .document import Added, Encoded, Examples, Options
+from .document import Added, Examples
 from .output import as_texts, check_format, is_workbook_name, open_output
 
 _NUMBER = r"[-+]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
@@ -34,7 +36,6 @@ _PRECOMPUTED = (
     "as in LIBSVM's form for a precomputed kernel, which this command takes for features: "
     "give it the rows themselves, or give the library kernel='precomputed'"
 )
-BLOCK_LINES = 1000
 
 
 def is_svmlight(start: str) -> bool:
@@ -70,10 +71,8 @@ class SvmlightDocument:
     ) -> Examples:
         targets, X = self._read(progress)
         self._check_no_kernel(X)
-        classes, columns = (
-            self._classes(targets, expect_unlabeled),
-            SparseColumns.learn(X, scale, self.kept),
-        )
+        classes = self._classes(targets, expect_unlabeled)
+        columns = SparseColumns.learn(X, scale, self.kept)
         first, last = columns.indices[0], columns.indices[-1]
         notes = [f"Features used: {columns.width}, with indices from {first} to {last}."]
         if scale is None:
@@ -86,11 +85,11 @@ class SvmlightDocument:
         notes += self._far_values(X, columns)
         return Examples(X, classes, columns, [*classes.notes, *notes])
 
-    def encode(self, columns: Columns | SparseColumns, progress: Progress = unreported) -> Encoded:
+    def encode(self, columns: Columns | SparseColumns, progress: Progress = unreported) -> Features:
         if not isinstance(columns, SparseColumns):
             raise ValueError("the model was made from a table, but this is an SVMlight file")
         X, warnings = columns.select(self._read(progress)[1])
-        return Encoded(X, [f"warning: {warning}" for warning in warnings], {})
+        return Features(X, columns, [f"warning: {warning}" for warning in warnings])
 
     def earlier_predictions(self) -> list[str] | None:
         matches = [re.search(r" # predicted=(\S+) source=", self.lines[i]) for i in self.row_lines]
@@ -110,6 +109,7 @@ class SvmlightDocument:
         """The format has no room for columns, but it allows a comment after each row."""
         lines, replaced = self.lines.copy(), 0
         for i, *cells in zip(self.row_lines, *map(as_texts, added.values())):
+            progress(i / len(lines))
             comment = " ".join(f"{name}={cell}" for name, cell in zip(added, cells) if cell)
             row = lines[i].rstrip("\r\n")
             own, earlier = _EARLIER_RESULT.subn("", row)
@@ -117,9 +117,7 @@ class SvmlightDocument:
             lines[i] = f"{own} # {comment}{ending}"
             replaced += earlier
         with open_output(out) as file:
-            for first in range(0, len(lines), BLOCK_LINES):
-                progress(first / len(lines))
-                file.write("".join(lines[first : first + BLOCK_LINES]).encode())
+            file.writelines(line.encode() for line in lines)
         return ["The new comments replace those of an earlier run."] if replaced else []
 
     def _read(self, progress: Progress) -> tuple[list[str], Rows]:
@@ -128,8 +126,7 @@ class SvmlightDocument:
 
         targets, indices, values, starts = [], array("q"), array("d"), array("q", [0])
         for done, i in enumerate(self.row_lines):
-            if done % BLOCK_LINES == 0:
-                progress(done / self.rows)
+            progress(done / self.rows)
             target, features = _read_row(self.lines[i], i + 1)
             targets.append(target)
             indices.extend(features)
@@ -166,16 +163,18 @@ class SvmlightDocument:
         found = {number_in(target, ".") for target in set(targets) - set(markers)} - {None}
         is_svmlights = found - marked - {0} == {-1, 1}
         has_other_marker = bool(markers) or any(map(is_missing, set(targets)))
-        if "0" in options.classes or (has_other_marker and not is_svmlights):
-            return read_classes(
-                targets, options, "the target", named=True, expect_unlabeled=expect_unlabeled
-            )
-        is_unclear = 0 in found and not is_svmlights
+        zero_is_a_class = "0" in options.classes or (has_other_marker and not is_svmlights)
+        is_unclear = 0 in found and not (zero_is_a_class or is_svmlights)
         advice = "target 0 was taken as no label; if it is a class, add --class 0"
-        options = replace(options, unlabeled=["0", *markers])
+        if not zero_is_a_class:
+            options = replace(options, unlabeled=["0", *markers])
         try:
             classes = read_classes(
-                targets, options, "the target", named=False, expect_unlabeled=expect_unlabeled
+                targets,
+                options,
+                "the target",
+                named=zero_is_a_class,
+                expect_unlabeled=expect_unlabeled,
             )
         except ValueError as error:
             cause = re.sub(f"(:|, or) {NAME_IT}", "", str(error))

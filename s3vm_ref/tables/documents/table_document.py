@@ -1,7 +1,8 @@
 """A table as a document, whether it came from text or from a workbook."""
 
 import re
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 
@@ -11,15 +12,16 @@ from ..cells.meanings import fold, is_missing, plain_name, quoted
 from ..cells.numerals import evident_mark, is_number
 from ..features.columns import Columns
 from ..features.notes import a_few, keep_advice
-from ..features.of_a_file import Wishes, learn_features, repeat_features
+from ..features.of_a_file import Features, learn_features, repeat_features
 from ..features.sparse_columns import SparseColumns
 from ..features.values import Decimals
+from ..file_options import Options
 from ..labels.classes import read_classes
 from ..labels.earlier_runs import find_earlier_columns
 from ..labels.roles import assign_roles
 from ..layout.rows import Dialect
 from ..layout.table import Table
-from .document import Added, Encoded, Examples, Options
+from .document import Added, Examples
 from .output import (
     as_texts,
     check_format,
@@ -42,15 +44,16 @@ class TableDocument:
         # A column that the user names is theirs, even if an earlier run wrote it.
         labels = [] if options.label_column is None else table.find(options.label_column)
         self.kept = {j for name in options.keep for j in table.find(name)}
-        earlier = find_earlier_columns(table)
-        self.earlier = sorted(earlier.found - {*self.ignored, *self.kept, *labels})
-        self.replaced = earlier.ours & set(self.earlier)  # by the columns that will be added
+        found, ours = find_earlier_columns(table)
+        self.earlier = sorted(found - {*self.ignored, *self.kept, *labels})
+        self.replaced = ours & set(self.earlier)  # by the columns that will be added
         self.decimal = options.decimal or "."  # for the numbers that will be added
         self.marks: dict[int, str] = {}  # of the columns that were read as numbers
 
     def examples(
         self, scale: str | None, progress: Progress = unreported, *, expect_unlabeled: bool = True
     ) -> Examples:
+        """The features and the labels. Without `expect_unlabeled`, all rows may have one."""
         table, options = self.table, self.options
         roles = assign_roles(table, options, {*self.ignored, *self.earlier}, expect_unlabeled)
         self.check_cells([*roles.features, roles.label])
@@ -64,9 +67,9 @@ class TableDocument:
         # Predictions that have lost their column `source` would only repeat an earlier run.
         predictions = sorted(set(table.matching("predicted")) & set(roles.features) - self.kept)
         used = [j for j in roles.features if j not in predictions]
-        wishes = Wishes(scale, {table.names[j] for j in self.kept}, options.exact_text)
-        decimals = self._decimals(used)
-        features = learn_features(table, used, classes.codes >= 0, decimals, wishes, progress)
+        options = replace(options, keep=[table.names[j] for j in self.kept])  # by their full names
+        labeled, decimals = classes.codes >= 0, self._decimals(used)
+        features = learn_features(table, used, labeled, decimals, scale, options, progress)
         self._keep_marks(features.marks)
 
         notes += a_few(
@@ -80,7 +83,8 @@ class TableDocument:
         notes = [*classes.notes, *features.notes, *a_few(roles.warnings), *table.notes, *notes]
         return Examples(features.X, classes, features.columns, notes, name)
 
-    def encode(self, columns: Columns | SparseColumns, progress: Progress = unreported) -> Encoded:
+    def encode(self, columns: Columns | SparseColumns, progress: Progress = unreported) -> Features:
+        """The features for a model that has these columns. No labels are needed."""
         if not isinstance(columns, Columns):
             raise ValueError("the model was made from a sparse file, but this file is a table")
         table, names = self.table, set(columns.find(self.table.names))
@@ -93,9 +97,10 @@ class TableDocument:
         self.replaced -= set(used)
         if others := sorted(set(range(len(table))) - set(used)):
             notes.append(f"Columns that the model does not use: {self._list(others)}.")
-        return Encoded(features.X, [*features.notes, *table.notes, *notes], features.unseen)
+        return replace(features, notes=[*features.notes, *table.notes, *notes])
 
     def earlier_predictions(self) -> list[str] | None:
+        """What an earlier run predicted for each row, if the file is the result of one."""
         column = self.added_column("predicted")
         return self.table.cells(column) if column is not None and column in self.earlier else None
 
@@ -119,6 +124,7 @@ class TableDocument:
         """Refuse these columns if their values are not known. In a text file they always are."""
 
     def check_output(self, out: Path | None) -> None:
+        """Refuse, before any long work, an output whose format cannot hold this file."""
         check_format(out)
         if is_workbook_name(out):
             from ..workbooks.creating import check_fits
@@ -126,6 +132,7 @@ class TableDocument:
             check_fits(self.table)
 
     def write(self, added: Added, out: Path | None, progress: Progress = unreported) -> list[str]:
+        """Write the file with these columns, to standard output if None, and return notes."""
         if out and is_workbook_name(out):
             return self.write_workbook(added, out, progress)
         return self.write_text(added, out, progress)
@@ -136,7 +143,7 @@ class TableDocument:
         kept, names, notes = self.layout(added)
         rows = (
             row
-            for part, cells in self.blocks(kept, progress)
+            for part, cells in self.table.store.blocks(kept, progress)
             for row in zip(*cells, *(values[part].tolist() for values in added.values()))
         )
         totals = ([row[j] for j in kept] for row in self.table.totals)
@@ -155,7 +162,7 @@ class TableDocument:
             dialect = Dialect("\t", dialect.newline)
         with open_output(out) as file:
             file.write(dialect.header_line(header).encode(self.encoding))
-            for rows, cells in self.blocks(kept, progress):
+            for rows, cells in self.table.store.blocks(kept, progress):
                 cells += [as_texts(values[rows], self.decimal) for values in added.values()]
                 file.write(dialect.text(cells).encode())
             for row in self.table.totals:
@@ -184,17 +191,6 @@ class TableDocument:
         if renamed := [f"{name} is {new}" for name, new in zip(added, names) if name != new]:
             notes.append(f"The file has its own columns of these names, so our {listed(renamed)}.")
         return kept, names, notes
-
-    def blocks(
-        self, columns: Sequence[int], progress: Progress
-    ) -> Iterator[tuple[slice, list[list[str]]]]:
-        """Some rows at a time, with their cells in each of these columns."""
-        first = 0
-        for cells in self.table.store.blocks(columns):
-            progress(first / self.rows)
-            rows = slice(first, first + len(cells[0]))
-            yield rows, cells
-            first = rows.stop
 
     def _check_namesakes(self, used: Sequence[int]) -> None:
         """Of two columns with one name, as a join leaves them, either could be the model's."""

@@ -1,15 +1,16 @@
 """Turn a file's columns into a matrix, with messages that name its lines."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import reduce
 
 import numpy as np
 
-from ...base.arrays import Floats, Mask
+from ...base.arrays import Mask, Rows
 from ...base.progress import Progress
 from ...base.quoting import listed
+from ..file_options import Options
 from ..layout.table import Table
 from .columns import EMPTY, Columns, learn_columns, read_again
 from .non_features import came_with_the_labels
@@ -25,6 +26,7 @@ from .notes import (
     unseen_values,
 )
 from .reading import read_column
+from .sparse_columns import SparseColumns
 from .values import CellError, ColumnValues, Decimals, FreeText, MixedUnits, NotANumber, UnclearMark
 
 MOST_NUMBERS = 500_000_000  # in the matrix of features: 4 GB
@@ -32,20 +34,15 @@ MOST_NUMBERS = 500_000_000  # in the matrix of features: 4 GB
 
 @dataclass(frozen=True)
 class Features:
-    X: Floats
-    columns: Columns
-    marks: Mapping[str, str | None]  # for each column of numbers, by its name in this table
-    unseen: Mapping[int, str]  # by row, the names of the columns that have a new category there
+    """A file's matrix, and what there is to say about it."""
+
+    X: Rows
+    columns: Columns | SparseColumns  # how X was made from the file
     notes: list[str]
-
-
-@dataclass(frozen=True)
-class Wishes:
-    """What the user asked for."""
-
-    scale: str | None
-    keep: Collection[str]  # the names of the columns to use as they are
-    exact_text: bool
+    # The decimal mark of each column of numbers, by its name in this table
+    marks: Mapping[str, str | None] = field(default_factory=dict)
+    # By row, the names of the columns that have a new category there
+    unseen: Mapping[int, str] = field(default_factory=dict)
 
 
 def learn_features(
@@ -53,23 +50,48 @@ def learn_features(
     used: Sequence[int],
     labeled: Mask,
     decimals: Decimals,
-    wishes: Wishes,
+    scale: str | None,
+    options: Options,
     progress: Progress,
 ) -> Features:
-    by_name, left_out = _read(table, used, labeled, decimals, wishes, progress)
+    """Learn how the `used` columns become features. `labeled` marks the rows that have a label."""
+    # 1. Read each column, unless it only tells the labeled rows from the others.
+    by_name, left_out, free_texts = {}, {}, []
+    # The system gets one large array back when it is freed, but may not get many small ones.
+    values = np.empty((len(used), len(table.lines)))
+    for done, j in enumerate(used):
+        progress(done / len(used))
+        name, cells = table.names[j], table.cells(j)
+        keep = name in options.keep
+        if len(used) > 1 and not keep and (reason := came_with_the_labels(cells, labeled)):
+            left_out[name] = reason
+            continue
+        with _naming_lines(table, can_ignore=True):
+            try:
+                column = read_column(name, cells, decimals, exact=options.exact_text, keep=keep)
+                values[done] = column.values
+                by_name[name] = replace(column, values=values[done])
+            except FreeText as error:
+                free_texts.append(error.with_traceback(None))  # which would keep the cells alive
+    if free_texts:  # Name every such column at once, so that one more run is enough.
+        causes = ", and ".join(_located(table, error) for error in free_texts)
+        advice = ignore_advice(*(error.column for error in free_texts))
+        raise ValueError(f"{causes}, which recur too seldom to be categories; {advice}")
     if left_out and not by_name:
         name, reason = left_out.popitem()
         raise ValueError(f"no feature is left, since column {name!r} {reason}; {keep_advice(name)}")
-    columns, others = learn_columns(by_name, wishes.scale, wishes.keep)
+
+    # 2. Learn each one's fill and scale, and say what was done.
+    columns, others = learn_columns(by_name, scale, options.keep)
     _check_width(table, columns)
-    read = {name: by_name.pop(name) for name in columns.names}
+    read = {name: by_name[name] for name in columns.names}
     notes = [f"Columns used: {listed(columns.names, most=20)}."]
     notes += a_few(
         f"Column {name!r} {reason} and was left out"
         + ("." if reason == EMPTY else f"; {keep_advice(name)}.")
         for name, reason in (left_out | others).items()
     )
-    notes += learning_notes({name: read[name] for name in read if name not in wishes.keep})
+    notes += learning_notes({name: read[name] for name in read if name not in options.keep})
     return _features(table, columns, list(read.values()), notes, learning=True)
 
 
@@ -106,40 +128,7 @@ def _features(
     for name, column in zip(names, read):
         for row, _ in column.unseen:
             unseen[row] = f"{unseen[row]}, {name}" if row in unseen else name
-    return Features(columns.features(c.values for c in read), columns, marks, unseen, notes)
-
-
-def _read(
-    table: Table,
-    used: Sequence[int],
-    labeled: Mask,
-    decimals: Decimals,
-    wishes: Wishes,
-    progress: Progress,
-) -> tuple[dict[str, ColumnValues], dict[str, str]]:
-    """The columns that were read, and for each other one the reason why it was not."""
-    read, left_out, free_texts = {}, {}, []
-    # The system gets one large array back when it is freed, but may not get many small ones.
-    values = np.empty((len(used), len(table.lines)))
-    for done, j in enumerate(used):
-        progress(done / len(used))
-        name, cells = table.names[j], table.cells(j)
-        keep = name in wishes.keep
-        if len(used) > 1 and not keep and (reason := came_with_the_labels(cells, labeled)):
-            left_out[name] = reason
-            continue
-        with _naming_lines(table, can_ignore=True):
-            try:
-                column = read_column(name, cells, decimals, exact=wishes.exact_text, keep=keep)
-                values[done] = column.values
-                read[name] = replace(column, values=values[done])
-            except FreeText as error:
-                free_texts.append(error.with_traceback(None))  # which would keep the cells alive
-    if free_texts:  # Name every such column at once, so that one more run is enough.
-        causes = ", and ".join(_located(table, error) for error in free_texts)
-        advice = ignore_advice(*(error.column for error in free_texts))
-        raise ValueError(f"{causes}, which recur too seldom to be categories; {advice}")
-    return read, left_out
+    return Features(columns.features(c.values for c in read), columns, notes, marks, unseen)
 
 
 @contextmanager

@@ -7,7 +7,7 @@ In any doubt the column is kept, since it may be the user's.
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from functools import cached_property
 from itertools import chain, takewhile
@@ -33,12 +33,6 @@ ONLY_WITH_SOURCE = {"review": "checked", "unseen": "model"}  # `audit` and `appl
 _NOT_QUITE_NUMBERS = ("inf", "true", "false")  # in the columns of a method
 _NOT_PREDICTED = ("given", "checked", "")  # as the `source` of a row
 OWN_SOURCES = ("given", "checked", "extended", "model")
-
-
-@dataclass
-class EarlierColumns:
-    found: set[int] = field(default_factory=set)  # These are no features.
-    ours: set[int] = field(default_factory=set)  # Of those, the ones that a new result replaces.
 
 
 @dataclass(frozen=True)
@@ -74,8 +68,9 @@ class _Run:
         return bool(new_class) or not self.words <= _sources()
 
 
-def find_earlier_columns(table: Table) -> EarlierColumns:
-    earlier, names = EarlierColumns(), _names_without_suffix(table)
+def find_earlier_columns(table: Table) -> tuple[set[int], set[int]]:
+    """The columns that are no features, and among them those that a new result replaces."""
+    found, ours, names = set[int](), set[int](), _names_without_suffix(table)
     for source, predicted in _possible_pairs(table, names):
         end = next((j for j in range(source, len(table)) if names[j] in LABEL_NAMES), len(table))
         sources = [cell.strip() for cell in table.cells(source)]
@@ -85,15 +80,15 @@ def find_earlier_columns(table: Table) -> EarlierColumns:
             continue
         # Remarks on the predictions, like our own columns, would show which rows have labels.
         suspects = {*run.after, *(j for j, name in enumerate(names) if _is_result_name(name))}
-        earlier.found |= {j for j in suspects if run.given and _is_empty(table, j, run.given)}
-        earlier.found.add(source)
+        found |= {j for j in suspects if run.given and _is_empty(table, j, run.given)}
+        found.add(source)
         if predicted is not None:
             more = _named_results(table, names, run) if table.has_header else _nameless(table, run)
             columns = {source, predicted, *more}
-            earlier.found |= columns
+            found |= columns
             if not run.was_typed_in():
-                earlier.ours |= columns
-    return earlier
+                ours |= columns
+    return found, ours
 
 
 def _sources() -> set[str]:

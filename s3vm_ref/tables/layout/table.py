@@ -8,6 +8,7 @@ from functools import lru_cache
 from itertools import accumulate, chain, islice
 from tempfile import SpooledTemporaryFile, gettempdir
 
+from ...base.progress import Progress
 from ...base.quoting import listed
 from ...base.writing import naming
 from ..cells.meanings import TELLING_CELLS, fold, plain_name
@@ -44,13 +45,17 @@ class CellStore:
         del cells[self.rows :]
         return cells
 
-    def blocks(self, columns: Sequence[int]) -> Iterator[list[list[str]]]:
-        left = self.rows
+    def blocks(
+        self, columns: Sequence[int], progress: Progress
+    ) -> Iterator[tuple[slice, list[list[str]]]]:
+        """Some rows at a time, with their cells in each of these columns."""
+        first = 0
         for offsets in self._offsets:
-            if left > 0:
-                block = [self._piece(offsets, j)[:left] for j in columns]
-                left -= len(block[0])
-                yield block
+            if first < self.rows:
+                progress(first / self.rows)
+                block = [self._piece(offsets, j)[: self.rows - first] for j in columns]
+                yield slice(first, first + len(block[0])), block
+                first += len(block[0])
 
     def _piece(self, offsets: Sequence[int], j: int) -> list[str]:
         self._file.seek(offsets[j])

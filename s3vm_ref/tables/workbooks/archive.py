@@ -3,7 +3,7 @@
 import io
 import posixpath
 from collections.abc import Iterator
-from typing import IO, NamedTuple
+from typing import IO
 from urllib.parse import unquote
 from xml.etree.ElementTree import Element, TreeBuilder, tostring
 from xml.parsers.expat import ParserCreate
@@ -16,17 +16,12 @@ from openpyxl.xml.constants import MAX_COLUMN, MAX_ROW, XLSX
 DECLARATION = b'<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\n'
 
 
-class Link(NamedTuple):
-    kind: str  # such as "worksheet" or "table"
-    part: str
-
-
 class Archive:
     def __init__(self, data: bytes) -> None:
         self._zip = ZipFile(io.BytesIO(data))
         self._entries = {_part_name(entry): entry for entry in self._zip.namelist()}
         self._edited: dict[str, Element] = {}
-        main_parts = self.linked("", "officeDocument")
+        main_parts = list(self.links("", "officeDocument").values())
         if not main_parts or not main_parts[0].endswith(".xml"):
             raise ValueError("it may be an .ods or .xlsb file, or hold other files")
         self.main_part = main_parts[0]
@@ -48,28 +43,26 @@ class Archive:
             self._edited[part] = self.xml(part)
         return self._edited[part]
 
-    def links(self, part: str) -> dict[str, Link]:
-        """The parts that this one refers to, by their ids. Those that are gone are skipped."""
+    def links(self, part: str, kind: str) -> dict[str, str]:
+        """The parts of a kind, such as "table", that this one refers to, by their ids.
+
+        Those that are gone are skipped.
+        """
         if _links_of(part) not in self._entries:
             return {}
         found = {}
         for link in self.xml(_links_of(part)):
-            target = posixpath.join(
-                posixpath.dirname(part), _slashed(unquote(link.attrib["Target"]))
-            )
-            if _part_name(target) in self._entries:
-                kind = posixpath.basename(link.attrib["Type"])
-                found[link.attrib["Id"]] = Link(kind, _part_name(target))
+            path = _slashed(unquote(link.attrib["Target"]))
+            target = _part_name(posixpath.join(posixpath.dirname(part), path))
+            if target in self._entries and posixpath.basename(link.attrib["Type"]) == kind:
+                found[link.attrib["Id"]] = target
         return found
-
-    def linked(self, part: str, kind: str) -> list[str]:
-        return [link.part for link in self.links(part).values() if link.kind == kind]
 
     def sheet_part(self, title: str) -> str:
         sheets = descend(self.xml(self.main_part), "sheets", "sheet")
         sheet = next(sheet for sheet in sheets if sheet.get("name") == title)
         link_id = next(value for name, value in sheet.items() if name.endswith(":id"))
-        return self.links(self.main_part)[link_id].part
+        return self.links(self.main_part, "worksheet")[link_id]
 
     def make_plain(self) -> bool:
         """Make it what the name .xlsx promises: no template, no macros. Were there macros?"""

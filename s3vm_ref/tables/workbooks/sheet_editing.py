@@ -119,7 +119,7 @@ class SheetEditor:
     @cached_property
     def _text_style(self) -> str | None:
         """The number of a new style, in which =1+1 stays text even when someone edits the cell."""
-        for part in self.archive.linked(self.archive.main_part, "styles"):
+        for part in self.archive.links(self.archive.main_part, "styles").values():
             for styles in descend(self.archive.edit(part), "cellXfs"):
                 SubElement(styles, styles[0].tag, styles[0].attrib, quotePrefix="1")
                 styles.set("count", str(len(styles)))

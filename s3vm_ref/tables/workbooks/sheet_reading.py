@@ -110,7 +110,7 @@ def _survey(archive: Archive, sheet: Sheet, progress: Progress) -> dict[tuple[in
         raise UnusableWorkbook(
             f"sheet {sheet.title!r} has over {MOST_FILLED_CELLS:,} cells: save it as CSV"
         )
-    for table in map(archive.xml, archive.linked(part, "table")):
+    for table in map(archive.xml, archive.links(part, "table").values()):
         if table.get("totalsRowCount", "0") != "0":
             sheet.total_rows.add(area_of(table.attrib["ref"]).max_row)
     overrides, formulas = {}, defaultdict[int, list[tuple[int, str, str | None]]](list)

@@ -29,7 +29,7 @@ def sort_together(
     `adjoins` says that no empty column lies between the two.
     """
     archive, last = editor.archive, max(j for j in names if names[j])
-    parts = archive.linked(editor.part, "table")
+    parts = archive.links(editor.part, "table").values()
     tables = [p for p in parts if not area_of(archive.xml(p).attrib["ref"]).isdisjoint(data)]
     for part in tables:
         _fit_table(editor, archive.edit(part), names)

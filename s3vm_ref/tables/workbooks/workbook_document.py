@@ -12,11 +12,12 @@ from openpyxl.worksheet.cell_range import CellRange
 from ...base.progress import Progress, unreported
 from ...base.quoting import listed
 from ...base.writing import writing
-from ..cells.meanings import as_cell
+from ..cells.meanings import as_cell, quoted
 from ..cells.numerals import evident_mark, is_number
-from ..documents.document import Added, Examples, Options
-from ..documents.output import check_format, check_stays_text, first_formula
+from ..documents.document import Added, Examples
+from ..documents.output import check_format, first_formula, is_workbook_name
 from ..documents.table_document import TableDocument
+from ..file_options import Options
 from ..layout.rows import Dialect
 from ..layout.table import Table
 from .archive import Archive
@@ -76,16 +77,25 @@ class WorkbookDocument(TableDocument):
                 )
 
     def check_output(self, out: Path | None) -> None:
-        """Refuse to write a text cell such as =1+1 to CSV, where it would open as a formula."""
+        """Refuse to write a text cell such as =1+1 to CSV, where it would open as a formula.
+
+        A text file cannot mark a cell as text, and an escape would change it for other readers.
+        """
         check_format(out)
-        if not self.options.allow_formulas and first_formula(self.texts):
-            table = self.table
-            check_stays_text(table.header, out)
-            for j, column in enumerate(self.sheet_columns):
-                # Cells that are formulas in the workbook are meant as such.
-                formulas = set(self.sheet.uncomputed_rows.get(column, ()))
-                cells = (c for line, c in zip(table.lines, table.cells(j)) if line not in formulas)
-                check_stays_text(filter(self.texts.__contains__, cells), out)
+        if is_workbook_name(out) or self.options.allow_formulas or not first_formula(self.texts):
+            return
+        table = self.table
+        for j, column in enumerate(self.sheet_columns):
+            # Cells that are formulas in the workbook are meant as such.
+            formulas = set(self.sheet.uncomputed_rows.get(column, ()))
+            cells = (c for line, c in zip(table.lines, table.cells(j)) if line not in formulas)
+            texts = [cell for cell in cells if cell in self.texts]
+            if text := first_formula(table.header[j : j + 1] + texts):
+                raise ValueError(
+                    f"in a text file, a spreadsheet program would open {quoted(text)} as a "
+                    "formula: write to a name that ends in .xlsx, or add --allow-formulas if no "
+                    "such program will open it"
+                )
 
     def write_workbook(self, added: Added, out: Path, progress: Progress) -> list[str]:
         kept, names, notes = self.layout(added)
