@@ -38,7 +38,14 @@ def induce_on_graph(W: Rows, classes: Array, y: Ints, **options: Any) -> Inducti
     labels = classes[scores.argmax(axis=1)]
     confidence = confidence_of(score_difference(spread.F, scores.argmax(axis=1)))
     result = Transduction(
-        labels, commonest, None, spread.reached, classes, scores, confidence, spread
+        labels=labels,
+        svm_labels=commonest,
+        s3vm_labels=None,
+        selected=spread.reached,
+        classes=classes,
+        scores=scores,
+        confidence=confidence,
+        details=spread,
     )
     model = Model(
         classes=classes,

@@ -15,6 +15,7 @@ import numpy as np
 from ..base.arrays import Array, Floats, Ints, Mask, Rows, blocks, dense
 from ..base.column_names import in_order
 from ..base.progress import Progress, unreported
+from ..base.quoting import listed
 from ..base.validation import DoubtWarning, as_rows, warn, with_default_float_errors
 from ..kernels import euclidean
 from ..pipeline.kernel import Kernel
@@ -26,7 +27,6 @@ from .duplicates import NO_DUPLICATE, Duplicates
 from .ranges import Bounds
 
 BLOCK = 2**21  # kernel values at a time, which is 16 MB
-MOST_NAMED = 5  # columns in one warning
 
 
 class Encoder(Protocol):
@@ -161,6 +161,7 @@ def in_row_order(model: Model, order: Ints) -> Model:
 
 
 def _predict_block(model: Model, X: Rows) -> tuple[Floats, Floats]:
+    """The scores and the confidence, by the rule at the top of this file."""
     scores = model._svms.scores(X) if len(model.biases) else _neighbours_scores(model, X)
     confidence = np.interp(score_difference(scores, scores.argmax(axis=1)), *model.curve)
     far, _ = _far_cells(model, X)
@@ -204,12 +205,10 @@ def _far_in_words(model: Model, rows: Ints, features: Ints) -> str:
         return repr(model.names[feature]) if model.names else str(feature)
 
     columns, counts = np.unique(features, return_counts=True)
-    named = [f"column {name(int(j))} in {n:,}" for j, n in zip(columns[:MOST_NAMED], counts)]
-    if len(columns) > MOST_NAMED:
-        named.append(f"and {len(columns) - MOST_NAMED:,} more columns")
+    named = listed((f"column {name(int(j))} in {n:,}" for j, n in zip(columns, counts)), most=5)
     count = len(np.unique(rows))
     return (
         f"{count:,} {'row lies' if count == 1 else 'rows lie'} far outside the values that the "
-        f"model learned from ({', '.join(named)}). Such a row's label is a guess, with a "
+        f"model learned from ({named}). Such a row's label is a guess, with a "
         f"confidence of at most {TIE}: check the units, and any codes for a missing value"
     )

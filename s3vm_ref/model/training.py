@@ -19,6 +19,7 @@ from ..pipeline.result import Transduction, score_difference
 from ..pipeline.settings import Settings
 from ..pipeline.transduction import make_problem
 from ..structure.propagation import Propagation
+from ..svm.dual import Solution
 from ..svm.smo import smo
 from .curve import matching_curve
 from .prediction import Model, SVMs
@@ -67,9 +68,10 @@ def learn(
         costs = np.full(len(taught), float(settings.C))
         costs[:l] *= settings.class_weights(result.classes, y)[y]
         with explaining_lack_of_memory("the model", matrix_bytes(len(taught))):
-            taught_weights, biases, own_scores = _train_svms(geometry, labels, costs, F.shape[1])
-        kernel, weights = geometry.kernel, np.zeros((m, len(biases)))
-        weights[taught] = taught_weights
+            machines = _train_svms(geometry, labels, costs, len(result.classes))
+        kernel = geometry.kernel
+        weights, biases = _weights_and_biases(machines, taught, m)
+        own_scores = class_scores([machine.scores for machine in machines])
         _warn_of_lost_classes(labels[l:], own_scores[l:])
 
     confidence = np.concatenate([np.ones(l), result.confidence])
@@ -100,9 +102,7 @@ def baseline_svms(method: str, X: Rows, y: Ints, settings: Settings, classes: Ar
     """The plain SVM of that method's run on X."""
     problem = make_problem([method], X, classes, y, settings, None)
     machines = [binary.baseline for binary in problem.binaries]
-    weights = np.zeros((X.shape[0], len(machines)))
-    weights[: len(y)] = np.column_stack([machine.y * machine.alpha for machine in machines])
-    biases = np.array([machine.bias for machine in machines])
+    weights, biases = _weights_and_biases(machines, np.arange(len(y)), X.shape[0])
     return SVMs(problem.geometry.kernel, X, weights, biases)
 
 
@@ -112,17 +112,20 @@ def _training_rows(method: Method[Any], l: int, m: int, seed: int) -> Ints:
     return np.concatenate([np.arange(l), l + np.sort(drawn)])
 
 
-def _train_svms(
-    geometry: Geometry, labels: Ints, costs: Floats, classes: int
-) -> tuple[Floats, Floats, Floats]:
-    """An SVM for each class against the rest: their weights, their biases and their scores."""
+def _train_svms(geometry: Geometry, labels: Ints, costs: Floats, classes: int) -> list[Solution]:
+    """An SVM for each class against the rest."""
     positives, K, machines = positive_classes(classes), geometry.K, []
     for positive, progress in zip(positives, geometry.meter.phases(len(positives))):
         machines.append(smo(K, against_rest(labels, positive), costs, tolerance=TOLERANCE))
         progress(1)
-    weights = np.column_stack([machine.y * machine.alpha for machine in machines])
-    biases = np.array([machine.bias for machine in machines])
-    return weights, biases, class_scores([machine.scores for machine in machines])
+    return machines
+
+
+def _weights_and_biases(machines: list[Solution], rows: Ints, m: int) -> tuple[Floats, Floats]:
+    """Of SVMs that learned from these of m rows. Any other row has the weight 0."""
+    weights = np.zeros((m, len(machines)))
+    weights[rows] = np.column_stack([machine.y * machine.alpha for machine in machines])
+    return weights, np.array([machine.bias for machine in machines])
 
 
 def _warn_of_lost_classes(labels: Ints, own_scores: Floats) -> None:

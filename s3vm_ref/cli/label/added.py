@@ -19,6 +19,7 @@ def added_columns(
     transduced = U[~found.extended]
 
     def column(rows: Ints, values: Any, elsewhere: Any = None) -> Array:
+        """A cell for each row of the file: `values` in these rows, and `elsewhere` in the rest."""
         cells = np.full(len(L) + len(U), None)
         cells[:] = elsewhere
         cells[rows] = values

@@ -47,12 +47,11 @@ def facts(task: Task, found: Induction, earlier: Sequence[str] | None) -> dict[s
         return dict(zip(task.names, np.bincount(labels, minlength=len(task.names)).tolist()))
 
     columns = task.examples.columns
+    used = columns.names if isinstance(columns, Columns) else list(map(int, columns.indices))
     return {
         "columns": {
             "label": task.examples.label_column,
-            "used": columns.names
-            if isinstance(columns, Columns)
-            else list(map(int, columns.indices)),
+            "used": used,
             "features": columns.width,
         },
         "figures": {

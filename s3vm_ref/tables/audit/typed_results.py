@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from ...base.arrays import Ints, Mask
-from ..cells.meanings import TELLING_CELLS, fold, is_missing
+from ..cells.meanings import SAMPLED_CELLS, fold, is_missing
 from ..documents.reading import Document, read_document
 from ..documents.svmlight import SvmlightDocument
 from ..documents.table_document import TableDocument
@@ -32,6 +32,7 @@ def check_nothing_typed(outputs: Mapping[str, Path | None], source: Document) ->
 
 
 def _typing_in(path: Path, source: Document) -> str | None:
+    """A sign that the user has typed into this file, if it is a result of ours."""
     start = b""
     try:
         with open_bytes(path) as file:
@@ -48,6 +49,7 @@ def _typing_in(path: Path, source: Document) -> str | None:
 
 
 def _signs(old: TableDocument, source: Document) -> Iterator[str]:
+    """Each way in which an earlier result differs from what a run would have written."""
     table, markers = old.table, source.options.unlabeled
     keys, predicted, origin = map(old.added_column, ("audit_key", "predicted", "source"))
     if keys is not None and any(map(is_key, table.cells(keys))):
@@ -117,7 +119,7 @@ def _label_column(
     old: TableDocument, names: Sequence[str], labels: Ints, known: Mask
 ) -> int | None:
     """Of the user's columns, the one that agrees best with the labels that were given."""
-    rows = np.flatnonzero(known)[:TELLING_CELLS].tolist()
+    rows = np.flatnonzero(known)[:SAMPLED_CELLS].tolist()
 
     def agreement(j: int) -> tuple[int, int]:
         cells = old.table.cells(j)

@@ -14,7 +14,7 @@ from .numerals import number_in
 
 MISSING_WORDS = frozenset({"", "?", "na", "n/a", "#n/a", "<na>", "nan", "null", "\\n", "''"})
 TRUTHS = {"false": "0", "true": "1"}  # A model that learned from either pair takes the other.
-TELLING_CELLS = 1000  # So many cells show what kind of column they come from.
+SAMPLED_CELLS = 1000  # So many cells show what kind of column they come from.
 LARGEST_EXACT = 2**53  # Beyond this, different whole numbers round to the same float.
 
 _CLOCK = (

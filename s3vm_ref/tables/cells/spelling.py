@@ -65,5 +65,6 @@ def _is_typo(typed: str, meant: str) -> bool:
 
 
 def _shared_start(first: str, second: str) -> int:
+    """The number of letters with which both begin."""
     differing = (i for i, (one, other) in enumerate(zip(first, second)) if one != other)
     return next(differing, min(len(first), len(second)))

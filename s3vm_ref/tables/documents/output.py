@@ -18,7 +18,8 @@ from ..cells.numerals import is_number
 
 UNWRITABLE = (".xls", ".xlsx", ".xlsm", ".xlsb", ".ods", ".parquet", ".feather", ".json", ".zip")
 COMPRESSORS: dict[str, Any] = {
-    ".gz": lambda file: gzip.GzipFile("", "wb", 6, file),
+    # With the gzip program's own level, and without the name of our draft inside the file
+    ".gz": lambda file: gzip.GzipFile(filename="", mode="wb", compresslevel=6, fileobj=file),
     ".bz2": partial(bz2.open, mode="wb"),
     ".xz": partial(lzma.open, mode="wb"),
 }

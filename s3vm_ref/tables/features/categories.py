@@ -40,7 +40,9 @@ def read_categories(
     missing = np.flatnonzero(np.isnan(values)).tolist()
     unseen = [(row, meanings[cells[row]]) for row in missing if not is_missing(cells[row])]
     merged = [sorted(alike) for alike in _spellings(meanings).values() if len(alike) > 1]
-    return ColumnValues(values, None, (), categories, rare, unseen, sorted(merged), exact)
+    return ColumnValues(
+        values, categories=categories, rare=rare, unseen=unseen, merged=sorted(merged), exact=exact
+    )
 
 
 def spelling_matters(cells: Sequence[str], decimals: Decimals) -> bool:

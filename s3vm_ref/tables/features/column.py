@@ -157,6 +157,7 @@ def _is_rising(rows: ArrayLike, shape: tuple[int, int]) -> bool:
 
 
 def _scaling(feature: Floats, scale: str | None, is_category: bool) -> tuple[float, float]:
+    """The origin and the spread, with which a value x becomes (x - origin) / spread."""
     origin, spread = (float(part[0]) for part in origin_and_spread(feature, scale or "minmax"))
     if scale is not None:
         return origin, spread

@@ -131,10 +131,9 @@ class Columns:
 
     def features(self, values: Iterable[Floats]) -> Floats:
         """The matrix for each column's numbers, or positions among its categories, or NaN."""
-        X, filled = np.empty((0, self.width)), 0
+        values = list(values)
+        X, filled = np.empty((len(values[0]), self.width)), 0
         for column, read in zip(self.columns, values):
-            if filled == 0:
-                X = np.empty((len(read), self.width))
             if len(read) != len(X):
                 raise ValueError(f"column {column.name!r} has {len(read)} cells, not {len(X)}")
             for feature in column.features(read):

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ...base.arrays import Mask
-from ..cells.meanings import TELLING_CELLS, fold, is_missing
+from ..cells.meanings import SAMPLED_CELLS, fold, is_missing
 from .values import ColumnValues
 
 _ID_WORDS = "id|no|nr|num|number|nummer|row|index|key|serial|record|obs|case|sample|subject|patient"
@@ -54,7 +54,7 @@ def came_with_the_labels(cells: Sequence[str], labeled: Mask) -> str | None:
     def values(rows: Sequence[int]) -> Counter[str]:
         return Counter("" if is_missing(cells[row]) else fold(cells[row]) for row in rows)
 
-    in_L, in_U = (values(rows[:: 1 + len(rows) // TELLING_CELLS].tolist()) for rows in (L, U))
+    in_L, in_U = (values(rows[:: 1 + len(rows) // SAMPLED_CELLS].tolist()) for rows in (L, U))
     empty_in_L, empty_in_U = in_L[""] / in_L.total(), in_U[""] / in_U.total()
     never_filled = empty_in_L < empty_in_U == 1 and set(values(U.tolist())) == {""}
     if never_filled or empty_in_U - empty_in_L > NEARLY_ALL:

@@ -137,6 +137,7 @@ def _consecutive(name: str, column: ColumnValues) -> Iterator[str]:
 
 
 def _cells(name: str, values: Floats, far: Mask, place: Place) -> str:
+    """Where the `far` cells of a column are, for a message."""
     first, *others = np.flatnonzero(far).tolist()
     more = f", as on {listed(map(place, others), most=3)}" if others else ""
     return (

@@ -69,6 +69,7 @@ def check_percent_signs(name: str, read: ColumnValues, others: Floats) -> None:
 
 
 def check_signs(name: str, cells: Sequence[str], read: ColumnValues) -> None:
+    """Refuse a column that mixes currencies, or percentages with and without their sign."""
     if read.percent_rows:
         check_percent_signs(name, read, np.delete(read.values, read.percent_rows))
     text = "".join(cells)
@@ -91,6 +92,7 @@ def _needed_mark(name: str, cells: Sequence[str], text: str, doubtful: str) -> s
 
 
 def _numbers(name: str, cells: Sequence[str], mark: str) -> Floats:
+    """NaN for a missing cell. Any other cell that is no number is refused."""
     values = to_floats(cells, mark)
     missing = cache(is_missing)
     for row in np.flatnonzero(~np.isfinite(values)).tolist():

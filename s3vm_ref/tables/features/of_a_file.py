@@ -113,6 +113,7 @@ def repeat_features(
 def _features(
     table: Table, columns: Columns, read: list[ColumnValues], notes: list[str], *, learning: bool
 ) -> Features:
+    """The matrix of the columns that were read, with notes on their missing and far cells."""
     warnings = cell_warnings(columns.columns, read, table.place, learning=learning)
     notes += filled_cells(columns.names, read)
     done = missing_codes_in_words(columns.columns, read, table.place)

@@ -55,6 +55,7 @@ def range_of_meant_codes(values: Floats) -> tuple[float, float] | None:
 
 
 def missing_codes(values: Floats, meant: tuple[float, float] | None) -> Mask:
+    """True for a code such as -999 that lies outside the range in which it would be meant."""
     if meant is None:
         return np.full(len(values), False)
     missing = (values < meant[0]) | (values > meant[1])

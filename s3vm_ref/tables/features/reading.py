@@ -24,7 +24,7 @@ from .values import (
     Decimals,
     MixedUnits,
     NotANumber,
-    telling_cells,
+    sample_of,
 )
 
 
@@ -38,13 +38,13 @@ def read_column(
     cells = numbers_or_cells(name, column)
     if not isinstance(cells, list):
         return read_numbers(name, cells, decimals)
-    telling = telling_cells(cells)
-    if 2 * sum(map(is_number, telling)) >= len(telling) and not _are_grades(telling, cells):
+    sample = sample_of(cells)
+    if 2 * sum(map(is_number, sample)) >= len(sample) and not _are_grades(sample, cells):
         read = read_numbers(name, cells, decimals)
         if not keep:
             check_signs(name, cells, read)
         return read
-    if not keep and (unit := _unit_of(name, cells, telling)):
+    if not keep and (unit := _unit_of(name, cells, sample)):
         return read_numbers(name, cells, decimals, unit)
     exact = exact or spelling_matters(cells, decimals)
     categories, rare = find_categories(name, cells, meaning_counts(cells, decimals, exact))
@@ -65,9 +65,9 @@ def numbers_or_cells(name: str, column: ArrayLike) -> Array | list[str]:
     return array if array.dtype.kind in "fiu" else [as_cell(value, None) for value in array]
 
 
-def _unit_of(name: str, cells: Sequence[str], telling: Sequence[str]) -> str | None:
+def _unit_of(name: str, cells: Sequence[str], sample: Sequence[str]) -> str | None:
     """That of a column such as 5M, 19M and 64M. None if it is one of categories."""
-    if 2 * sum(number_and_unit(cell) is not None for cell in telling) <= len(telling):
+    if 2 * sum(number_and_unit(cell) is not None for cell in sample) <= len(sample):
         return None
     parts = {cell: number_and_unit(cell) for cell in dict.fromkeys(cells) if not is_missing(cell)}
     # Zero is the same in any unit, and is often written without one.
@@ -91,9 +91,9 @@ def _unit_of(name: str, cells: Sequence[str], telling: Sequence[str]) -> str | N
     raise MixedUnits(name, cells.index(odd), f"its numbers have several units, {named}")
 
 
-def _are_grades(telling: Sequence[str], cells: Sequence[str]) -> bool:
+def _are_grades(sample: Sequence[str], cells: Sequence[str]) -> bool:
     """Few values that all repeat, with a word among them, as in 2, 3, 4 and "5 or more"."""
-    if len(set(telling)) > FEW_VALUES or all(map(is_number, set(telling))):
+    if len(set(sample)) > FEW_VALUES or all(map(is_number, set(sample))):
         return False
     counts = meaning_counts(cells, Decimals(), exact=False)
     # A dash, or a spreadsheet's error such as #REF!, is no word: it stands for an absent number.

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from ...base.arrays import Floats
 from ..cells.meanings import (
-    TELLING_CELLS,
+    SAMPLED_CELLS,
     is_missing,
 )
 from ..cells.numerals import (
@@ -64,11 +64,11 @@ class ColumnValues:
     unit: str | None = None  # that the numbers have after them
 
 
-def telling_cells(cells: Sequence[str]) -> list[str]:
+def sample_of(cells: Sequence[str]) -> list[str]:
     """Cells that are not missing, from all over the column."""
-    spaced = [cell for cell in cells[:: 1 + len(cells) // TELLING_CELLS] if not is_missing(cell)]
-    return spaced or [cell for cell in dict.fromkeys(cells) if not is_missing(cell)][:TELLING_CELLS]
+    spaced = [cell for cell in cells[:: 1 + len(cells) // SAMPLED_CELLS] if not is_missing(cell)]
+    return spaced or [cell for cell in dict.fromkeys(cells) if not is_missing(cell)][:SAMPLED_CELLS]
 
 
 def known_mark(cells: Sequence[str], decimals: Decimals) -> str | None:
-    return decimals.given or evident_mark(telling_cells(cells)) or decimals.likely
+    return decimals.given or evident_mark(sample_of(cells)) or decimals.likely

@@ -41,8 +41,8 @@ def _loose_key(cell: str, usual_mark: str) -> ClassKey:
     mark = evident_mark([cell]) or usual_mark  # A spreadsheet may have turned 0.5 into 0,5.
     number = number_in(cell, mark)
     if number is None or abs(number) >= LARGEST_EXACT:
-        return ClassKey(True, 0, loose_meaning(cell, mark))
-    return ClassKey(False, number, "")
+        return ClassKey(is_text=True, number=0, text=loose_meaning(cell, mark))
+    return ClassKey(is_text=False, number=number, text="")
 
 
 def _by_class(cells: Sequence[str], options: Options) -> list[Counter[str]]:
@@ -54,10 +54,8 @@ def _by_class(cells: Sequence[str], options: Options) -> list[Counter[str]]:
         spelling = cell.strip() if options.exact_text else "0" * final_zeros(cell)
         return _loose_key(cell, mark)._replace(spelling=spelling)
 
-    unlabeled, classes = (
-        set(map(key, options.unlabeled)),
-        defaultdict[ClassKey, Counter[str]](Counter),
-    )
+    unlabeled = set(map(key, options.unlabeled))
+    classes = defaultdict[ClassKey, Counter[str]](Counter)
     for cell, count in counts.items():
         if cell.strip() in options.classes or not (is_marker(cell) or key(cell) in unlabeled):
             classes[key(cell)][cell] = count

@@ -123,6 +123,7 @@ def _is_result_name(name: str) -> bool:
 
 
 def _named_results(table: Table, names: Sequence[str], run: _Run) -> list[int]:
+    """The columns after `source` whose names and cells both show that this run wrote them."""
     columns = {}
     # Of `lead` and `lead_new`, the second is ours: the first was there before it.
     for j in sorted(run.after, key=lambda j: len(table.names[j])):

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
 from ...base.quoting import as_argument
-from ..cells.meanings import MISSING_WORDS, TELLING_CELLS, fold
+from ..cells.meanings import MISSING_WORDS, SAMPLED_CELLS, fold
 from ..features.values import FEW_VALUES
 from ..file_options import Options
 from ..layout.header import LABEL_NAMES
@@ -108,7 +108,7 @@ def _last_column(
 
 def _could_hold_labels(cells: Sequence[str], options: Options) -> bool:
     most = 10 * FEW_VALUES  # Even ten spellings of each could not explain more.
-    if len(set(cells[:TELLING_CELLS])) > most or len(spellings := list(set(cells))) > most:
+    if len(set(cells[:SAMPLED_CELLS])) > most or len(spellings := list(set(cells))) > most:
         return False
     empty = unlabeled_rows(spellings, options.unlabeled)
     values = set(map(fold, spellings)) - MISSING_WORDS - set(map(fold, options.unlabeled))

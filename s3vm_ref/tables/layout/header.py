@@ -11,10 +11,9 @@ from .rows import NumberedRow
 
 LABEL_NAMES = ("label", "class", "target")
 MOST_TITLE_ROWS = 30
-TELLING_COLUMNS, TELLING_ROWS = (
-    200,
-    20,
-)  # enough to tell a header from data, however large the table
+# Enough to tell a header from data, however large the table
+SAMPLED_COLUMNS = 200
+SAMPLED_ROWS = 20
 
 
 @dataclass(frozen=True)
@@ -150,17 +149,17 @@ def _recurs(rows: Sequence[list[str]], i: int, j: int) -> bool:
 
 def _evidence(rows: Sequence[list[str]], i: int) -> RowEvidence:
     words = numbers = recurring = 0
-    for j, cell in enumerate(rows[i][:TELLING_COLUMNS]):
+    for j, cell in enumerate(rows[i][:SAMPLED_COLUMNS]):
         below = _below(rows, i, j)
         if not cell.strip() or not below:
             continue
         if is_missing(cell):
             numbers += 1
-        elif 2 * sum(map(is_number, below[:TELLING_ROWS])) > len(below[:TELLING_ROWS]):
+        elif 2 * sum(map(is_number, below[:SAMPLED_ROWS])) > len(below[:SAMPLED_ROWS]):
             if is_number(cell):
                 numbers += 1
             else:
                 words += 1
         elif fold(cell) in map(fold, below):
             recurring += 1
-    return RowEvidence(words, numbers, recurring, _filled(rows[i][:TELLING_COLUMNS]))
+    return RowEvidence(words, numbers, recurring, _filled(rows[i][:SAMPLED_COLUMNS]))

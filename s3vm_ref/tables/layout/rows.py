@@ -93,6 +93,7 @@ class Dialect:
 
 
 def _aligned(lines: Iterable[str]) -> Iterator[NumberedRow]:
+    """The rows of a table whose columns are lined up by runs of spaces or tabs."""
     numbered = enumerate(lines, 1)
     for line, text in numbered:
         row = _ALIGNED_CELL.findall(text)

@@ -11,7 +11,7 @@ from tempfile import SpooledTemporaryFile, gettempdir
 from ...base.progress import Progress
 from ...base.quoting import listed
 from ...base.writing import naming
-from ..cells.meanings import TELLING_CELLS, fold, plain_name
+from ..cells.meanings import SAMPLED_CELLS, fold, plain_name
 from ..cells.numerals import number_in
 from ..file_options import Options
 from .header import MOST_TITLE_ROWS, find_header, is_comment
@@ -20,6 +20,7 @@ from .totals import LAST_ROWS, count_totals
 
 BLOCK_CELLS = 10_000  # A block of this size stays in the processor's cache.
 HEAD_CELLS = 20_000  # The header is looked for among so many.
+BYTES_IN_MEMORY = 2**24  # Cells beyond these 16 MB wait on disk.
 MOST_CELLS = 500_000_000
 
 
@@ -27,7 +28,7 @@ class CellStore:
     """Blocks of rows. In a block, each column's cells are one piece of text, joined by NULs."""
 
     def __init__(self) -> None:
-        self._file = SpooledTemporaryFile(2**24)  # noqa: SIM115
+        self._file = SpooledTemporaryFile(max_size=BYTES_IN_MEMORY)  # noqa: SIM115
         self._offsets: list[array[int]] = []  # of each block's pieces, and of its end
         self.rows = 0  # Lowering it hides the last rows.
         weakref.finalize(self, self._file.close)
@@ -120,6 +121,7 @@ class Table(Mapping[str, list[str]]):
         return f"line {self.lines[row]}"
 
     def matching(self, name: str) -> list[int]:
+        """The columns of this name, in any spacing and letter case."""
         wanted = fold(plain_name(name))
         return [
             j
@@ -136,6 +138,7 @@ class Table(Mapping[str, list[str]]):
         return found
 
     def misfit(self, line: int, cells: int, expected: int | None = None) -> ValueError:
+        """The error for a row with the wrong number of cells."""
         return ValueError(
             f"line {line} has {cells} cell(s), but the table that starts on line "
             f"{self.header_line} has {expected or self.width}: keep the {self._separator!r} "
@@ -186,7 +189,7 @@ class Table(Mapping[str, list[str]]):
         if not filled:
             return
         names = self.cells(0)
-        fractions = any((number_in(name, ".") or 0) % 1 for name in names[:TELLING_CELLS])
+        fractions = any((number_in(name, ".") or 0) % 1 for name in names[:SAMPLED_CELLS])
         # Row names are all different, and no fractions: 1,5 may be a number that a comma split.
         alone = len(filled) == 1 and len(names) > 1
         if self.width > named + 1 or alone or fractions or len(set(names)) < len(names):
@@ -196,6 +199,7 @@ class Table(Mapping[str, list[str]]):
 
 
 def _head(numbered: Iterator[NumberedRow]) -> list[NumberedRow]:
+    """The first rows, among which the header is looked for."""
     head, cells = [], 0
     for record in numbered:
         head.append(record)

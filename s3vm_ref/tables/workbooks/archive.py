@@ -119,7 +119,9 @@ def numbered_cells(row: Element) -> Iterator[tuple[int, Element]]:
 def area_of(ref: str) -> CellRange:
     """Whole rows may be given as 3:4, and whole columns as C:D."""
     left, top, right, bottom = range_boundaries(ref)
-    return CellRange(None, left or 1, top or 1, right or MAX_COLUMN, bottom or MAX_ROW)
+    return CellRange(
+        min_col=left or 1, min_row=top or 1, max_col=right or MAX_COLUMN, max_row=bottom or MAX_ROW
+    )
 
 
 def _slashed(name: str) -> str:

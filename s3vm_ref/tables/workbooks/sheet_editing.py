@@ -25,9 +25,8 @@ class SheetEditor:
     def free_columns(self, after: int, rows: range) -> Iterator[int]:
         """The columns to the right of this one, and of every merge that ends beside these rows."""
         ends = [area.max_col for _, area in self._merges(rows)]
-        return count(
-            1 + max([after, *(end for end in ends if end < SHEET_COLUMNS - SPARE_COLUMNS)])
-        )
+        ends = [end for end in ends if end < SHEET_COLUMNS - SPARE_COLUMNS]
+        return count(1 + max([after, *ends]))
 
     def style(self, row: int, column: int) -> str | None:
         cell = dict(numbered_cells(self.rows[row])).get(column)

@@ -130,7 +130,7 @@ class WorkbookDocument(TableDocument):
             editor.put(table.header_line, names, style)
         first = self.sheet_columns[0]
         empty = next(j for j in count(first + 1) if j in places or not self._is_filled(j))
-        data = CellRange(None, first, rows[0], empty - 1, rows[-1])
+        data = CellRange(min_col=first, min_row=rows[0], max_col=empty - 1, max_row=rows[-1])
         sort_together(editor, data, names, adjoins=empty in places)
         for done, (line, *values) in enumerate(zip(table.lines, *added.values())):
             progress(done / self.rows)
@@ -168,6 +168,7 @@ def _naming_sheet(notes: Sequence[str]) -> Iterator[None]:
 
 @contextmanager
 def _refusing_damage() -> Iterator[None]:
+    """Turn whatever a library raises on a damaged workbook into one message."""
     try:
         yield
     except (UnusableWorkbook, MemoryError, OSError, KeyboardInterrupt, SystemExit):
