@@ -122,10 +122,11 @@ def test_damage_far_into_a_file_is_refused_with_its_place(label, newline):
     ("content", "cause"),
     [
         ("x,label\n0,a\n9,b\n1,\n".encode("utf-16-le"), "--encoding"),
+        ("x,label\n0,a\0\n9,b\n1,\n", "line 2 has a NUL"),
         ("x,label\n" + "0,a\n9,b\n" * 20 + "1,\0\n", "line 42 has"),
         ("1 1:1\n-1 1:9\n" * 20 + "\0\0\0\n", "line 41 of the SVMlight file"),
     ],
-    ids=["UTF-16 without its mark", "table", "SVMlight"],
+    ids=["UTF-16 without its mark", "early", "late", "SVMlight"],
 )
 def test_a_nul_is_refused(label, monkeypatch, content, cause):
     monkeypatch.setattr(decoding, "BLOCK_BYTES", 64)

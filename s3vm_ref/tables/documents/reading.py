@@ -53,7 +53,9 @@ def read_document(
             raise ValueError("--sheet is for a workbook, and this file is not one")
         text = read_text(data, options.encoding, progress)
         if "\0" in text.start:  # as in any other binary format, or in UTF-16 without its mark
-            raise ValueError("the file is not text: save it as CSV, or name its --encoding")
+            line = text.start[: text.start.index("\0")].count("\n") + 1
+            advice = "delete it, name the file's --encoding, or save it as CSV"
+            raise ValueError(f"line {line} has a NUL character, which is not text: {advice}")
         if options.separator is None and is_svmlight(text.start):
             return SvmlightDocument(text, options)
         dialect = find_dialect(text.start, options.separator)
