@@ -6,7 +6,7 @@ import numpy as np
 
 from ..base.validation import check_count
 from ..experiments.data import BUNDLED, load
-from ..pipeline import METHODS, Settings, compare
+from ..pipeline import METHODS, Settings, transduce_each
 from ..scaling import scale_columns
 from .terminal import DEFAULT, progress_bar
 
@@ -40,7 +40,7 @@ def run(args: Namespace) -> int:
     with progress_bar("demo") as progress:
         for split in range(args.splits):
             L, U = data.split(LABELS, split, args.seed)
-            for method, result in compare(X[L], data.y[L], X[U], SHOWN, Settings()).items():
+            for method, result in transduce_each(X[L], data.y[L], X[U], SHOWN, Settings()).items():
                 right, changed = result.labels == data.y[U], result.labels != result.svm_labels
                 counts = [changed.sum(), (changed & right).sum(), (changed & ~right).sum()]
                 tallies[method].append([100 * right.mean(), *counts])

@@ -10,7 +10,7 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from ..base.arrays import Floats, Ints
-from ..pipeline import Settings, Transduction, compare
+from ..pipeline import Settings, Transduction, transduce_each
 from ..plots import plot_methods
 
 ROWS = 60  # in each moon
@@ -35,7 +35,7 @@ class Moons:
         return X[L], y[L], np.delete(X, L, axis=0), np.delete(y, L)
 
     def run(self) -> dict[str, Transduction[Any]]:
-        return compare(*self.rows()[:3], SHOWN, self.settings)
+        return transduce_each(*self.rows()[:3], SHOWN, self.settings)
 
 
 # TSVM mends some of the SVM's labels and breaks others; S3VM-us keeps most of the good.

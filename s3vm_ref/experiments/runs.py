@@ -8,7 +8,7 @@ import numpy as np
 
 from ..base.arrays import Array, is_sparse
 from ..kernels import default_width, distances
-from ..pipeline import Settings, check_size, compare
+from ..pipeline import Settings, check_size, transduce_each
 from ..pipeline.geometry import GRAPH_WIDTH
 from ..pipeline.settings import MAX_ROWS
 from ..selection import s3vm_us
@@ -52,7 +52,7 @@ class Cell:
         C, width = choose(self.grid, self.kernel, X, y, self.delta, self.seed)
         graph_width = GRAPH_WIDTH * self.delta  # Propagation too runs on the paper's graph.
         settings = Settings(self.kernel, C, width, graph_width, seed=self.seed)
-        results = compare(X[: len(L)], y, X[len(L) :], methods, settings) if methods else {}
+        results = transduce_each(X[: len(L)], y, X[len(L) :], methods, settings) if methods else {}
         labels = {method: result.labels for method, result in results.items()}
         if "s3vm-us" in results and self.n_labeled == 10:
             us, tree = results["s3vm-us"], single_linkage(distances(X))

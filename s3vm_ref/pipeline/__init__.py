@@ -4,6 +4,6 @@ from .limits import check_size
 from .methods import METHODS
 from .result import Transduction
 from .settings import Settings
-from .transduction import compare, transduce
+from .transduction import transduce, transduce_each
 
-__all__ = ["METHODS", "Settings", "Transduction", "check_size", "compare", "transduce"]
+__all__ = ["METHODS", "Settings", "Transduction", "check_size", "transduce", "transduce_each"]

@@ -111,7 +111,7 @@ def run_method(
 
 
 @with_default_float_errors
-def compare(
+def transduce_each(
     X_labeled: Rows,
     y_labeled: ArrayLike,
     X_unlabeled: Rows,

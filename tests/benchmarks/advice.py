@@ -8,11 +8,11 @@ import numpy as np
 from development import SETS, class_count, rows_of, split
 
 from s3vm_ref import estimate_accuracy, suggest
-from s3vm_ref.pipeline import Settings, compare
+from s3vm_ref.pipeline import Settings, transduce_each
 
 
 def run(method, X, y, L, U):
-    return compare(X[L], y[L], X[U], [method], Settings())[method]
+    return transduce_each(X[L], y[L], X[U], [method], Settings())[method]
 
 
 def suggestions(method, X, y, L, U, rng):

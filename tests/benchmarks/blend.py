@@ -20,7 +20,7 @@ from s3vm_ref import transduce
 from s3vm_ref.base.progress import Meter
 from s3vm_ref.blend.guard import by_evidence
 from s3vm_ref.kernels import distances
-from s3vm_ref.pipeline import METHODS, Settings, compare
+from s3vm_ref.pipeline import METHODS, Settings, transduce_each
 from s3vm_ref.pipeline.geometry import Geometry
 from s3vm_ref.pipeline.methods.blend import kernels_and_minimax
 
@@ -46,7 +46,7 @@ class Without:
 
 def blend_and_variants(X, y):
     l = len(y)
-    f = compare(X[:l], y, X[l:], ["svm"], Settings())["svm"].scores
+    f = transduce_each(X[:l], y, X[l:], ["svm"], Settings())["svm"].scores
     kernels, hops = kernels_and_minimax(Geometry(X, Settings(), Meter(None)), y)
     svm, shipped = f.argmax(axis=1), by_evidence(f, y, kernels, hops)
     yield "svm", svm
@@ -142,7 +142,9 @@ def methods(args):
     found, aucs = defaultdict(lambda: defaultdict(list)), defaultdict(lambda: defaultdict(list))
     for setting, X, y, truth in problems(args, settings):
         shares = dict(enumerate(np.bincount(truth) / len(truth))) if args.shares else None
-        results = compare(X[: len(y)], y, X[len(y) :], args.methods, Settings(class_shares=shares))
+        results = transduce_each(
+            X[: len(y)], y, X[len(y) :], args.methods, Settings(class_shares=shares)
+        )
         for name, result in results.items():
             right = result.labels == truth
             found[name][setting].append(100 * (right.mean() - np.mean(result.svm_labels == truth)))

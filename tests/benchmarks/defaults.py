@@ -7,7 +7,7 @@ import numpy as np
 from joblib import Parallel, delayed
 
 from s3vm_ref.experiments.data import BUNDLED, load
-from s3vm_ref.pipeline import Settings, compare
+from s3vm_ref.pipeline import Settings, transduce_each
 from s3vm_ref.scaling import scale_columns
 
 METHODS = ("svm", "s3vm-us")
@@ -24,7 +24,7 @@ def accuracies(name, n_labeled, split, kernel, C, scaling):
     data = load(name)
     X = scale_columns(data.X, scaling)
     L, U = data.split(n_labeled, split, SEED)
-    results = compare(X[L], data.y[L], X[U], METHODS, Settings(kernel, C))
+    results = transduce_each(X[L], data.y[L], X[U], METHODS, Settings(kernel, C))
     scores = [100 * np.mean(result.labels == data.y[U]) for result in results.values()]
     return [*scores, 100 * (len(set(results["svm"].labels)) == 1)]
 

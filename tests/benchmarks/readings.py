@@ -12,7 +12,7 @@ from s3vm_ref.experiments.protocols import PROTOCOLS, choose
 from s3vm_ref.experiments.results import Setting, published
 from s3vm_ref.experiments.runs import cells_of
 from s3vm_ref.kernels import distances, gaussian_kernel
-from s3vm_ref.pipeline import Settings, compare
+from s3vm_ref.pipeline import Settings, transduce_each
 from s3vm_ref.pipeline.kernel import KERNELS
 from s3vm_ref.scaling import SCALINGS, scale_columns
 from s3vm_ref.selection import s3vm_c, s3vm_p, s3vm_us
@@ -97,7 +97,7 @@ def uci_split(name, split):
         "shipped": data.as_in_paper().X
     }
     for how, X in scaled.items():
-        labels = compare(X[L], data.y[L], X[U], ["svm"], Settings(C=1))["svm"].labels
+        labels = transduce_each(X[L], data.y[L], X[U], ["svm"], Settings(C=1))["svm"].labels
         key = ("svm", f"UCI, 10 labels, Gaussian: {how}", Setting(name, 10, "gaussian"))
         accuracies[key] = 100 * np.mean(labels == data.y[U])
     return accuracies

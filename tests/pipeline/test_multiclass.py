@@ -2,7 +2,7 @@ import numpy as np
 from numpy.testing import assert_array_equal
 from sklearn.datasets import load_iris
 
-from s3vm_ref.pipeline import METHODS, Settings, compare
+from s3vm_ref.pipeline import METHODS, Settings, transduce_each
 from s3vm_ref.pipeline.multiclass import against_rest, class_scores, combine, positive_classes
 from s3vm_ref.selection.choice import Choice
 
@@ -20,7 +20,7 @@ def test_two_classes_stay_one_problem():
 def test_three_classes_in_every_method():
     X, y = (part[::3] for part in load_iris(return_X_y=True))
     given = np.arange(50) % 8 == 0
-    results = compare(X[given], y[given], X[~given], list(METHODS), Settings(C=1))
+    results = transduce_each(X[given], y[given], X[~given], list(METHODS), Settings(C=1))
     for name, result in results.items():
         assert np.mean(result.labels == y[~given]) > 0.6, name
         if result.s3vm_labels is not None:

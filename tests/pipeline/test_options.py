@@ -10,7 +10,7 @@ from sklearn.metrics.pairwise import linear_kernel, rbf_kernel
 from sklearn.svm import SVC
 
 from s3vm_ref import transduce
-from s3vm_ref.pipeline import METHODS, Settings, compare
+from s3vm_ref.pipeline import METHODS, Settings, transduce_each
 
 from ..helpers import column, real_rows
 
@@ -86,7 +86,7 @@ def test_bad_shares_are_named(shares):
 
 
 def test_every_method_scores_each_class_and_is_surer_of_its_right_labels():
-    for name, result in compare(X[:10], y, X[10:], list(METHODS), Settings()).items():
+    for name, result in transduce_each(X[:10], y, X[10:], list(METHODS), Settings()).items():
         assert_array_equal(result.classes[result.scores.argmax(axis=1)], result.labels)
         assert 0 <= result.confidence.min() < result.confidence.max() <= 1
         assert roc_auc_score(result.labels == truth, result.confidence) > 0.6, name

@@ -13,7 +13,7 @@ from s3vm_ref.base import validation
 from s3vm_ref.base.arrays import sign
 from s3vm_ref.base.bundled import read_bundled
 from s3vm_ref.kernels import distances, gaussian_kernel, linear_kernel, mean_distance
-from s3vm_ref.pipeline import METHODS, Settings, compare
+from s3vm_ref.pipeline import METHODS, Settings, transduce_each
 from s3vm_ref.pipeline.one_vs_rest import MOST_LABELS_FOR_CVXOPT
 from s3vm_ref.selection import consensus, plausible_ratios, s3vm_c, s3vm_p, s3vm_us, s4vm
 from s3vm_ref.selection.choice import Choice
@@ -30,7 +30,7 @@ def test_each_method_is_its_parts_put_together():
     options = {"C": 1, "k": 6, "eta": 0.7, "epsilon": 0.05, "seed": 3}
     D, K = distances(X), gaussian(X)
     settings = Settings(**options, graph_width=mean_distance(D) / 4)
-    results = compare(X[:10], y, X[10:], list(METHODS), settings)
+    results = transduce_each(X[:10], y, X[10:], list(METHODS), settings)
     tree, spread = single_linkage(D), propagate(gaussian_kernel(D, mean_distance(D) / 4), y)
     svm, tsvm = train_svm(K, y, 1).labels, train_tsvm(K, y, 1).labels
     five = np.array(
