@@ -10,7 +10,7 @@ from s3vm_ref.experiments import runs as cells
 from s3vm_ref.experiments.data import load
 from s3vm_ref.experiments.journal import Journal
 from s3vm_ref.testing import COMPONENTS
-from s3vm_ref.testing.engine.search import try_case
+from s3vm_ref.testing.engine.trial import Trial
 from s3vm_ref.testing.engine.wire import read_cases
 
 from .helpers import ROOT
@@ -28,7 +28,7 @@ def test_vectors_and_failures_of_format_1(name, file):
     assert len(cases) == len(lines) > 0
     for (case, tolerance), line in zip(cases, lines):
         component.verify(case, json.loads(line)["expected"])
-        try_case(component, component.reference, case, tolerance)
+        Trial(component, component.reference, tolerance).judge(case)
 
 
 def test_a_failure_on_rows_that_needs_an_earlier_call():
@@ -36,7 +36,7 @@ def test_a_failure_on_rows_that_needs_an_earlier_call():
     cases = read_cases(component, STORED / "failure-1-rows.jsonl")
     assert [list(case) for case, _ in cases] == [["X", "y", "C", "kernel", "width"]] * 2
     for case, tolerance in cases:
-        try_case(component, component.reference, case, tolerance)
+        Trial(component, component.reference, tolerance).judge(case)
 
 
 def test_a_reproduce_folder_of_format_1(tmp_path, monkeypatch):

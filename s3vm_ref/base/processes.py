@@ -13,7 +13,7 @@ from typing import IO, TypeVar
 T = TypeVar("T")
 
 STARTING_SECONDS = 120.0  # to start Python and import NumPy, on however busy a machine
-TAIL_BYTES = 1000  # of its standard error, enough for the end of a traceback
+TAIL_BYTES = 4000  # of its standard error, enough for a traceback
 
 
 class NoReply(Exception):
@@ -37,7 +37,7 @@ class Process:
             cwd=cwd,
             start_new_session=True,  # so that `stop` can end all that it starts in turn
         )
-        self._errors = b""
+        self.pid, self._errors = self._process.pid, b""
         self._listener = _in_background(self._keep_errors)
 
     def ask(self, request: bytes, read: Callable[[IO[bytes]], T], seconds: float) -> T:

@@ -48,5 +48,5 @@ def _built(
 ) -> Iterator[tuple[str, Case]]:
     check_choice("tier", tier, TIER_NAMES)
     for rung in ladder(kinds, most_rows, seed):
-        if rung.kind.tier == tier:
-            yield f"{rung.kind.name}, {rung.m} rows", rung.build()
+        if rung.tier == tier:
+            yield f"{rung.kind}, {rung.m} rows", rung.build()

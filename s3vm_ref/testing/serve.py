@@ -8,13 +8,13 @@ import os
 import pickle
 import pkgutil
 import sys
-import time
 from collections.abc import Callable
 from typing import Any
 
 from .components import COMPONENTS
 from .engine.calling import call, copied_arguments, describe, overwritten
 from .engine.invariants import Violation
+from .engine.stopwatch import Stopwatch
 from .engine.wire import as_headed, as_line
 
 
@@ -22,12 +22,13 @@ def reply(function: Callable[..., Any], record: dict[str, Any]) -> dict[str, Any
     component, case = as_headed(COMPONENTS[record["component"]], record), record["input"]
     arguments = copied_arguments(component, case)
     try:
-        start = time.perf_counter()
+        watch = Stopwatch()
         returned = call(component, function, arguments)
-        seconds = time.perf_counter() - start
+        seconds = watch.processor_seconds
         outputs = component.named(returned)
     except Violation as violation:
-        return {"violation": [violation.invariant.name, violation.expected, violation.actual]}
+        parts = violation.invariant.name, violation.expected, violation.actual, violation.symptom
+        return {"violation": parts}
     return {"seconds": seconds, "overwritten": overwritten(case, arguments), **outputs}
 
 

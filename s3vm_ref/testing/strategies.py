@@ -7,10 +7,9 @@ from hypothesis import strategies as st
 
 from ..base.arrays import Floats, Ints
 from ..base.validation import check_count
-from ..kernels import distances, gaussian_kernel, linear_kernel, mean_distance
-from .engine.matrices import near_origin
-
-SHAPES = ("grid", "chain", "blobs", "scatter")
+from ..kernels import distances
+from .engine.matrices import kernel_matrix
+from .engine.tiny import BLOB_CORNERS, COSTS, SHAPES, Choose, tiny_graph, tiny_kernel, tiny_share
 
 
 @dataclass(frozen=True)
@@ -100,17 +99,16 @@ def problems(
 
 def _rows(draw: st.DrawFn, dimensions: int | None) -> st.SearchStrategy[Ints]:
     """Draw a shape, and give the strategy for its rows."""
-    shape = draw(st.sampled_from(SHAPES))
+    shape = draw(st.sampled_from(list(SHAPES)))
     if dimensions is None:
         dimensions = draw(st.integers(1, 3))
         if shape == "chain":
             dimensions = 1
     check_count("dimensions", dimensions)
-    reach = {"grid": 3, "chain": 24, "blobs": 2, "scatter": 40}[shape]
-    coordinates = [st.integers(0, reach)] * dimensions
+    coordinates = [st.integers(0, SHAPES[shape])] * dimensions
     if shape == "chain":
         coordinates[1:] = [st.just(0)] * (dimensions - 1)
-    blob = st.sampled_from([0, 10, 25]) if shape == "blobs" else st.just(0)
+    blob = st.sampled_from(BLOB_CORNERS) if shape == "blobs" else st.just(0)
     return st.builds(np.add, st.tuples(*coordinates), blob)
 
 
@@ -146,35 +144,25 @@ def predictions(draw: st.DrawFn, u: int) -> tuple[Ints, Ints]:
 @st.composite
 def kernels(draw: st.DrawFn, X: Floats) -> Floats:
     """A linear kernel (singular, with entries up to about 4) or a Gaussian one, on the rows X."""
-    D = distances(X)
-    width = draw(st.sampled_from([None, 1, 0.25, 4]))
-    if width is None:
-        return linear_kernel(near_origin(X))
-    return gaussian_kernel(D, width * (mean_distance(D) or 1))
+    return kernel_matrix(**tiny_kernel(_chooser(draw), X)[0])
 
 
 @st.composite
 def graphs(draw: st.DrawFn, X: Floats, *, connected: bool = False) -> Floats:
     """Weights on the rows X: Gaussian, or cut off at a radius, which may disconnect the graph."""
-    D = distances(X)
-    delta = mean_distance(D) or 1
-    radius = np.inf if connected else delta * draw(st.sampled_from([np.inf, 1, 0.5]))
-    W = gaussian_kernel(D, D.max() * draw(st.sampled_from([1, 0.5])) or 1)
-    if radius < np.inf and draw(st.booleans()):
-        W = np.ones_like(W)  # Equal weights give tied confidences.
-    W *= radius >= D
-    np.fill_diagonal(W, draw(st.sampled_from([0, 1])))
-    return W
+    return np.asarray(tiny_graph(_chooser(draw), X, connected)["W"])
 
 
 def costs() -> st.SearchStrategy[float]:
     """Values of C, from 0.01 to 100."""
-    return st.sampled_from([1.0, 0.1, 10.0, 0.01, 100.0])
+    return st.sampled_from(COSTS)
 
 
-def shares(count: int) -> st.SearchStrategy[float]:
+@st.composite
+def shares(draw: st.DrawFn, count: int) -> float:
     """Values of epsilon or eta, 0 to 1. Many put `share * count` exactly on a whole number."""
-    # Only fractions that decimals can spell: 1/3 has no one right reading as a float.
-    on_threshold = [k / count for k in range(count + 1) if 10_000 * k % count == 0]
-    usual = st.sampled_from([0.1, 0.25, 0.5, 0.2, 0.3, 0.125, 0.05, 0.75])
-    return usual | st.sampled_from([*on_threshold[1:-1], 0.0, 0.4, 1.0])
+    return tiny_share(_chooser(draw), count)
+
+
+def _chooser(draw: st.DrawFn) -> Choose:
+    return lambda *options: draw(st.sampled_from(options))

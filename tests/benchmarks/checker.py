@@ -1,6 +1,6 @@
 """Run right programs and planted bugs through the checks: python -m tests.benchmarks.checker.
 
-`checks` runs each one's whole check, in a process of its own, with its budget counted in CPU time.
+`checks` runs each one's whole check, in a process of its own.
 `kinds` lists every kind of input that catches each bug, and the fewest rows at which it does.
 """
 
@@ -14,7 +14,7 @@ from functools import partial
 from multiprocessing import get_context
 
 from s3vm_ref.testing import COMPONENTS, Check, CheckFailure, check_method
-from s3vm_ref.testing.engine import budget, search, trial
+from s3vm_ref.testing.engine import budget, shrink, trial
 
 from ..testing.peers import PEERS, WHOLE_PEERS
 from . import planted
@@ -61,7 +61,7 @@ def attempt(check, function):
 
     signal.signal(signal.SIGVTALRM, stuck)
     warnings.simplefilter("ignore")
-    trial.clock, search.SHRINK_SECONDS = time.process_time, 0
+    shrink.SHRINK_SECONDS = 0
     try:
         report = check(limited)
     except CheckFailure as failure:
@@ -74,15 +74,13 @@ def attempt(check, function):
 def catching_kinds(component, function, args):
     """The fewest rows at which each kind catches the bug. A tiny case is enough to end the list."""
     candidate = trial.Trial(component, function, tolerance=None)
-    tiny = [component.arguments(case) for case in component.rare_cases]
-    search.for_each_case(component, tiny.append, component.tiny_cases, args.seed, extreme=False)
-    for case in tiny:
-        if candidate.failure_on(case):
-            return {"tiny": component.size(case)}
+    for rung in budget.tiny_rungs(component, component.tiny_cases, args.seed, extreme=False):
+        if candidate.attempt(rung):
+            return {"tiny": rung.m}
     rows = {}
     for rung in budget.rungs(component, budget.BUDGETS[args.budget], args.seed, single=False):
-        if rung.kind.name not in rows and candidate.failure_on(component.arguments(rung.build())):
-            rows[rung.kind.name] = rung.m
+        if rung.kind not in rows and candidate.attempt(rung):
+            rows[rung.kind] = rung.m
     return rows
 
 

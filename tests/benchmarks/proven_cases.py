@@ -14,7 +14,7 @@ from pathlib import Path
 import numpy as np
 
 from s3vm_ref.testing.components import method as component
-from s3vm_ref.testing.components.method.inputs import is_fair, parted
+from s3vm_ref.testing.components.method.arguments import is_fair, parted
 from s3vm_ref.testing.components.method.judge import RULES
 from s3vm_ref.testing.components.method.optima import Machines
 from s3vm_ref.testing.components.verdicts import EITHER

@@ -7,15 +7,16 @@ import subprocess
 import sys
 import time
 from pathlib import Path
+from xml.etree import ElementTree
 
 import numpy as np
 import pytest
 
 from s3vm_ref.base.processes import TAIL_BYTES
+from s3vm_ref.cli.candidate import split_command
 from s3vm_ref.cli.check import flags as flags
-from s3vm_ref.cli.check.command import split_command
 from s3vm_ref.testing import COMPONENTS
-from s3vm_ref.testing.engine import budget, search, timing
+from s3vm_ref.testing.engine import budget, shrink, timing
 from s3vm_ref.testing.engine.invariants import Violation
 from s3vm_ref.testing.engine.process import Child
 
@@ -68,7 +69,7 @@ def test_a_python_candidate_in_the_current_folder_passes_though_it_prints(cli):
     ],
 )
 def test_a_broken_program_is_reported_and_its_input_saved(cli, code, report, monkeypatch):
-    monkeypatch.setattr(search, "SHRINK_SECONDS", 0)
+    monkeypatch.setattr(shrink, "SHRINK_SECONDS", 0)
     done = cli("check", "linkage", "--command", program(code))
     assert done.status == 1
     assert report in done.out
@@ -94,7 +95,7 @@ def test_a_hang_ends_the_program_and_its_children(cli):
 
 
 def test_a_command_never_meets_a_shell(cli, monkeypatch):
-    monkeypatch.setattr(search, "SHRINK_SECONDS", 0)
+    monkeypatch.setattr(shrink, "SHRINK_SECONDS", 0)
     assert cli("check", "linkage", "--command", "echo x > made").status == 1
     assert not Path("made").exists()
 
@@ -244,7 +245,7 @@ def test_no_file_of_the_users_is_lost(cli, flags):
 
 
 def test_a_whole_method_fails_is_saved_and_is_replayed(cli, monkeypatch):
-    monkeypatch.setattr(search, "SHRINK_SECONDS", 0)
+    monkeypatch.setattr(shrink, "SHRINK_SECONDS", 0)
     Path("mine.py").write_text(
         "from s3vm_ref import transduce\n"
         "def label(L, y, U, *, C, kernel, width, method='s3vm-us'):\n"
@@ -263,7 +264,7 @@ def test_a_whole_method_fails_is_saved_and_is_replayed(cli, monkeypatch):
 
 
 def test_a_program_in_any_language_is_checked_as_a_whole_method(cli, monkeypatch):
-    monkeypatch.setattr(search, "SHRINK_SECONDS", 0)
+    monkeypatch.setattr(shrink, "SHRINK_SECONDS", 0)
     code = (
         "import json\nfor line in sys.stdin:\n"
         "    rows = json.loads(line)['input']['X_unlabeled']\n"
@@ -295,3 +296,58 @@ def test_only_the_tail_of_a_flood_on_standard_error_is_kept():
         child(np.zeros((1, 1)))
     assert failure.value.actual.endswith("xlast words")
     assert len(failure.value.actual.splitlines()[-1]) == TAIL_BYTES
+
+
+def test_keeping_going_reports_saves_and_replays_each_kind_of_failure(cli, monkeypatch):
+    monkeypatch.setattr(shrink, "SHRINK_SECONDS", 0)
+    Path("mine.py").write_text(
+        "import os\nfrom s3vm_ref.testing import COMPONENTS\n"
+        "def fit(D):\n    if len(D) == 3:\n        print('\\x1b[31m<oh>')\n        os.abort()\n"
+        "    return COMPONENTS['linkage'].reference(D if len(D) < 9 else D**2)\n"
+    )
+    flags = ["check", "linkage", "--python", "mine:fit", "--keep-going"]
+    done = cli(*flags, "--budget", "tiny", "--cases", 16, "--json", "r.json", "--junit", "r.xml")
+    assert (done.status, done.out.count("FAILED")) == (1, 2)
+    assert "10 of its cases failed by COPHENETIC" in done.out
+    record = json.loads(Path("r.json").read_text())
+    assert [failure["invariant"] for failure in record["failures"]] == ["ANSWERS", "COPHENETIC"]
+    assert (record["passed"], record["cases"], record["kinds"][0]["failed"]) == (False, 5, 11)
+    suite = ElementTree.parse("r.xml").getroot()
+    assert (suite.get("tests"), suite.get("failures")) == ("1", "1")
+    assert "<oh>" in suite.find("testcase/failure").text
+    assert cli(*flags, "--replay", "linkage-failure.jsonl").out.count("FAILED") == 2
+
+
+def test_a_partial_run_passes_unless_all_cases_are_required(cli, monkeypatch):
+    monkeypatch.setitem(budget.BUDGETS, "quick", budget.Budget(0, most_rows=40))
+    Path("mine.py").write_text(
+        "from s3vm_ref.testing import COMPONENTS\nfit = COMPONENTS['linkage'].reference\n"
+    )
+    flags = ["check", "linkage", "--python", "mine:fit", "--budget", "quick", "--cases", 5]
+    assert cli(*flags, "--junit", "a.xml", "--json", "a.json").status == 0
+    done = cli(*flags, "--junit", "b.xml", "--require-all")
+    assert done.status == 1
+    assert done.out.startswith("FAILED: linkage passed on only")
+    a, b = (ElementTree.parse(name).getroot() for name in ("a.xml", "b.xml"))
+    assert a.get("skipped") == b.get("failures") != "0" == a.get("failures")
+    stored = json.loads((STORED / "check-report-1.json").read_text())
+    written = json.loads(Path("a.json").read_text())
+    assert (list(written), list(written["kinds"][0])) == (list(stored), list(stored["kinds"][0]))
+
+
+def test_a_programs_time_is_its_processors_and_includes_its_children():
+    def seconds(work):
+        code = f"import subprocess, sys, time\ninput(); {work}; print('{{}}', flush=True); input()"
+        child = Child(COMPONENTS["linkage"], [sys.executable, "-c", code], 60, served=False)
+        try:
+            child(np.zeros((1, 1)))
+        finally:
+            child.stop()
+        return child.seconds
+
+    busy = "import time\nwhile time.process_time() < 0.6: pass"
+    assert (
+        seconds("time.sleep(0.8)")
+        < 0.5
+        < seconds(f"subprocess.run([sys.executable, '-c', {busy!r}])")
+    )

@@ -30,7 +30,7 @@ BREAKS = [
 
 @pytest.fixture(autouse=True)
 def unshrunk(monkeypatch):
-    monkeypatch.setattr(testing.engine.search, "SHRINK_SECONDS", 0)
+    monkeypatch.setattr(testing.engine.shrink, "SHRINK_SECONDS", 0)
 
 
 @pytest.fixture

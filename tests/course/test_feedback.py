@@ -41,7 +41,7 @@ class InProcess:
 @pytest.fixture
 def quick(monkeypatch):
     monkeypatch.setattr(grader, "StudentProcess", InProcess)
-    monkeypatch.setattr(testing.engine.search, "SHRINK_SECONDS", 0)
+    monkeypatch.setattr(testing.engine.shrink, "SHRINK_SECONDS", 0)
 
 
 def graded(name, source, cases=5):

@@ -32,7 +32,7 @@ def ran(tmp_path_factory):
     """The notebooks after a run. They share a kernel, which forgets its variables between them."""
     copies, joined = copy.deepcopy(NOTEBOOKS), nbformat.v4.new_notebook()
     # The starter of `repair` fails on an odd input, and making that smaller takes seconds.
-    unshrunk = "from s3vm_ref.testing.engine import search; search.SHRINK_SECONDS = 0"
+    unshrunk = "from s3vm_ref.testing.engine import shrink; shrink.SHRINK_SECONDS = 0"
     joined.cells.append(nbformat.v4.new_code_cell(unshrunk))
     for notebook in copies.values():
         joined.cells += [nbformat.v4.new_code_cell("%reset -f"), *cells("code", notebook)]

@@ -9,11 +9,10 @@ from s3vm_ref.selection import s3vm_c, s3vm_p, s3vm_us
 from s3vm_ref.structure import kmeans, propagate, single_linkage
 from s3vm_ref.testing import COMPONENTS, Check
 from s3vm_ref.testing.components.s3vm_c import COMPONENT as S3VM_C
-from s3vm_ref.testing.components.s3vm_p.inputs import s3vm_p_cases
-from s3vm_ref.testing.components.s3vm_us.inputs import s3vm_us_cases
 from s3vm_ref.testing.strategies import predictions, problems, shares
 
 from ..helpers import column
+from ..tiny import tiny_cases
 
 RULES = [COMPONENTS[name] for name in ("s3vm-c", "s3vm-p", "s3vm-us")]
 each_rule = pytest.mark.parametrize("rule", RULES, ids=lambda rule: rule.name)
@@ -67,7 +66,7 @@ def test_the_rule_meets_its_invariants_and_often_selects_something(rule):
 @each_rule
 @given(st.data())
 def test_swapping_the_classes_swaps_the_labels(rule, data):
-    case = data.draw(rule.cases(False))
+    case = data.draw(tiny_cases(rule.name))
     swapped = case | {name: -case[name] for name in ("y_svm", "y_s3vm", "y")}
     assert_array_equal(rule.reference(**swapped), -rule.reference(**case))
 
@@ -80,13 +79,13 @@ def test_s3vm_c_on_the_clusters_of_kmeans(problem, k, data):
     assert not s3vm_c(**case | {"y_s3vm": case["y_svm"]}).selected.any()
 
 
-@given(s3vm_p_cases())
+@given(tiny_cases("s3vm-p"))
 def test_s3vm_p_takes_at_most_eta_u_rows(case):
     choice = s3vm_p(case["y_svm"], case["y_s3vm"], propagate(case["W"], case["y"]), case["eta"])
     assert choice.selected.sum() == min(choice.c, int(case["eta"] * len(choice.h) + 1e-9))
 
 
-@given(s3vm_us_cases(), shares(20))
+@given(tiny_cases("s3vm-us"), shares(20))
 def test_B_is_disputed_taken_whole_and_shrinks_as_epsilon_grows(case, more):
     choice, stricter = run_us(**case), run_us(**case | {"epsilon": case["epsilon"] + more})
     disputed = {i for i, (a, b) in enumerate(zip(case["y_svm"], case["y_s3vm"])) if a != b}

@@ -9,11 +9,11 @@ from numpy.testing import assert_allclose
 from s3vm_ref.kernels import distances, gaussian_kernel
 from s3vm_ref.structure import propagate, propagation_steps, walks
 from s3vm_ref.testing.components.propagation import COMPONENT as PROPAGATION
-from s3vm_ref.testing.components.propagation.inputs import propagation_cases
 from s3vm_ref.testing.strategies import graphs, problems
 from s3vm_ref.textbook.propagation import harmonic
 
 from ..helpers import column
+from ..tiny import tiny_cases
 
 # The tutorial's nine points and printed matrices. Its 3rd, 5th and 9th rows are labeled.
 POINTS = np.array(
@@ -69,7 +69,7 @@ def test_the_tutorials_harmonic_solution():
     assert_allclose(iterate(0, W, [1, 2, 3])[3:], 1 / 3)
 
 
-@given(propagation_cases(extreme_scales=True))
+@given(tiny_cases("propagation", extreme=True))
 def test_each_row_is_the_weighted_mean_of_its_neighbours(case):
     found = propagate(**case)
     PROPAGATION.verify(case, found.F, tolerance=1e-12)

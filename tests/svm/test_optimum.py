@@ -10,11 +10,11 @@ from s3vm_ref.svm import solve_smo, train_tsvm
 from s3vm_ref.svm.optimum import search
 from s3vm_ref.svm.optimum.bounds import LookAhead, NodeBatch
 from s3vm_ref.testing import exact_s3vm
-from s3vm_ref.testing.components.tsvm.inputs import tsvm_cases
 from s3vm_ref.textbook.beyond.optimum import branch_and_bound, train
 from s3vm_ref.textbook.tsvm import balance
 
 from ..helpers import gaussian, real_rows
+from ..tiny import tiny_cases
 
 
 def least_objective(K, y, C, C_positive, C_negative, positives):
@@ -37,7 +37,7 @@ def stopped_after(batches, problem):
 
 
 @settings(max_examples=40)
-@given(tsvm_cases(max_unlabeled=8))
+@given(tiny_cases("tsvm", most_rows=12))
 def test_both_forms_find_the_least_objective(case):
     least, best = least_objective(**case), exact_s3vm(**case)
     assigned, objective = branch_and_bound(**case)
@@ -47,7 +47,7 @@ def test_both_forms_find_the_least_objective(case):
 
 
 @settings(max_examples=30)
-@given(tsvm_cases(extreme_scales=True, max_unlabeled=9))
+@given(tiny_cases("tsvm", extreme=True, most_rows=13))
 def test_a_stopped_search_has_the_optimum_between_its_bound_and_its_objective(case):
     least = least_objective(**case)
     for batches in (0, 1, 2, 3, 5):

@@ -13,10 +13,10 @@ from s3vm_ref.svm.newton import newton_steps
 from s3vm_ref.svm.solvers import without_checks
 from s3vm_ref.svm.warm_start import warm_start
 from s3vm_ref.testing.components.dual import COMPONENT as DUAL
-from s3vm_ref.testing.components.dual.inputs import dual_cases
 from s3vm_ref.testing.strategies import signs
 
 from ..helpers import column, gaussian, real_rows
+from ..tiny import tiny_cases
 
 both_solvers = pytest.mark.parametrize("solve", [solve_qp, solve_smo])
 
@@ -80,7 +80,7 @@ def test_cvxopts_step_beyond_a_bound_is_clipped(monkeypatch):
     assert solve_qp(np.eye(2), [1, -1], 0.5).alpha.tolist() == [0.5, 0.5]
 
 
-@given(dual_cases(extreme_scales=True))
+@given(tiny_cases("dual", extreme=True))
 def test_both_solvers_are_feasible_optimal_and_agree(case):
     plain, fast = solve_qp(**case), solve_smo(**case)
     for solution in (plain, fast):
@@ -91,7 +91,7 @@ def test_both_solvers_are_feasible_optimal_and_agree(case):
     assert_allclose(fast.scores, plain.scores, atol=1e-3)
 
 
-@given(dual_cases(), st.data())
+@given(tiny_cases("dual"), st.data())
 def test_a_warm_start_is_feasible_and_leads_to_the_same_optimum(case, data):
     K, m = case["K"], len(case["y"])
     start = solve_smo(**case)

@@ -14,9 +14,9 @@ from s3vm_ref.svm.smo import smo
 from s3vm_ref.svm.tsvm import Effort, anneal, misranked_pairs, top_positive
 from s3vm_ref.testing import exact_s3vm
 from s3vm_ref.testing.components.tsvm import COMPONENT as TSVM
-from s3vm_ref.testing.components.tsvm.inputs import tsvm_cases
 
 from ..helpers import column, gaussian, real_rows
+from ..tiny import tiny_cases
 
 
 def train(case, **options):
@@ -39,7 +39,7 @@ def recording(calls):
     return solver
 
 
-@given(tsvm_cases())
+@given(tiny_cases("tsvm"))
 def test_counts_hold_and_every_switch_lowers_the_objective(case):
     calls = []
     tsvm = train(case, tolerance=1e-10, solver=recording(calls))
@@ -51,7 +51,7 @@ def test_counts_hold_and_every_switch_lowers_the_objective(case):
 
 
 @settings(max_examples=20)
-@given(tsvm_cases(max_unlabeled=6))
+@given(tiny_cases("tsvm", most_rows=10))
 def test_the_global_optimum_bounds_the_objective(case):
     best = exact_s3vm(**case)
     TSVM.verify(case, (best.y[len(case["y"]) :], best.alpha, best.bias))

@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from s3vm_ref.testing import COMPONENTS
-from s3vm_ref.testing.engine import budget, search
+from s3vm_ref.testing.engine import budget, shrink
 
 
 @pytest.fixture
@@ -15,7 +15,7 @@ def small(monkeypatch):
 
 @pytest.fixture
 def unshrunk(monkeypatch):
-    monkeypatch.setattr(search, "SHRINK_SECONDS", 0)
+    monkeypatch.setattr(shrink, "SHRINK_SECONDS", 0)
 
 
 @pytest.fixture

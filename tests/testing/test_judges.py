@@ -22,6 +22,7 @@ from s3vm_ref.testing.engine.precision import Precision
 from s3vm_ref.textbook import kernels, linkage, propagation
 
 from ..helpers import column
+from ..tiny import tiny_cases
 
 
 def broken(component, case, returned, tolerance=None):
@@ -80,7 +81,7 @@ def move_labels(case, answer, rng):
 def test_an_answer_moved_by_well_over_the_tolerance_is_refused(name, data, seed):
     component = COMPONENTS[name]
     seeded = [rung for rung in rungs(component, BUDGETS["quick"], seed, False) if rung.m <= 65]
-    case = data.draw(component.cases(False) | st.sampled_from(seeded).map(lambda r: r.build()))
+    case = data.draw(tiny_cases(name) | st.sampled_from(seeded).map(lambda r: r.build()))
     case = component.arguments(case)
     answer = component.answer(case, component.reference(**case))
     component.verify(case, answer)
@@ -133,7 +134,7 @@ def test_merges_in_the_wrong_order_are_refused_though_their_heights_are_close():
     LINKAGE.verify(case, Z, FLOAT32)
 
 
-@given(LINKAGE.taking("rows").cases(False))
+@given(tiny_cases("linkage", inputs="rows"))
 def test_the_judges_geometry_is_the_textbooks(case):
     X = case["X"]
     D = kernels.distances(X, X)

@@ -6,13 +6,12 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from hypothesis import strategies as st
 
 from s3vm_ref.testing import COMPONENTS, Check, CheckFailure
 from s3vm_ref.testing.engine.component import Component
 from s3vm_ref.testing.engine.invariants import Requirement
 from s3vm_ref.testing.engine.samples import usual_kinds
-from s3vm_ref.testing.strategies import problems
+from s3vm_ref.testing.engine.tiny import tiny_problem
 
 from ..helpers import ROOT
 from ..test_layers import imports, syntax
@@ -69,12 +68,12 @@ def test_a_new_component_needs_nothing_from_the_engine_but_its_contract(small):
         reference=lambda X: X.mean(axis=0),
         judge=judge,
         non_trivial="always",
-        cases=lambda extreme_scales: problems().map(lambda problem: {"X": problem.X}),
+        tiny_case=lambda rng, m, extreme: {"X": tiny_problem(rng, m, extreme)[0]},
         kinds=usual_kinds(on, offset=1e6),
         case_on=on,
     )
     assert len(Check(component)(component.reference, **small).covered) == 4
-    only_seeded = replace(component, cases=lambda extreme_scales: st.just({"X": [[0], [1]]}))
+    only_seeded = replace(component, tiny_case=lambda rng, m, extreme: {"X": [[0], [1]]})
     with pytest.raises(CheckFailure, match="centre breaks MEAN") as caught:
         Check(only_seeded)(lambda X: np.median(X, axis=0), **small)
     assert caught.value.case["X"].shape == (3, 1)

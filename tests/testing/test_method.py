@@ -1,17 +1,20 @@
 """The check of a whole method. test_peers.py has the right programs."""
 
+import pickle
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
 import pytest
 
 from s3vm_ref.pipeline.settings import Settings
-from s3vm_ref.testing import COMPONENTS, CheckFailure, Invariant, check_method, check_s3vm_us
+from s3vm_ref.testing import COMPONENTS, Check, CheckFailure, Invariant, check_method, check_s3vm_us
 from s3vm_ref.testing.components.method import guards
-from s3vm_ref.testing.components.method.inputs import joined
+from s3vm_ref.testing.components.method.arguments import joined
 from s3vm_ref.testing.components.method.optima import Machines
 from s3vm_ref.testing.components.verdicts import EITHER
 from s3vm_ref.testing.engine.invariants import Violation
+from s3vm_ref.textbook.tsvm import balance
 
 from ..benchmarks.planted.method.joined import whole
 from ..helpers import column
@@ -176,3 +179,35 @@ def test_a_pass_without_clusters_says_what_it_leaves_open(few_proven_cases):
 def test_an_unknown_method_is_refused():
     with pytest.raises(ValueError, match=r"method must be one of.*s3vm-us"):
         check_method(pytest.fail, "blend")
+
+
+def test_a_failure_gives_tsvms_count_and_costs_and_the_rules_values(unshrunk):
+    def failure(method, bug):
+        with pytest.raises(CheckFailure) as caught:
+            check_method(partial(whole, method=method, bug=bug), method, budget="tiny")
+        return caught.value
+
+    equal_costs = failure("tsvm", "equal costs")
+    y, C, u = equal_costs.case["y"], equal_costs.case["C"], len(equal_costs.case["X_unlabeled"])
+    C_positive, _, positives = balance(y, u, C)
+    assert f"assigned positives = {positives} of {u}" in str(equal_costs)
+    assert f"{C_positive:.6g} for an assigned positive" in str(equal_costs)
+    assert "these are the SVM's labels" in str(failure("tsvm", "only the SVM"))
+    assert "at the wrong rows, t = [" in str(failure("s3vm-us", "only the SVM"))
+    assert "at the wrong rows, h = [" in str(failure("s3vm-p", "only the SVM"))
+
+
+@pytest.mark.parametrize("method", ["svm", "s3vm-us"])
+@pytest.mark.parametrize("forgotten", ["width", "kernel", "C", "y"])
+def test_a_cache_that_forgets_one_argument_is_caught(method, forgotten, unshrunk):
+    last = {}
+
+    def cached(X_labeled, y, X_unlabeled, **settings):
+        case = {"X_labeled": X_labeled, "y": y, "X_unlabeled": X_unlabeled, **settings}
+        key = pickle.dumps(case | {forgotten: len(y)})
+        if last.get("key") != key:
+            last.update(key=key, labels=METHODS[method].reference(**case)["labels"])
+        return last["labels"]
+
+    with pytest.raises(CheckFailure, match="keeps state between calls"):
+        Check(replace(METHODS[method], rare_cases=()))(cached, cases=1, budget="quick")

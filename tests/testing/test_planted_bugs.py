@@ -4,7 +4,7 @@ import pytest
 
 from s3vm_ref import testing
 from s3vm_ref.testing import CheckFailure, Invariant
-from s3vm_ref.testing.engine import budget, search, trial
+from s3vm_ref.testing.engine import budget, shrink
 
 from ..benchmarks import planted
 from . import candidates
@@ -74,8 +74,8 @@ def test_the_candidate_passes_without_its_bugs(name):
     [(name, bug, broken) for name in BUGS for broken in BUGS[name] for bug in BUGS[name][broken]],
 )
 def test_the_tiny_cases_catch(name, bug, broken, monkeypatch):
-    monkeypatch.setattr(search, "SHRINK_SECONDS", 0)
-    # The two rare cases come after the drawn ones.
+    monkeypatch.setattr(shrink, "SHRINK_SECONDS", 0)
+    # The two rare cases come after the other tiny ones.
     options = {"budget": "tiny", "cases": 1 if "floating-point" in bug else 300}
     with pytest.raises(CheckFailure) as caught:
         getattr(testing, f"check_{name}")(partial(getattr(candidates, name), bug=bug), **options)
@@ -100,8 +100,7 @@ def test_the_tiny_cases_catch(name, bug, broken, monkeypatch):
     ],
 )
 def test_the_larger_tiers_catch_bugs_of_fast_programs(name, bug, monkeypatch, unshrunk):
-    monkeypatch.setattr(trial, "clock", lambda: 0.0)  # A slow machine skips no size.
-    monkeypatch.setitem(budget.BUDGETS, "quick", budget.Budget(60, MOST_ROWS.get(name, 200)))
+    monkeypatch.setitem(budget.BUDGETS, "quick", budget.Budget(600, MOST_ROWS.get(name, 200)))
     inputs, function = next(
         (inputs, function)
         for one, _, inputs, function, bugs in planted.programs()
@@ -136,7 +135,7 @@ def test_a_failure_is_shrunk_and_explained():
     ],
 )
 def test_nonsense_is_caught(check, candidate, invariant, monkeypatch):
-    monkeypatch.setattr(search, "SHRINK_SECONDS", 0)
+    monkeypatch.setattr(shrink, "SHRINK_SECONDS", 0)
     with pytest.raises(CheckFailure) as caught:
         check(candidate)
     assert caught.value.invariant is invariant

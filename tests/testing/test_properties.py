@@ -97,7 +97,7 @@ def by_tree(y_svm, y_s3vm, y, X):
 
 @pytest.fixture
 def first_counterexample(monkeypatch):
-    monkeypatch.setattr("s3vm_ref.testing.engine.drawing.PHASES", [Phase.generate])
+    monkeypatch.setattr("s3vm_ref.testing.properties.drawing.PHASES", [Phase.generate])
 
 
 @pytest.mark.parametrize(("invariant", "rule"), RULE_CELLS)

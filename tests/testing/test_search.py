@@ -2,7 +2,9 @@
 
 import subprocess
 import sys
+from dataclasses import replace
 from functools import partial
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -13,25 +15,106 @@ from s3vm_ref.testing import COMPONENTS, FLOAT32, Check, CheckFailure
 from s3vm_ref.testing.components.dual import COMPONENT as DUAL
 from s3vm_ref.testing.components.kmeans import COMPONENT as KMEANS
 from s3vm_ref.testing.components.linkage import COMPONENT as LINKAGE
-from s3vm_ref.testing.engine import budget, trial
+from s3vm_ref.testing.engine import budget, stopwatch
 
 from .peers import joachims, svc
 
 
-def test_a_slow_candidate_climbs_as_far_as_the_time_allows(monkeypatch):
-    now = [0.0]
-    monkeypatch.setattr(trial, "clock", lambda: now[0])
+@pytest.fixture
+def clocks(monkeypatch):
+    """Made-up clocks: the processor's, and the one on the wall."""
+    now = {"process_time": 0.0, "perf_counter": 0.0}
+    fake = SimpleNamespace(**{name: partial(now.get, name) for name in now})
+    monkeypatch.setattr(stopwatch, "time", fake)
+    return now
 
-    def cubic(D):
-        now[0] += 1e-6 * len(D) ** 3
+
+def cubic(clocks, processor, wall):
+    def candidate(D):
+        clocks["process_time"] += processor * len(D) ** 3
+        clocks["perf_counter"] += wall * len(D) ** 3
         return LINKAGE.reference(D)
 
-    report = testing.check_linkage(cubic, cases=5)
-    assert now[0] <= budget.BUDGETS["default"].seconds
+    return candidate
+
+
+def test_a_slow_candidate_climbs_as_far_as_its_time_allows(clocks):
+    report = testing.check_linkage(cubic(clocks, 1e-6, 1e-6), cases=5)
+    assert clocks["process_time"] <= budget.BUDGETS["default"].seconds
     assert 64 < max(report.covered[-1].sizes) < 256
     assert str(report).startswith(f"Passed on only {report.cases} of ")
     assert "Not covered, for lack of time: " in str(report)
     assert "clouds from " in report.not_covered[0]
+    with pytest.raises(AssertionError, match="for lack of time"):
+        testing.check_linkage(cubic(clocks, 1e-6, 1e-6), cases=5, require_all=True)
+
+
+@pytest.mark.parametrize("processor", [1e-9, 1e-6])
+def test_a_busy_machine_changes_no_case(clocks, processor):
+    idle, busy = (
+        testing.check_linkage(cubic(clocks, processor, slowdown * processor), budget="quick")
+        for slowdown in (1, 10_000)
+    )
+    assert idle == busy
+    assert (idle.skipped == 0) == (processor == 1e-9)
+
+
+def test_a_slow_judge_changes_no_case(clocks):
+    def slow_judge(**arguments):
+        clocks["process_time"] += 100
+        clocks["perf_counter"] += 100
+        return LINKAGE.judge(**arguments)
+
+    check = Check(replace(LINKAGE, judge=slow_judge))
+    assert check(LINKAGE.reference, cases=20, budget="quick", require_all=True).cases > 100
+
+
+def test_the_seed_alone_fixes_the_tiny_cases():
+    """The values were recorded. If they change, so do the vectors that users export."""
+    rungs = budget.tiny_rungs(LINKAGE.taking("rows"), 300, seed=0, extreme=False)
+    assert [rung.m for rung in rungs[::100]] == [3, 8, 13]
+    assert sum(rung.build()["X"].sum() for rung in rungs) == 57442
+
+
+def crashes_and_errs(D):
+    if len(D) == 3:
+        raise ZeroDivisionError
+    if len(D) == 5:
+        raise KeyError
+    return LINKAGE.reference(D if len(D) < 9 else D**2)
+
+
+def test_keeping_going_shows_each_kind_of_failure_once(unshrunk):
+    with pytest.raises(CheckFailure) as first:
+        testing.check_linkage(crashes_and_errs, budget="tiny")
+    with pytest.raises(CheckFailure) as every:
+        testing.check_linkage(crashes_and_errs, budget="tiny", keep_going=True)
+    assert not first.value.others
+    kinds = [failure.kind for failure in (every.value, *every.value.others)]
+    assert kinds == ["ANSWERS: ZeroDivisionError", "ANSWERS: KeyError", "COPHENETIC"]
+    assert str(every.value).count("linkage breaks") == 3
+
+
+def test_long_answers_are_shown_where_they_differ(unshrunk):
+    def mistakes_one_row(X, centres):
+        clusters = KMEANS.reference(X, centres)
+        clusters[150] = 1 - clusters[150]
+        return clusters
+
+    X = np.c_[np.repeat([0.0, 10], 200)]
+    with pytest.raises(CheckFailure) as caught:
+        testing.check_kmeans(mistakes_one_row, data={"X": X, "centres": X[[0, -1]]})
+    assert "      yours: clusters at rows [150] = [1]\n" in str(caught.value)
+    assert "a right one: clusters at rows [150] = [0]\n" in str(caught.value)
+
+
+def test_a_traceback_keeps_the_frames_of_the_library_under_test(unshrunk):
+    names = {}
+    code = "".join(f"def f{i}(D): return f{i + 1}(D)\n" for i in range(12))
+    exec(compile(code, "library.py", "exec"), names)
+    with pytest.raises(CheckFailure) as caught:
+        testing.check_linkage(names["f0"])
+    assert all(f"library.py, line {i}:" in str(caught.value) for i in range(1, 13))
 
 
 def test_the_report_counts_every_tier_and_names_what_is_left_out(small):

@@ -7,11 +7,10 @@ from scipy.spatial.distance import pdist
 from s3vm_ref.kernels import distances
 from s3vm_ref.structure import single_linkage
 from s3vm_ref.testing import COMPONENTS, Check
-from s3vm_ref.testing.components.propagation.inputs import propagation_cases
-from s3vm_ref.testing.components.s3vm_us.inputs import s3vm_us_cases
 from s3vm_ref.testing.strategies import problems
 
 from ..selection.test_paper_rules import run_us
+from ..tiny import tiny_cases
 
 
 def on_the_threshold(case):
@@ -31,8 +30,11 @@ HARD_CASES = {
     "duplicates": (problems(), lambda p: 1 < len(np.unique(p.X, axis=0)) < len(p.X)),
     "chains": (problems(), lambda p: p.X.shape[1] == 1 and len(np.unique(p.X)) > 6),
     "imbalance": (problems(), lambda p: abs(p.y.sum()) >= 3),
-    "disconnected": (propagation_cases(), lambda case: connected_components(case["W"])[0] > 1),
-    "threshold": (s3vm_us_cases(), on_the_threshold),
+    "disconnected": (
+        tiny_cases("propagation"),
+        lambda case: connected_components(case["W"])[0] > 1,
+    ),
+    "threshold": (tiny_cases("s3vm-us"), on_the_threshold),
     "tiny": (problems(extreme_scales=True), lambda p: 0 < p.X.max() < 1e-9),
     "huge": (problems(extreme_scales=True), lambda p: p.X.max() > 1e9),
 }

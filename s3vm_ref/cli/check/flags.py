@@ -4,6 +4,7 @@ from argparse import ArgumentParser
 from pathlib import Path
 from pkgutil import iter_modules
 
+from ..candidate import add_candidate_flags
 from ..file_flags import add_column_flags, add_reading_flags, output_file
 from ..terminal import DEFAULT
 
@@ -18,9 +19,7 @@ def add_flags(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("component", choices=COMPONENTS, metavar="COMPONENT", help="one of %(choices)s")
     add("--method", metavar="NAME", help="for `method`: svm, tsvm, s3vm-c, s3vm-p or s3vm-us")
-    candidate = parser.add_mutually_exclusive_group().add_argument
-    candidate("--python", metavar="MODULE:FUNCTION", help="a Python function to check")
-    candidate("--command", metavar="PROGRAM", help="a program to check, with any arguments")
+    add_candidate_flags(parser, required=False)
     add(
         "--inputs",
         choices=("matrix", "rows"),
@@ -33,16 +32,18 @@ def add_flags(parser: ArgumentParser) -> None:
     add(
         "--budget",
         choices=BUDGETS,
-        help="up to about 20 rows; 300 rows; 30 seconds (the default); or 10 minutes",
+        help="inputs of up to 18 rows; 300 rows; thousands (the default); or many more of those",
     )
     add(
         "--cases", type=int, metavar="N", help="tiny inputs to try (default: 300; 100 for a method)"
     )
     add("--seed", type=int, default=0, metavar="N", help="of the inputs" + DEFAULT)
-    add("--float32", action="store_true", help="use the tolerance for single precision")
     add("--tolerance", type=float, metavar="T", help="use this relative tolerance")
     add("--extreme-scales", action="store_true", help="also try very small and very large data")
-    add("--timeout", type=float, default=30, metavar="SECONDS", help="for each input" + DEFAULT)
+    add("--keep-going", action="store_true", help="go on, and show each kind of failure once")
+    add("--require-all", action="store_true", help="fail if it is too slow for some of the cases")
+    add("--json", type=output_file, metavar="FILE", help="write the report as JSON")
+    add("--junit", type=output_file, metavar="FILE", help="write it as JUnit's XML, for CI")
     add(
         "--save",
         type=output_file,
@@ -52,7 +53,7 @@ def add_flags(parser: ArgumentParser) -> None:
     source = parser.add_mutually_exclusive_group().add_argument
     source("--replay", type=Path, metavar="FILE", help="run a saved failure or exported vectors")
     source("--data", type=Path, metavar="FILE", help="check on your own table or .npz file")
-    add("--time", action="store_true", help="time it beside the reference, over growing sizes")
+    add("--time", action="store_true", help="time it on one data set, over growing sizes")
     add("--export", type=output_file, metavar="FILE", help="write seeded test vectors")
     add_reading_flags(parser)
     add_column_flags(parser)

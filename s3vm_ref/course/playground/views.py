@@ -9,7 +9,7 @@ from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 
 from ...base.arrays import Floats, Ints
-from ...pipeline import Settings, compare
+from ...pipeline import Settings, transduce_each
 from ...plots import COLOURS, SHAPES, tree_layout
 from ...selection.by_hierarchy import HierarchyChoice
 from ...structure import naive_single_linkage
@@ -42,7 +42,7 @@ def methods(figure: Figure, scene: Scene, _step: int = 0) -> None:
     settings = Settings(
         C=scene.C, width=scene.width, k=scene.k, eta=scene.eta, epsilon=scene.epsilon
     )
-    results = compare(L, scene.y, U, list(TITLES), settings)
+    results = transduce_each(L, scene.y, U, list(TITLES), settings)
     figure.set_layout_engine("constrained")
     panels = figure.subplot_mosaic(
         [

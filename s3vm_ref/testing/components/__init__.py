@@ -1,7 +1,7 @@
 """A folder for each thing to check. A new one needs its folder, and a line in setup.cfg.
 
 __init__.py  COMPONENT, which says how a candidate is called, and has the reference
-inputs.py    what it is tried on: tiny cases that Hypothesis draws, and kinds of seeded ones
+inputs.py    what it is tried on: tiny cases, and kinds of larger ones
 judge.py     whether an answer is right, from the definitions
 """
 

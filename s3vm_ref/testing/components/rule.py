@@ -4,13 +4,12 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from hypothesis import strategies as st
+from numpy.random import Generator
 
-from ...base.arrays import Mask
-from ..engine.cases import Case
+from ...base.arrays import Ints, Mask
+from ..engine.cases import Case, pick
 from ..engine.component import Component
 from ..engine.dropping import ROWS, keep_rows
-from ..strategies import DrawnProblem, predictions
 
 
 def rule_component(name: str, structure: tuple[str, ...], **parts: Any) -> Component:
@@ -37,9 +36,11 @@ def keep_predicted_rows(case: Case, keep: Mask) -> Case | None:
     return keep_rows(case | {name: case[name][unlabeled] for name in ("y_svm", "y_s3vm")}, keep)
 
 
-def drawn_labels(draw: st.DrawFn, problem: DrawnProblem) -> Case:
-    y_svm, y_s3vm = draw(predictions(problem.u))
-    return {"y_svm": y_svm, "y_s3vm": y_s3vm, "y": problem.y}
+def tiny_labels(rng: Generator, m: int, y: Ints) -> Case:
+    """The given labels, and both machines' for the other rows: half or nearly all are disputed."""
+    y_svm = rng.choice([1, -1], m - len(y))
+    disputed = rng.random(len(y_svm)) < pick(rng, 0.5, 0.9)
+    return {"y_svm": y_svm, "y_s3vm": np.where(disputed, -y_svm, y_svm), "y": y}
 
 
 def all_disputed(u: int) -> Case:

@@ -1,96 +1,117 @@
-"""How much to try: climb each kind's sizes, for as long as the next one will fit in the time.
+"""What to try, and how much of it the candidate has time for.
 
 A kind is one recipe for inputs, such as "far from the origin". A tier is a group of kinds: tiny,
-real, hard or large.
+real, hard or large. Only the candidate's own processor time counts, so neither a busy machine nor a
+slow judge changes which cases run.
 """
 
 import zlib
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from itertools import accumulate
+from functools import partial
 
 import numpy as np
 
 from .cases import Case, Kind
 from .component import Component
+from .tiny import FEWEST_ROWS, MOST_ROWS
 
-# Each tier's share of the time. What one saves, the next has.
-TIERS = {"tiny": 0.2, "real": 0.1, "hard": 0.35, "large": 0.35}
+TIERS = ("tiny", "real", "hard", "large")
+TINY_SECONDS = 15  # for a component's usual number of tiny cases
 
 
 @dataclass(frozen=True)
 class Budget:
-    seconds: float
-    most_rows: float  # of a seeded case
+    seconds: float  # for the cases that are not tiny
+    most_rows: float  # of such a case
     reach: int = 1  # multiplies each component's own limit on the rows
     repeats: int = 1  # of each kind at each size
 
-    def allowance(self, tier: str, spent: float) -> float:
-        """The seconds for a tier. It has some even if those before it ran over."""
-        if not self.most_rows:
-            return self.seconds
-        so_far = dict(zip(TIERS, accumulate(TIERS.values())))[tier]
-        return max(self.seconds * so_far - spent, self.seconds * TIERS[tier] / 2)
 
-
-# "quick" and "default" leave a few of their documented 10 s and 30 s for starting up.
 BUDGETS = {
-    "tiny": Budget(15, most_rows=0),
-    "quick": Budget(8, most_rows=300),
-    "default": Budget(27, most_rows=np.inf),
-    "thorough": Budget(600, most_rows=np.inf, reach=2, repeats=4),
+    "tiny": Budget(0, most_rows=0),
+    "quick": Budget(20, most_rows=300),
+    "default": Budget(60, most_rows=np.inf),
+    "thorough": Budget(1200, most_rows=np.inf, reach=2, repeats=4),
 }
 
 
 @dataclass(frozen=True)
 class Rung:
-    """One seeded case. It is the same whichever others are run."""
+    """One case of m rows, which `build` makes. It is the same whichever others are run."""
 
-    kind: Kind
+    tier: str
+    kind: str
     m: int
-    seed: tuple[int, ...]
-
-    def build(self) -> Case:
-        name = zlib.crc32(self.kind.name.encode())
-        return self.kind.build(np.random.default_rng([name, *self.seed]), self.m)
+    build: Callable[[], Case]
 
 
 def ladder(kinds: Iterable[Kind], most_rows: float, seed: int, repeats: int = 1) -> list[Rung]:
-    """Each kind at each of its sizes: tier by tier, from the smallest."""
-    found = [
-        Rung(kind, m, (seed % 2**64, position, repeat))
-        for kind in kinds
-        for position, m in enumerate(kind.sizes)
-        if m <= most_rows
-        for repeat in range(repeats)
-    ]
-    return sorted(found, key=lambda rung: (list(TIERS).index(rung.kind.tier), rung.m))
+    """Each kind at each of its sizes, from the smallest. A case's variations follow it at once."""
+    rungs = []
+    for kind in kinds:
+        for position, m in enumerate(kind.sizes):
+            for repeat in range(repeats if m <= most_rows else 0):
+                seeds = (zlib.crc32(kind.name.encode()), seed % 2**64, position, repeat)
+                for vary in kind.variations:
+                    rungs.append(
+                        Rung(kind.tier, kind.name, m, partial(_built, kind, m, seeds, vary))
+                    )
+    return sorted(rungs, key=lambda rung: rung.m)
+
+
+def _built(kind: Kind, m: int, seeds: tuple[int, ...], vary: Callable[[Case], Case]) -> Case:
+    return vary(kind.build(np.random.default_rng(seeds), m))
+
+
+def given(component: Component, tier: str, cases: Iterable[Case]) -> list[Rung]:
+    """Rungs for cases that are already made."""
+    return [Rung(tier, "", component.size(case), case.copy) for case in cases]
+
+
+def tiny_rungs(component: Component, cases: int, seed: int, extreme: bool) -> list[Rung]:
+    """So many tiny cases, spread evenly over their sizes, and then the component's rare ones."""
+    sizes = np.linspace(FEWEST_ROWS, MOST_ROWS + 1, cases, endpoint=False).astype(int).tolist()
+    kind = Kind("tiny", "", sizes, partial(component.tiny_case, extreme=extreme))
+    return ladder([kind], MOST_ROWS, seed) + given(component, "tiny", component.rare_cases)
 
 
 def rungs(component: Component, budget: Budget, seed: int, single: bool) -> list[Rung]:
-    """The ladder of one check."""
+    """The cases of one check that are not tiny."""
     kinds = [kind for kind in component.fitting_kinds if not (single and kind.needs_double)]
     most_rows = min(budget.most_rows, budget.reach * component.most_rows)
     return ladder(kinds, most_rows, seed, budget.repeats)
 
 
-class Forecast:
-    """The seconds that a case will take, from the smaller ones of its kind."""
+class Allowance:
+    """The seconds that a candidate has left, and a forecast of what each case will take."""
 
-    def __init__(self) -> None:
-        self._measured: dict[str, list[tuple[int, float, float]]] = defaultdict(list)
+    def __init__(self, seconds: float, longest: float = np.inf) -> None:
+        self.left, self.longest = seconds, longest  # in all, and for one case
+        self._measured: dict[str, list[tuple[int, float]]] = defaultdict(list)
+        self._closed: set[str] = set()  # the kinds of which no more is tried
 
-    def add(self, rung: Rung, theirs: float, total: float) -> None:
-        theirs, ours = min(theirs, total), max(0, total - theirs)
-        self._measured[rung.kind.name].append((rung.m, theirs, ours))
+    def admits(self, rung: Rung) -> bool:
+        """A case may take half of what is left, so that a slow kind leaves time for others."""
+        if self._forecast(rung) > min(self.left / 2, self.longest):
+            self.close(rung.kind)
+        return rung.kind not in self._closed
 
-    def seconds(self, rung: Rung) -> float:
-        """A candidate may be cubic. Making, sending and judging a case are quadratic."""
-        measured = self._measured[rung.kind.name]
-        # Each case of about the last size, as the growth from it and its two times.
-        recent = [(rung.m / m, *times) for m, *times in measured if 1.5 * m > measured[-1][0]]
-        if rung.m > 10_000 and any(theirs > 0.5 for _, theirs, _ in recent):
+    def close(self, kind: str) -> None:
+        self._closed.add(kind)
+
+    def charge(self, rung: Rung, seconds: float) -> None:
+        self.left -= seconds
+        self._measured[rung.kind].append((rung.m, seconds))
+
+    def _forecast(self, rung: Rung) -> float:
+        """From the last cases of its kind, for a candidate whose time may grow as m^3."""
+        measured = self._measured[rung.kind]
+        if not measured:
+            return 0.0
+        m = measured[-1][0]
+        seconds = float(np.median([taken for size, taken in measured if size == m]))
+        if rung.m > 10_000 and seconds > 0.5:
             return np.inf  # It may hold an m x m matrix, which would now fill the memory.
-        guesses = [theirs * growth**3 + ours * growth**2 for growth, theirs, ours in recent]
-        return max(guesses, default=0.0)
+        return seconds * (rung.m / m) ** 3

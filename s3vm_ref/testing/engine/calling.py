@@ -14,8 +14,6 @@ from .cases import Case
 from .component import Component
 from .invariants import Invariant, Violation
 
-MOST_PLACES = 3  # of a traceback, in a failure's message
-
 
 def copied_arguments(component: Component, case: Case) -> Case:
     """Copies, which the candidate may spoil, and sparse ones if it takes those."""
@@ -44,14 +42,14 @@ def call(component: Component, function: Callable[..., Any], arguments: Case) ->
         if isinstance(error, TypeError) and not _takes(function, in_order, by_name):
             raise _wrong_signature(component, function) from None
         error.with_traceback(inside)
-        raise Violation(Invariant.ANSWERS, "an answer", describe(error, inside)) from error
+        actual, symptom = describe(error, inside), type(error).__name__
+        raise Violation(Invariant.ANSWERS, "an answer", actual, symptom=symptom) from error
 
 
 def describe(error: BaseException, places: TracebackType | None) -> str:
-    """The error, after the candidate's own line and the last places that it passed from there."""
-    frames = list(traceback.extract_tb(places))
-    shown = frames[:1] + frames[1:][1 - MOST_PLACES :]
-    lines = [f"{frame.filename}, line {frame.lineno}: {frame.line}" for frame in shown]
+    """The error, after each place that it passed through. A recursion's places are shown once."""
+    frames = traceback.extract_tb(places)
+    lines = dict.fromkeys(f"{one.filename}, line {one.lineno}: {one.line}" for one in frames)
     return "\n".join([*lines, f"{type(error).__name__}: {error}"])
 
 

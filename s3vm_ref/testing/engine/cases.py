@@ -33,7 +33,7 @@ HUGE = (*UP_TO_5000, 10_000, 20_000, 40_000, MANY_ROWS, 140_000)
 class Kind:
     """`build` gives a case of m rows. It has the rows X in place of K, D or W, if it can."""
 
-    tier: str  # "real", "hard" or "large"
+    tier: str  # "tiny", "real", "hard" or "large"
     name: str
     sizes: Sequence[int]  # ascending
     build: Callable[[Generator, int], Case]
@@ -41,6 +41,8 @@ class Kind:
     needs_matrix: bool = False  # No rows give its matrix.
     needs_rows: bool = False  # It tests how the candidate makes its own matrix.
     needs_claim: str = ""  # It is only for a candidate that makes this claim, one of CLAIMS.
+    # Each makes a case from the built one, and they are sent in a row. `dict` leaves it as it is.
+    variations: Sequence[Callable[[Case], Case]] = (dict,)
 
 
 def repeated(sizes: Sequence[int], times: int) -> list[int]:

@@ -2,11 +2,9 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import partial
 from typing import Any, TypeAlias
 
 import numpy as np
-from hypothesis.strategies import SearchStrategy
 
 from ...base.arrays import Floats, dense
 from ...base.validation import check_choice
@@ -44,11 +42,10 @@ class Component:
     non_trivial: str  # what that means here
 
     # What it is tried on.
-    # The tiny cases, given whether to include extreme scales and, if it has a matrix, `rows`.
-    cases: Callable[..., SearchStrategy[Case]]
-    kinds: Sequence[Kind]  # the seeded cases
+    tiny_case: Callable[..., Case]  # given a generator, m, and whether to try `extreme` scales
+    kinds: Sequence[Kind]  # the other cases
     case_on: Builder  # a case on any rows
-    rare_cases: Sequence[Case] = ()  # too particular to be drawn
+    rare_cases: Sequence[Case] = ()  # too particular to come up by chance
     tiny_cases: int = 300  # by default
     most_rows: int = 2500  # at the default budget
     tolerance: float = 1e-6
@@ -97,13 +94,7 @@ class Component:
             case = dict(zip(names, values)) | named
             return self.reference(**_with_matrix(case, matrix, _fast_matrix))
 
-        return replace(
-            self,
-            inputs=names,
-            reference=reference,
-            cases=partial(self.cases, rows=True),
-            made_from_rows=matrix,
-        )
+        return replace(self, inputs=names, reference=reference, made_from_rows=matrix)
 
     def claiming(self, **made: bool) -> "Component":
         """The check of a candidate that makes some of the CLAIMS, as in `claiming(exact=True)`."""

@@ -85,11 +85,17 @@ class Invariant(Requirement):
 
 class Violation(AssertionError):
     def __init__(
-        self, invariant: Requirement, expected: object, actual: object, rows: Sequence[int] = ()
+        self,
+        invariant: Requirement,
+        expected: object,
+        actual: object,
+        rows: Sequence[int] = (),
+        symptom: str = "",
     ) -> None:
         super().__init__(invariant.name)
         self.invariant, self.expected, self.actual = invariant, expected, actual
         self.rows = list(rows)  # that are wrong, counted from 0 among all m
+        self.symptom = symptom  # tells one way of not answering from another
 
 
 class Hang(Violation):

@@ -3,7 +3,6 @@
 import json
 import pickle
 import signal
-import time
 from collections.abc import Sequence
 from contextlib import suppress
 from typing import IO, Any
@@ -11,6 +10,7 @@ from typing import IO, Any
 from ...base.processes import STARTING_SECONDS, NoReply, Process
 from .component import Component
 from .invariants import Hang, Invariant, Violation
+from .stopwatch import Stopwatch
 from .wire import as_line, heading, request
 
 LONGEST_REPLY = 2**26  # bytes, so that a line without an end cannot fill the memory
@@ -27,7 +27,8 @@ class Child:
     ) -> None:
         self.component, self.argv, self.timeout, self.served = component, argv, timeout, served
         self.quiet = True  # Its standard error is kept, and shown only if it crashes.
-        self.seconds = 0.0  # that the last reply took
+        self.seconds = 0.0  # of processor time, for the last reply
+        self.waited = 0.0  # the seconds on the clock for it
         self.timed_itself = False
         self.overwritten: list[str] = []  # the inputs that it changed
         self._process: Process | None = None
@@ -46,14 +47,18 @@ class Child:
             message = pickle.dumps(heading(self.component) | {"input": case})
         else:
             message = as_line(request(self.component, case))
-        start = time.perf_counter()
+        assert self._process
+        watch = Stopwatch(self._process.pid)
         reply = self._exchange(message, self.timeout)
-        Invariant.ANSWERS.require("error" not in reply, "an answer", reply.get("error"))
+        if "error" in reply:
+            raise Violation(Invariant.ANSWERS, "an answer", reply["error"], symptom="an error")
         if self.served and "violation" in reply:
-            invariant, expected, actual = reply["violation"]
-            raise Violation(Invariant[invariant], expected, actual)
+            invariant, expected, actual, symptom = reply["violation"]
+            raise Violation(Invariant[invariant], expected, actual, symptom=symptom)
         self.timed_itself = isinstance(reply.get("seconds"), (int, float))
-        self.seconds = reply["seconds"] if self.timed_itself else time.perf_counter() - start
+        self.waited, self.seconds = watch.elapsed, watch.processor_seconds
+        if self.timed_itself and 0 <= reply["seconds"] < self.seconds:
+            self.seconds = reply["seconds"]
         self.overwritten = reply.pop("overwritten", []) if self.served else []
         return reply
 
@@ -93,6 +98,6 @@ def _as_violation(silence: NoReply, timeout: float) -> Violation:
         what = f"the candidate ended with signal {-status} ({signal.strsignal(-status)})"
     else:
         what = f"the candidate ended with status {status}"
-    actual = "\n".join([what, *silence.errors.splitlines()[-6:]])
+    actual = "\n".join([what, *silence.errors.splitlines()])
     failure = Hang if silence.timed_out else Violation
-    return failure(Invariant.ANSWERS, "an answer to each line", actual)
+    return failure(Invariant.ANSWERS, "an answer to each line", actual, symptom=what.split(";")[0])

@@ -1,12 +1,11 @@
 """A candidate's time beside the reference's, over growing sizes."""
 
+import time
 from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
 
-from . import trial as trials
-from .budget import Budget
 from .cases import Case
 from .component import Component
 from .process import Child
@@ -14,24 +13,25 @@ from .samples import real
 from .trial import Trial
 
 REAL_SET, SIZES = "sat", (24, 48, 95, 190, 380, 760, 1520, 3041)
+SECONDS = 30  # for the whole table
 RUNS, FITTED = 3, 3  # The best of so many runs counts, and the exponents fit the last sizes.
 
 
-def timing_lines(trial: Trial, budget: Budget) -> Iterator[str]:
+def timing_lines(trial: Trial) -> Iterator[str]:
     """A table, line by line. Every timed answer is judged too."""
-    component, deadline = trial.component, trials.clock() + budget.seconds
+    component, deadline = trial.component, time.monotonic() + SECONDS
     reference = Trial(replace(component, claims=frozenset()), component.reference, None)
-    yield f"Time on rows of the set {REAL_SET}, the best of up to {RUNS} runs:"
+    yield f"Time on rows of one data set, {REAL_SET}; the best of up to {RUNS} runs:"
     yield f"{'rows':>8}{'candidate':>14}{'reference':>14}{'ratio':>10}"
     table = []
     for m in SIZES:
-        began, case = trials.clock(), _case(component, m)
+        began, case = time.monotonic(), _case(component, m)
         theirs, ours = _best(trial, case), _best(reference, case)
         table.append((component.size(case), theirs, ours))
         yield f"{m:>8,}{1000 * theirs:>11.3f} ms{1000 * ours:>11.3f} ms{theirs / ours:>10.3g}"
         # Twice the rows take 4 times as long, but a cubic candidate's own run takes 8 times.
-        expected = 4 * (trials.clock() - began) + 4 * theirs
-        if len(table) > 1 and expected > min(deadline - trials.clock(), trial.timeout / 2):
+        expected = 4 * (time.monotonic() - began) + 4 * theirs
+        if len(table) > 1 and expected > min(deadline - time.monotonic(), trial.timeout / 2):
             break
     log_rows, *log_times = np.log(table[-FITTED:]).T
     their_exponent, our_exponent = (np.polyfit(log_rows, times, 1)[0] for times in log_times)
@@ -41,6 +41,8 @@ def timing_lines(trial: Trial, budget: Budget) -> Iterator[str]:
     )
     if isinstance(trial.candidate, Child) and not trial.candidate.timed_itself:
         yield 'Its times include its JSON: reply with "seconds" to leave that out.'
+    yield "On other data the ratio can be very different. `s3vm-ref compare` times a whole method"
+    yield "on the paper's data sets."
 
 
 def _case(component: Component, m: int) -> Case:
@@ -50,10 +52,10 @@ def _case(component: Component, m: int) -> Case:
 
 
 def _best(trial: Trial, case: Case) -> float:
-    best, began = np.inf, trials.clock()
+    best, began = np.inf, time.monotonic()
     for _ in range(RUNS):
         trial.judge(case)
         best = min(best, trial.seconds)
-        if trials.clock() > began + 1:
+        if time.monotonic() > began + 1:
             break
     return max(best, 1e-9)

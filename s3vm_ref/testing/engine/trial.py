@@ -1,19 +1,17 @@
 """One candidate under test: call it, judge it, and keep a record."""
 
-import time
-from collections import defaultdict
 from collections.abc import Callable
 from typing import Any
 
 from ...base.validation import warn
+from .budget import TIERS, Rung
 from .calling import call, copied_arguments, overwritten
 from .cases import Case
 from .component import Answer, Component
 from .invariants import Violation
-from .outcomes import CheckFailure, Coverage, Report
+from .outcomes import CheckFailure, Coverage, KindResult, Report
 from .process import Child
-
-clock = time.perf_counter
+from .stopwatch import Stopwatch
 
 # A local search is compared with the reference's on so many cases of these sizes.
 COMPARISONS, COMPARED_ROWS = 24, range(40, 131)
@@ -25,17 +23,28 @@ class Trial:
         self, component: Component, candidate: Callable[..., Any], tolerance: float | None
     ) -> None:
         self.component, self.candidate, self.tolerance = component, candidate, tolerance
-        # What it has passed, each as its size and a way to make it again: large cases are not kept.
-        self.history: list[tuple[int, Callable[[], Case]]] = []
-        self.seconds = 0.0  # that the last call took
         self.timeout = candidate.timeout if isinstance(candidate, Child) else float("inf")
+        self.calls = 0
+        self.processor_seconds = 0.0  # of the last call, in all its threads
+        self.waited = 0.0  # the seconds on the clock for it
+        # Each case so far: "passed", "skipped", or the first failure of the same kind as its own.
+        self.results: list[tuple[Rung, str | CheckFailure]] = []
+        self.failures: dict[str, CheckFailure] = {}  # by kind
         self.not_covered: list[str] = []
-        self.skipped = 0  # cases for which there was no time
-        self._passed: dict[str, list[tuple[int, str]]] = defaultdict(list)
         self._non_trivial = 0
         self._overwritten: set[str] = set()
         self._returned: set[str] = set()  # the names of its outputs
         self._excesses: list[float] = []
+
+    @property
+    def seconds(self) -> float:
+        """The last call's processor time, in which threads that run at once count once."""
+        return min(self.processor_seconds, self.waited)
+
+    @property
+    def history(self) -> list[Rung]:
+        """The cases that it has passed."""
+        return [rung for rung, result in self.results if result == "passed"]
 
     def judge(self, case: Case) -> tuple[Answer, bool]:
         """The answer to one input, and whether that was non-trivial. Or raises a CheckFailure."""
@@ -55,29 +64,42 @@ class Trial:
             return failure
         return None
 
-    def count(self, tier: str, kind: str, make: Callable[[], Case]) -> None:
-        """Judge a case, and count it for the report. `make` is kept, to build the case again."""
-        case = make()
-        answer, non_trivial = self.judge(case)
-        m, component = self.component.size(case), self.component
-        self.history.append((m, make))
-        self._passed[tier].append((m, kind))
+    def attempt(self, rung: Rung) -> CheckFailure | None:
+        """Judge a case. If it passes, count it for the report."""
+        component = self.component
+        case = component.arguments(rung.build())
+        try:
+            answer, non_trivial = self.judge(case)
+        except CheckFailure as failure:
+            return failure
+        self.results.append((rung, "passed"))
         self._non_trivial += non_trivial
         self._returned.update(answer)
-        worthwhile = m in COMPARED_ROWS or tier == "your data"
+        worthwhile = rung.m in COMPARED_ROWS or rung.tier == "your data"
         if component.excess and worthwhile and len(self._excesses) < COMPARISONS:
             self._excesses.append(component.excess(component.with_matrix(case), answer))
+        return None
+
+    def skip(self, rung: Rung) -> None:
+        self.results.append((rung, "skipped"))
 
     def _call(self, case: Case) -> Any:
+        self.calls += 1
         if isinstance(self.candidate, Child):
-            reply = self.candidate(*case.values())
-            self.seconds = self.candidate.seconds
-            self._overwritten.update(self.candidate.overwritten)
+            child, watch = self.candidate, Stopwatch()
+            try:
+                reply = child(*case.values())
+            except Violation:  # A program that has ended cannot be asked for its processor time.
+                self.processor_seconds = self.waited = watch.elapsed
+                raise
+            self.processor_seconds, self.waited = child.seconds, child.waited
+            self._overwritten.update(child.overwritten)
             return reply
-        arguments = copied_arguments(self.component, case)
-        start = clock()
-        returned = call(self.component, self.candidate, arguments)
-        self.seconds = clock() - start
+        arguments, watch = copied_arguments(self.component, case), Stopwatch()
+        try:
+            returned = call(self.component, self.candidate, arguments)
+        finally:
+            self.processor_seconds, self.waited = watch.processor_seconds, watch.elapsed
         self._overwritten.update(overwritten(case, arguments))
         return returned
 
@@ -92,18 +114,38 @@ class Trial:
         unseen = [
             f"without {name}: {unjudged[name]}" for name in unjudged if name not in self._returned
         ]
-        covered = []
-        for tier, cases in self._passed.items():
-            sizes, kinds = zip(*cases)
-            named_kinds = tuple(kind for kind in dict.fromkeys(kinds) if kind)
-            covered.append(Coverage(tier, sizes, named_kinds))
+        skipped = [rung for rung, result in self.results if result == "skipped"]
         return Report(
             cases=len(self.history),
             non_trivial=self._non_trivial,
-            covered=tuple(covered),
-            not_covered=(*self.not_covered, *unseen),
+            covered=self._covered(),
+            not_covered=(*_for_lack_of_time(skipped), *self.not_covered, *unseen),
             notes=self._notes(),
-            skipped=self.skipped,
+            skipped=len(skipped),
+            failures=tuple(self.failures.values()),
+            kinds=self._by_kind(),
+        )
+
+    def _covered(self) -> tuple[Coverage, ...]:
+        covered = []
+        for tier in dict.fromkeys([*TIERS, *(rung.tier for rung in self.history)]):
+            if passed := [rung for rung in self.history if rung.tier == tier]:
+                kinds = dict.fromkeys(rung.kind for rung in passed if rung.kind)
+                covered.append(Coverage(tier, tuple(rung.m for rung in passed), tuple(kinds)))
+        return tuple(covered)
+
+    def _by_kind(self) -> tuple[KindResult, ...]:
+        results: dict[tuple[str, str], list[str | CheckFailure]] = {}
+        for rung, result in self.results:
+            results.setdefault((rung.tier, rung.kind), []).append(result)
+        return tuple(
+            KindResult(
+                *names,
+                passed=own.count("passed"),
+                skipped=own.count("skipped"),
+                failures=tuple(one for one in own if isinstance(one, CheckFailure)),
+            )
+            for names, own in results.items()
         )
 
     def _notes(self) -> tuple[str, ...]:
@@ -115,3 +157,11 @@ class Trial:
             f"its local optimum is much worse than the reference's on {len(worse)} of "
             f"{len(self._excesses)} cases, with up to {max(worse):.3g} times the objective",
         )
+
+
+def _for_lack_of_time(skipped: list[Rung]) -> list[str]:
+    if not skipped:
+        return []
+    least = {rung.kind or "tiny cases": rung.m for rung in reversed(skipped)}
+    kinds = "; ".join(f"{name} from {m:,} rows" for name, m in sorted(least.items()))
+    return [f"for lack of time: {kinds}"]

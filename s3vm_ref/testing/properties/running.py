@@ -8,7 +8,7 @@ from typing import Any
 from hypothesis.strategies import SearchStrategy
 
 from ...base.validation import check_choice
-from ..engine.drawing import for_each_drawn
+from .drawing import for_each_drawn
 
 
 @dataclass(frozen=True)

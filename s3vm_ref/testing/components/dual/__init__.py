@@ -9,7 +9,7 @@ from ....svm import solve_smo
 from ...engine.cases import Case
 from ...engine.component import Component
 from ...engine.dropping import ROWS, keep_rows
-from .inputs import DUAL_KINDS, dual_cases, dual_on
+from .inputs import DUAL_KINDS, dual_on, tiny_dual
 from .judge import SCORE_TOLERANCE, judge_dual
 
 
@@ -36,7 +36,7 @@ COMPONENT = Component(
     reference=_reference,
     judge=judge_dual,
     non_trivial="a support vector was free",
-    cases=dual_cases,
+    tiny_case=tiny_dual,
     kinds=DUAL_KINDS,
     case_on=dual_on,
     tolerance=SCORE_TOLERANCE,

@@ -5,16 +5,13 @@ from dataclasses import replace
 from functools import partial
 
 import numpy as np
-from hypothesis import strategies as st
 from numpy.random import Generator
 
-from ....base.arrays import Floats
-from ....kernels import distances, linear_kernel, mean_distance
+from ....kernels import linear_kernel
 from ....svm.smo import smo
 from ...engine.cases import LARGE, MEDIUM, SMALL, Case, Kind, one_in, pick, repeated
-from ...engine.matrices import near_origin
 from ...engine.samples import Builder, Sample, blobs, usual_kinds
-from ...strategies import costs, kernels, problems, signs
+from ...engine.tiny import COSTS, scale, tiny_kernel, tiny_problem
 
 # How far from the origin rows are put. LIBSVM takes Gaussian kernels from uncentred dot products,
 # and so keeps eight digits at the first distance, and just enough for its scores at the second.
@@ -24,28 +21,12 @@ FAR, FARTHER = 3000, 2e5
 CLOSE, CLOSER = 6e-3, 6e-4
 
 
-def drawn_kernel(
-    draw: st.DrawFn, X: Floats, extreme_scales: bool, rows: bool
-) -> tuple[Case, float]:
-    """A kernel, and the number to divide the costs by so that its scale changes no score."""
-    scale = 2.0 ** draw(st.sampled_from([0, -30, 30])) if extreme_scales else 1.0
-    if not rows:
-        return {"K": draw(kernels(X)) * scale}, scale
-    relative_width = draw(st.sampled_from([None, 1, 0.25, 4]))
-    if relative_width is None:
-        return {"X": near_origin(X) * np.sqrt(scale), "kernel": "linear", "width": 1.0}, scale
-    width = relative_width * (mean_distance(distances(X)) or 1.0)
-    return {"X": X * scale, "kernel": "gaussian", "width": width * scale}, 1.0
-
-
-@st.composite
-def dual_cases(draw: st.DrawFn, extreme_scales: bool = False, rows: bool = False) -> Case:
-    problem = draw(problems(max_unlabeled=10))
-    y = np.append(problem.y, draw(signs(problem.u)))
-    factors = st.lists(st.sampled_from([1, 0.5, 0.1]), min_size=len(y), max_size=len(y))
-    C = draw(costs()) * np.array(draw(factors), dtype=np.float64)
-    kernel, scale = drawn_kernel(draw, problem.X, extreme_scales, rows)
-    return kernel | {"y": y, "C": C / scale}
+def tiny_dual(rng: Generator, m: int, extreme: bool) -> Case:
+    X, y = tiny_problem(rng, m)
+    y = np.append(y, rng.choice([1, -1], m - len(y)))
+    C = pick(rng, *COSTS) * rng.choice(pick(rng, [1.0], [1, 0.5, 0.1]), m)
+    kernel, divisor = tiny_kernel(partial(pick, rng), X, scale(rng, extreme, 15))
+    return kernel | {"y": y, "C": C / divisor}
 
 
 def seeded_kernel(rng: Generator, sample: Sample) -> tuple[Case, float]:

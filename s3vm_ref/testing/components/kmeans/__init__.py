@@ -9,7 +9,7 @@ from ....structure.lloyd import lloyd
 from ...engine.cases import MANY_ROWS, Case
 from ...engine.component import Component
 from ...engine.dropping import COLUMNS, ROWS, Droppable, keep_columns, keep_rows
-from .inputs import KMEANS_KINDS, kmeans_cases, kmeans_on
+from .inputs import KMEANS_KINDS, kmeans_on, tiny_kmeans
 from .judge import judge_kmeans
 
 
@@ -40,7 +40,7 @@ COMPONENT = Component(
     reference=lambda X, centres: lloyd(X, centres, 1000).clusters,
     judge=judge_kmeans,
     non_trivial="a row left its first cluster",
-    cases=kmeans_cases,
+    tiny_case=tiny_kmeans,
     kinds=KMEANS_KINDS,
     case_on=kmeans_on,
     most_rows=MANY_ROWS,

@@ -1,25 +1,20 @@
 """The inputs of `kmeans`."""
 
 import numpy as np
-from hypothesis import strategies as st
 from numpy.random import Generator
 
 from ....base.arrays import Floats
 from ...engine.cases import HUGE, LARGE, MEDIUM, SMALL, Case, Kind, pick, repeated
 from ...engine.samples import Sample, blobs, duplicates, usual_kinds
-from ...strategies import problems
+from ...engine.tiny import tiny_problem
 from .judge import run_lloyd
 
 MOST_STEPS = 280  # scikit-learn's default cap is 300.
 
 
-@st.composite
-def kmeans_cases(draw: st.DrawFn, extreme_scales: bool = False) -> Case:
-    X = draw(problems(extreme_scales=extreme_scales)).X
-    distinct = np.unique(X, axis=0)
-    row = st.sampled_from(range(len(distinct)))
-    rows = draw(st.lists(row, min_size=min(2, len(distinct)), max_size=5, unique=True))
-    return {"X": X, "centres": distinct[rows]}
+def tiny_kmeans(rng: Generator, m: int, extreme: bool) -> Case:
+    X, _ = tiny_problem(rng, m, extreme)
+    return {"X": X, "centres": _distinct_rows(rng, X, pick(rng, 2, 3, 4, 5))}
 
 
 def _distinct_rows(rng: Generator, X: Floats, k: int) -> Floats:

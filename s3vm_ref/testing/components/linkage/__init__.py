@@ -2,7 +2,7 @@
 
 from ....structure import single_linkage
 from ...engine.component import Component
-from .inputs import linkage_cases, linkage_on, tree_kinds
+from .inputs import linkage_on, tiny_linkage, tree_kinds
 from .judge import judge_linkage
 
 COMPONENT = Component(
@@ -13,7 +13,7 @@ COMPONENT = Component(
     reference=lambda D: single_linkage(D).to_scipy(),
     judge=judge_linkage,
     non_trivial="the heights differed",
-    cases=linkage_cases,
+    tiny_case=tiny_linkage,
     kinds=tree_kinds(linkage_on),
     case_on=linkage_on,
 )

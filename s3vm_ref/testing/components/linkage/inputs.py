@@ -4,20 +4,16 @@ from collections.abc import Callable
 from functools import partial
 
 import numpy as np
-from hypothesis import strategies as st
 from numpy.random import Generator
 
 from ....base.arrays import Floats
-from ....kernels import distances
 from ...engine.cases import LARGE, SMALL, Case, Kind, pick
 from ...engine.samples import Builder, Sample, blobs, kind, shuffled, usual_kinds
-from ...strategies import problems
+from ...engine.tiny import tiny_problem
 
 
-@st.composite
-def linkage_cases(draw: st.DrawFn, extreme_scales: bool = False, rows: bool = False) -> Case:
-    X = draw(problems(extreme_scales=extreme_scales)).X
-    return {"X": X} if rows else {"D": distances(X)}
+def tiny_linkage(rng: Generator, m: int, extreme: bool) -> Case:
+    return {"X": tiny_problem(rng, m, extreme)[0]}
 
 
 def linkage_on(rng: Generator, sample: Sample) -> Case:

@@ -17,16 +17,14 @@ from ...engine.cases import Case
 from ...engine.component import Component
 from ...engine.dropping import Droppable, keep_columns, keep_rows
 from ..dual.judge import SCORE_TOLERANCE
+from .arguments import is_fair, joined, parted
 from .guards import CLUSTERS, EPSILON, ETA, default_graph
 from .inputs import (
     TINY_CASES,
-    is_fair,
-    joined,
-    method_cases,
     method_kinds,
     method_on,
-    parted,
     proven_cases,
+    tiny_method,
 )
 from .judge import judge_method
 
@@ -98,7 +96,7 @@ def _variant(method: str) -> Component:
         reference=partial(_reference, method),
         judge=partial(judge_method, method),
         non_trivial="both labels were given" if method == "svm" else "a label was not the SVM's",
-        cases=partial(method_cases, method),
+        tiny_case=partial(tiny_method, method),
         tiny_cases=TINY_CASES,
         rare_cases=proven_cases(method),
         kinds=method_kinds(method),

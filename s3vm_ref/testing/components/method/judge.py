@@ -4,6 +4,8 @@ Where the candidate shows a stage's result, that is judged, and the next stage s
 it does not, its labels must follow from some right result of that stage.
 """
 
+from typing import Any
+
 import numpy as np
 
 from ....base.arrays import Floats, Ints
@@ -78,7 +80,8 @@ def _judge_assigned(machines: Machines, assigned: Ints) -> Scores:
     if pair:
         actual = "a positive with f = {:.6g} and a negative with {:.6g}".format(*scores.f[pair])
         rows = [machines.l + i for i in pair]
-        raise Violation(Invariant.NO_SWITCH, "no pair to switch at the final costs", actual, rows)
+        expected = {"pairs to switch": "none", **_tsvm_settings(machines)}
+        raise Violation(Invariant.NO_SWITCH, expected, actual, rows)
     return scores
 
 
@@ -90,7 +93,10 @@ def _judge_signs(machines: Machines, signs: Ints) -> None:
         scores = machines.with_assigned(signs)
         expected = "the signs of f, when these labels are the assigned ones"
         wrong = signs == -scores.labels
-        refuse_labels(Invariant.TSVM_STAGE, wrong, signs * 1.0, machines.l, expected, f=scores.f)
+        if wrong.any():
+            rows = (machines.l + np.flatnonzero(wrong)).tolist()
+            reasons = {"labels": expected, "f": scores.f[wrong], **_tsvm_settings(machines)}
+            raise Violation(Invariant.TSVM_STAGE, reasons, {"labels": signs[wrong]}, rows)
 
     tried = []
     for right in machines.tsvm_labels(hint=signs * 1.0):
@@ -99,7 +105,24 @@ def _judge_signs(machines: Machines, signs: Ints) -> None:
         tried.append(right)
     nearest = min(tried, key=lambda right: np.sum(signs == -right))
     rows = (machines.l + np.flatnonzero(signs == -nearest)).tolist()
-    raise Violation(Invariant.TSVM_STAGE, _optima(tried), signs, rows)
+    actual: dict[str, Any] = {"labels": signs, "positive labels": np.sum(signs > 0)}
+    if not np.any(signs == -machines.svm.labels):
+        actual["hint"] = "these are the SVM's labels"
+    elif np.sum(signs > 0) == machines.positives:
+        actual["hint"] = "these may be the assigned labels, and TSVM predicts the signs of f"
+    expected_labels = _optima(tried) | _tsvm_settings(machines)
+    raise Violation(Invariant.TSVM_STAGE, expected_labels, actual, rows)
+
+
+def _tsvm_settings(machines: Machines) -> dict[str, Any]:
+    """The count and the costs that a right TSVM ends with, for a failure's message."""
+    return {
+        "assigned positives": f"{machines.positives} of {machines.u}",
+        "final costs": (
+            f"{machines.C:.6g} for a labeled row, {machines.C_positive:.6g} for an assigned "
+            f"positive, {machines.C:.6g} for a negative"
+        ),
+    }
 
 
 def _judge_rule(
@@ -118,12 +141,15 @@ def _judge_rule(
             tried.append(possible)
             violations.append(violation)
     nearest = min(violations, key=lambda violation: len(violation.rows))
-    expected = {"y_svm": y_svm, **_optima(tried), "then": nearest.invariant.value[0]}
+    expected = {"y_svm": y_svm, **_optima(tried), **_tsvm_settings(machines)}
+    expected["then"] = nearest.invariant.value[0]
+    if isinstance(nearest.expected, dict):
+        expected |= {f"at the wrong rows, {name}": one for name, one in nearest.expected.items()}
     actual = {"labels": labels, "hint": "return y_svm, assigned and y_s3vm too, to learn the stage"}
     raise Violation(Invariant.SOME_OPTIMUM, expected, actual, nearest.rows)
 
 
-def _optima(labels: list[Ints]) -> dict[str, Ints]:
+def _optima(labels: list[Ints]) -> dict[str, Any]:
     """TSVM's possible labels, for a failure's message."""
     distinct = np.unique(labels, axis=0)
     either = " (0 is either)" if np.any(distinct == EITHER) else ""

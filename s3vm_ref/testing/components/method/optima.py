@@ -44,6 +44,7 @@ class Scores:
     down: float
     up: float
     error: float  # what a right solver may add to that
+    objective: float
 
     @property
     def labels(self) -> Ints:
@@ -148,7 +149,8 @@ class Machines:
         up = to_margin[np.where(y > 0, above_0, below_C)].min(initial=np.inf)
         down = -to_margin[np.where(y > 0, below_C, above_0)].max(initial=-np.inf)
         error = EXTRAPOLATION * self.tolerance * (1 + abs(f).max())
-        return Scores(f[self.l :], max(down, 0), max(up, 0), error)
+        objective = float(alpha.sum() - (y * alpha) @ (f[:n] - bias) / 2)
+        return Scores(f[self.l :], max(down, 0), max(up, 0), error, objective)
 
 
 def _certified_optimum(K: Floats, y: Ints, C: Floats) -> tuple[Floats, float]:

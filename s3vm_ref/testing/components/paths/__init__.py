@@ -8,7 +8,7 @@ from ...engine.cases import MANY_ROWS, Case, renumbered
 from ...engine.component import Component
 from ...engine.dropping import Droppable, keep_rows
 from ..linkage.leaves import Leaves, merges
-from .inputs import PATHS_KINDS, paths_cases, paths_on
+from .inputs import PATHS_KINDS, paths_on, tiny_paths
 from .judge import judge_paths
 
 
@@ -36,7 +36,7 @@ COMPONENT = Component(
     reference=_reference,
     judge=judge_paths,
     non_trivial="p and n differed for an unlabeled row",
-    cases=paths_cases,
+    tiny_case=tiny_paths,
     kinds=PATHS_KINDS,
     case_on=paths_on,
     most_rows=MANY_ROWS,

@@ -5,7 +5,6 @@ from dataclasses import replace
 from functools import partial
 
 import numpy as np
-from hypothesis import strategies as st
 from numpy.random import Generator
 
 from ....base.arrays import Floats, Ints
@@ -14,15 +13,14 @@ from ....structure import single_linkage
 from ...engine.cases import HUGE, UP_TO_5000, Case, Kind, pick
 from ...engine.matrices import distance_matrix
 from ...engine.samples import Sample, kind
-from ...strategies import problems
+from ...engine.tiny import tiny_problem
 from ..linkage.inputs import tree_kinds, widening_hops
 from ..linkage.leaves import Leaves, merges
 
 
-@st.composite
-def paths_cases(draw: st.DrawFn, extreme_scales: bool = False) -> Case:
-    problem = draw(problems(extreme_scales=extreme_scales))
-    return {"Z": single_linkage(distances(problem.X)).to_scipy(), "y": problem.y}
+def tiny_paths(rng: Generator, m: int, extreme: bool) -> Case:
+    X, y = tiny_problem(rng, m, extreme)
+    return {"Z": single_linkage(distances(X)).to_scipy(), "y": y}
 
 
 def some_signs(rng: Generator, sample: Sample) -> Ints:

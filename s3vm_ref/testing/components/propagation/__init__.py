@@ -9,7 +9,7 @@ from ....structure import propagate
 from ...engine.cases import Case, renumbered
 from ...engine.component import Component
 from ...engine.dropping import COLUMNS, ROWS, keep_columns, keep_rows
-from .inputs import PROPAGATION_KINDS, if_no_weaker, propagation_cases, propagation_on
+from .inputs import PROPAGATION_KINDS, if_no_weaker, propagation_on, tiny_propagation
 from .judge import judge_propagation
 
 
@@ -37,7 +37,7 @@ COMPONENT = Component(
     reference=lambda W, y: propagate(W, y).F,
     judge=judge_propagation,
     non_trivial="a row had mixed scores",
-    cases=propagation_cases,
+    tiny_case=tiny_propagation,
     kinds=PROPAGATION_KINDS,
     case_on=propagation_on,
     possible_claims=("direct",),

@@ -8,15 +8,13 @@ is far off.
 from functools import partial
 
 import numpy as np
-from hypothesis import strategies as st
 from numpy.random import Generator
 
 from ....base.arrays import Floats, Ints
-from ....kernels import distances
 from ...engine.cases import LARGE, SMALL, Case, Kind, pick
 from ...engine.matrices import kernel_matrix, squared_distances
 from ...engine.samples import Sample, blobs, usual_kinds
-from ...strategies import graphs, problems
+from ...engine.tiny import scale, tiny_graph, tiny_problem
 from ..dual.inputs import FAR
 from .judge import longest_walk
 
@@ -32,20 +30,12 @@ FAINT_EXPONENTS = (20, 32, 58, 140)  # exp(-x) is about each of those.
 FAINT_SIZES = (20, 21, 22, 23, *SMALL)  # m % 4 picks the weight, so the first four try them all.
 
 
-def drawn_graph(draw: st.DrawFn, X: Floats, rows: bool, scale: float = 1.0) -> Case:
-    if not rows:
-        return {"W": draw(graphs(X)) * scale}
-    width = float(distances(X).max() or 1) * draw(st.sampled_from([1, 0.5]))
-    return {"X": X * scale, "width": width * scale}
-
-
-@st.composite
-def propagation_cases(draw: st.DrawFn, extreme_scales: bool = False, rows: bool = False) -> Case:
-    problem = draw(problems())
-    y = (problem.y > 0).astype(np.int64)
-    y[2 : 2 + draw(st.integers(0, 2))] = 2  # a third class, if there are rows for it
-    scale = 2.0 ** draw(st.sampled_from([0, -100, 100])) if extreme_scales else 1.0
-    return drawn_graph(draw, problem.X, rows, scale) | {"y": y}
+def tiny_propagation(rng: Generator, m: int, extreme: bool) -> Case:
+    X, signs = tiny_problem(rng, m, extreme)
+    y = (signs > 0).astype(np.int64)
+    y[2 : 2 + pick(rng, 0, 1, 2)] = 2  # a third class, if there are rows for it
+    graph = tiny_graph(partial(pick, rng), X)
+    return graph | {"W": graph["W"] * scale(rng, extreme, 100), "y": y}
 
 
 def if_no_weaker(part: Case | None, whole: Case) -> Case | None:

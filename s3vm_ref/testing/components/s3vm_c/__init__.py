@@ -5,7 +5,7 @@ from ....selection import s3vm_c
 from ...engine.cases import MANY_ROWS, Case
 from ...engine.dropping import Droppable
 from ..rule import keep_predicted_rows, rule_component
-from .inputs import S3VM_C_KINDS, s3vm_c_cases, s3vm_c_on
+from .inputs import S3VM_C_KINDS, s3vm_c_on, tiny_s3vm_c
 from .judge import judge_s3vm_c
 
 
@@ -18,7 +18,7 @@ COMPONENT = rule_component(
     ("clusters",),
     reference=lambda y_svm, y_s3vm, y, clusters: s3vm_c(y_svm, y_s3vm, y, clusters).labels,
     judge=judge_s3vm_c,
-    cases=s3vm_c_cases,
+    tiny_case=tiny_s3vm_c,
     kinds=S3VM_C_KINDS,
     case_on=s3vm_c_on,
     most_rows=MANY_ROWS,

@@ -4,29 +4,34 @@ from collections.abc import Callable
 from functools import partial
 
 import numpy as np
-from hypothesis import strategies as st
 from numpy.random import Generator
 
 from ....base.arrays import Ints
-from ...engine.cases import EVERY_SIZE, HUGE, SMALL, UP_TO_5000, Case, Kind, one_in, pick, repeated
+from ...engine.cases import (
+    EVERY_SIZE,
+    HUGE,
+    SMALL,
+    UP_TO_5000,
+    Case,
+    Kind,
+    one_in,
+    pick,
+    renumbered,
+    repeated,
+)
 from ...engine.samples import Sample, real_kinds
-from ...strategies import problems
+from ...engine.tiny import tiny_problem
 from ..kmeans.inputs import kmeans_on
 from ..kmeans.judge import run_lloyd
-from ..rule import drawn_labels
+from ..rule import tiny_labels
 
 
-@st.composite
-def s3vm_c_cases(draw: st.DrawFn, extreme_scales: bool = False) -> Case:
-    problem = draw(problems())
-    m, cluster = len(problem.X), st.integers(0, draw(st.integers(0, 3)))
-    clusters = draw(st.lists(cluster, min_size=m, max_size=m))
-    case = drawn_labels(draw, problem)
+def tiny_s3vm_c(rng: Generator, m: int, extreme: bool) -> Case:
+    case = tiny_labels(rng, m, tiny_problem(rng, m)[1])
     # A cluster is taken only if the S3VM leans further the SVM's way, which chance seldom has.
-    if draw(st.booleans()):
-        lean = 1 if case["y_svm"].sum() + problem.y.sum() > 0 else -1
-        case["y_s3vm"] = np.full(problem.u, lean)
-    return case | {"clusters": np.unique(clusters, return_inverse=True)[1]}
+    if one_in(2, rng):
+        case["y_s3vm"][:] = 1 if case["y_svm"].sum() + case["y"].sum() > 0 else -1
+    return case | {"clusters": renumbered(rng.integers(pick(rng, 1, 2, 3, 4), size=m))}
 
 
 def _votes(rng: Generator, clusters: Ints, y: Ints) -> Case:

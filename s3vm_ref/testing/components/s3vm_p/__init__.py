@@ -10,7 +10,7 @@ from ...engine.dropping import ROWS
 from ..propagation import GRAPH_COLUMNS
 from ..propagation.inputs import if_no_weaker
 from ..rule import keep_predicted_rows, rule_component
-from .inputs import EXACT_QUOTA, S3VM_P_KINDS, s3vm_p_cases, s3vm_p_on
+from .inputs import EXACT_QUOTA, S3VM_P_KINDS, s3vm_p_on, tiny_s3vm_p
 from .judge import judge_s3vm_p
 
 
@@ -27,7 +27,7 @@ COMPONENT = rule_component(
     ("W", "eta"),
     reference=_reference,
     judge=judge_s3vm_p,
-    cases=s3vm_p_cases,
+    tiny_case=tiny_s3vm_p,
     kinds=S3VM_P_KINDS,
     case_on=s3vm_p_on,
     rare_cases=[EXACT_QUOTA],

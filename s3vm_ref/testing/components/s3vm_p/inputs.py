@@ -9,16 +9,15 @@ from dataclasses import replace
 from functools import partial
 
 import numpy as np
-from hypothesis import strategies as st
 from numpy.random import Generator
 
 from ....base.arrays import Floats
 from ...engine.cases import LARGE, Case, Kind, pick
 from ...engine.precision import Precision
 from ...engine.samples import Sample, blobs
-from ...strategies import problems, shares
-from ..propagation.inputs import PROPAGATION_KINDS, drawn_graph, propagation_on, weights_of
-from ..rule import all_disputed, drawn_labels
+from ...engine.tiny import tiny_graph, tiny_problem, tiny_share
+from ..propagation.inputs import PROPAGATION_KINDS, propagation_on, weights_of
+from ..rule import all_disputed, tiny_labels
 from .judge import support
 
 # 0.58 * 50 is 29, but less in floating point. Every unlabeled row is nearer the positive one.
@@ -29,12 +28,11 @@ EXACT_QUOTA = all_disputed(50) | {
 }
 
 
-@st.composite
-def s3vm_p_cases(draw: st.DrawFn, extreme_scales: bool = False, rows: bool = False) -> Case:
-    problem = draw(problems(extreme_scales=extreme_scales))
-    graph = drawn_graph(draw, problem.X, rows)
-    eta = draw(shares(problem.u) | st.sampled_from([0.5, 0.8, 1.0]))
-    return drawn_labels(draw, problem) | graph | {"eta": eta}
+def tiny_s3vm_p(rng: Generator, m: int, extreme: bool) -> Case:
+    X, y = tiny_problem(rng, m, extreme)
+    # Large quotas reach down to the rows whose h is 0 or less.
+    eta = pick(rng, tiny_share(partial(pick, rng), m - len(y)), pick(rng, 0.5, 0.8, 1.0))
+    return tiny_labels(rng, m, y) | tiny_graph(partial(pick, rng), X) | {"eta": eta}
 
 
 def _leans(case: Case) -> tuple[Floats, Floats]:

@@ -4,7 +4,7 @@ from ....base.arrays import Floats, Ints
 from ....selection import s3vm_us
 from ....structure import single_linkage
 from ..rule import rule_component
-from .inputs import EXACT_THRESHOLD, S3VM_US_KINDS, s3vm_us_cases, s3vm_us_on
+from .inputs import EXACT_THRESHOLD, S3VM_US_KINDS, s3vm_us_on, tiny_s3vm_us
 from .judge import judge_s3vm_us
 
 
@@ -17,7 +17,7 @@ COMPONENT = rule_component(
     ("D", "epsilon"),
     reference=_reference,
     judge=judge_s3vm_us,
-    cases=s3vm_us_cases,
+    tiny_case=tiny_s3vm_us,
     kinds=S3VM_US_KINDS,
     case_on=s3vm_us_on,
     rare_cases=[EXACT_THRESHOLD],

@@ -1,41 +1,36 @@
 """The inputs of `s3vm-us`."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
-from hypothesis import strategies as st
 from numpy.random import Generator
 
 from ....base.arrays import Ints
-from ....kernels import distances
 from ...engine.cases import Case, pick, repeated
 from ...engine.matrices import distance_matrix
 from ...engine.precision import Precision
 from ...engine.samples import Sample, kind
-from ...strategies import problems, shares
+from ...engine.tiny import tiny_problem, tiny_share
 from ..linkage.inputs import tree_kinds
 from ..paths.inputs import full_bytes, some_signs
-from ..rule import all_disputed, drawn_labels
+from ..rule import all_disputed, tiny_labels
 from .judge import t_range
 
 # 0.28 * 25 is 7, but more in floating point. On this widening chain every t occurs once.
 EXACT_THRESHOLD = all_disputed(23) | {"X": np.c_[[0.0, 24, *range(1, 24)]] ** 2, "epsilon": 0.28}
 
 
-@st.composite
-def s3vm_us_cases(draw: st.DrawFn, extreme_scales: bool = False, rows: bool = False) -> Case:
-    problem = draw(problems(extreme_scales=extreme_scales))
-    D = distances(problem.X)
-    sizes_of_t = set(abs(t_range(problem.y, D, Precision(0))[1]).tolist())
+def tiny_s3vm_us(rng: Generator, m: int, extreme: bool) -> Case:
+    X, y = tiny_problem(rng, m, extreme)
+    sizes_of_t = set(abs(t_range(y, distance_matrix(X), Precision(0))[1]).tolist())
 
     def interest(epsilon: float) -> tuple[bool, bool]:
         """Best is a threshold that some row lies exactly on, and next one that some row passes."""
-        threshold = epsilon * len(D)
-        return threshold in sizes_of_t - {0}, threshold <= max(sizes_of_t)
+        return epsilon * m in sizes_of_t - {0}, epsilon * m <= max(sizes_of_t)
 
-    epsilon = max(draw(st.lists(shares(len(D)), min_size=4, max_size=4)), key=interest)
-    geometry = {"X": problem.X} if rows else {"D": D}
-    return drawn_labels(draw, problem) | geometry | {"epsilon": epsilon}
+    epsilon = max((tiny_share(partial(pick, rng), m) for _ in range(4)), key=interest)
+    return tiny_labels(rng, m, y) | {"X": X, "epsilon": epsilon}
 
 
 def s3vm_us_on(rng: Generator, sample: Sample) -> Case:

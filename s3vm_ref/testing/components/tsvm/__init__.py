@@ -10,7 +10,7 @@ from ...engine.cases import Case
 from ...engine.component import Answer, Component
 from ...engine.dropping import ROWS, keep_rows
 from ..dual.judge import SCORE_TOLERANCE
-from .inputs import TSVM_KINDS, positive_share, tsvm_cases, tsvm_on
+from .inputs import TSVM_KINDS, positive_share, tiny_tsvm, tsvm_on
 from .judge import count_positives, final_costs, judge_tsvm
 
 
@@ -49,7 +49,7 @@ COMPONENT = Component(
     reference=_reference,
     judge=judge_tsvm,
     non_trivial="both labels were assigned",
-    cases=tsvm_cases,
+    tiny_case=tiny_tsvm,
     kinds=TSVM_KINDS,
     case_on=tsvm_on,
     most_rows=1300,

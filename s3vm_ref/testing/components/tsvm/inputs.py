@@ -4,13 +4,12 @@ from fractions import Fraction
 from functools import partial
 
 import numpy as np
-from hypothesis import strategies as st
 from numpy.random import Generator
 
 from ...engine.cases import LARGE, MEDIUM, SMALL, Case, Kind, pick
 from ...engine.samples import Sample, blobs, kind, usual_kinds
-from ...strategies import costs, problems
-from ..dual.inputs import CLOSER, FAR, close_pair, drawn_kernel, farther_out, seeded_kernel
+from ...engine.tiny import COSTS, scale, tiny_kernel, tiny_problem
+from ..dual.inputs import CLOSER, FAR, close_pair, farther_out, seeded_kernel
 from .judge import count_positives
 
 
@@ -29,18 +28,13 @@ def positive_share(C_positive: float, C_negative: float) -> Fraction:
     return Fraction(C_negative / (C_positive + C_negative)).limit_denominator(10**6)
 
 
-@st.composite
-def tsvm_cases(
-    draw: st.DrawFn, extreme_scales: bool = False, max_unlabeled: int = 12, rows: bool = False
-) -> Case:
-    problem = draw(problems(max_unlabeled=max_unlabeled))
-    labeled_ratio = Fraction(int(np.sum(problem.y > 0)), problem.l)
+def tiny_tsvm(rng: Generator, m: int, extreme: bool) -> Case:
+    X, y = tiny_problem(rng, m)
     # A program must use the share that it is given, which need not be the labeled rows'.
-    r = draw(st.sampled_from([labeled_ratio, Fraction(1, 4), Fraction(2, 3)]))
-    kernel, scale = drawn_kernel(draw, problem.X, extreme_scales, rows)
-    C = draw(costs()) / scale
-    C_unlabeled = C * draw(st.sampled_from([1, 0.5]))
-    return kernel | {"y": problem.y} | tsvm_costs(problem.u, C, C_unlabeled, r)
+    r = pick(rng, Fraction(int(np.sum(y > 0)), len(y)), Fraction(1, 4), Fraction(2, 3))
+    kernel, divisor = tiny_kernel(partial(pick, rng), X, scale(rng, extreme, 15))
+    C = pick(rng, *COSTS) / divisor
+    return kernel | {"y": y} | tsvm_costs(m - len(y), C, C * pick(rng, 1, 0.5), r)
 
 
 def tsvm_on(rng: Generator, sample: Sample, costs: tuple[float, ...] = (0.1, 1, 1, 10)) -> Case:

@@ -10,7 +10,7 @@ from hypothesis import HealthCheck, Phase, Verbosity
 from hypothesis.configuration import set_hypothesis_home_dir, storage_directory
 from hypothesis.strategies import SearchStrategy
 
-from .cases import T
+from ..engine.cases import T
 
 PHASES = (Phase.generate, Phase.shrink)
 
