@@ -3,7 +3,19 @@
 from argparse import ArgumentParser
 from importlib import metadata
 
-from . import apply, audit, check, course, demo, exercise, grade, label, problems, reproduce
+from . import (
+    apply,
+    audit,
+    check,
+    compare,
+    course,
+    demo,
+    exercise,
+    grade,
+    label,
+    problems,
+    reproduce,
+)
 
 COMMANDS = {
     "demo": demo,
@@ -12,6 +24,7 @@ COMMANDS = {
     "apply": apply,
     "reproduce": reproduce,
     "check": check,
+    "compare": compare,
     "course": course,
     "exercise": exercise,
     "grade": grade,

@@ -13,6 +13,7 @@ from .terminal import progress_bar
 
 SEPARATOR_NAMES = {"comma": ",", "semicolon": ";", "tab": "\t", "bar": "|", "space": " "}
 MARK_NAMES = {"point": ".", "comma": ","}
+PICTURE_FORMATS = (".png", ".svg", ".pdf")
 RARELY = "needed only if it cannot be detected"
 
 
@@ -31,6 +32,14 @@ def output_file(text: str) -> Path:
         return output_path(text)
     except ValueError as error:
         raise ArgumentTypeError(error) from None
+
+
+def picture_file(text: str) -> Path:
+    """The `type` of a flag that names a picture to draw."""
+    path = output_file(text)
+    if path.suffix.lower() not in PICTURE_FORMATS:
+        raise ArgumentTypeError(f"it needs a name that ends in {' or '.join(PICTURE_FORMATS)}")
+    return path
 
 
 def _file_or_dash(text: str) -> Path | None:

@@ -2,13 +2,14 @@
 
 import sys
 from argparse import ArgumentParser, Namespace
+from collections.abc import Sequence
 from pathlib import Path
 
 from tqdm import tqdm
 
 from ..base.extras import require
 from ..base.writing import check_outputs
-from ..experiments.data import PAPER, UNAVAILABLE, load
+from ..experiments.data import PAPER, UNAVAILABLE, Dataset, load
 from ..experiments.protocols import PROTOCOLS
 from ..pipeline import METHODS
 from .terminal import DEFAULT, say
@@ -40,29 +41,12 @@ def run(args: Namespace) -> int:
     # Imported only now, so that --help works without the extra.
     from joblib import parallel_config
 
-    from ..experiments.own_data import data_files, read_dataset
     from ..experiments.runner import PAPER_METHODS, reproduce
 
-    files = data_files(args.data_dir) if args.data_dir else {}
-    names = dict.fromkeys(args.datasets or [*PAPER, *UNAVAILABLE, *files])
-    missing = [name for name in names if name in UNAVAILABLE and name not in files]
-    if missing:
-        message = f"{' and '.join(missing)}: in no public package; add your copy with --data-dir"
-        if len(missing) == len(names):
-            raise ValueError(message)
-        say(f"Not run: {message}.")
+    datasets, files = chosen_datasets(args, [*PAPER, *UNAVAILABLE])
     if args.out.is_dir():
         written = {name: args.out / name for name in ("results.csv", "tables.md", "cells.jsonl")}
-        check_outputs(written, inputs=list(files.values()))
-    datasets = []
-    for name in names:
-        if name in files:
-            dataset, notes = read_dataset(name, files[name])
-            datasets.append(dataset)
-            for note in notes:
-                say(f"{name}: {note}")
-        elif name not in missing:
-            datasets.append(load(name))
+        check_outputs(written, inputs=files)
 
     interval = 0.5 if sys.stderr.isatty() else 30
     with (
@@ -86,3 +70,27 @@ def run(args: Namespace) -> int:
         )
     say(f"Computed {bar.n} new cells. Wrote results.csv, tables.md and the figures to {args.out}.")
     return 0
+
+
+def chosen_datasets(args: Namespace, usual: Sequence[str]) -> tuple[list[Dataset], list[Path]]:
+    """The sets of --datasets, or else the usual ones and those in --data-dir, and its files."""
+    from ..experiments.own_data import data_files, read_dataset  # It needs the [paper] extra.
+
+    files = data_files(args.data_dir) if args.data_dir else {}
+    names = dict.fromkeys(args.datasets or [*usual, *files])
+    missing = [name for name in names if name in UNAVAILABLE and name not in files]
+    if missing:
+        message = f"{' and '.join(missing)}: in no public package; add your copy with --data-dir"
+        if len(missing) == len(names):
+            raise ValueError(message)
+        say(f"Not run: {message}.")
+    datasets = []
+    for name in names:
+        if name in files:
+            dataset, notes = read_dataset(name, files[name])
+            datasets.append(dataset)
+            for note in notes:
+                say(f"{name}: {note}")
+        elif name not in missing:
+            datasets.append(load(name))
+    return datasets, list(files.values())

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..base.arrays import Array, is_sparse
+from ..base.arrays import Array, Ints, Rows, is_sparse
 from ..kernels import default_width, distances
 from ..pipeline import Settings, check_size, transduce_each
 from ..pipeline.geometry import GRAPH_WIDTH
@@ -43,16 +43,20 @@ class Cell:
         everything = (*place, self.grid.costs, self.grid.widths, *rules)
         return hashlib.sha256(repr(everything).encode()).hexdigest()[:20]
 
-    def run(
-        self, methods: Sequence[str], own: Sequence[OwnMethod] = ()
-    ) -> tuple[str, dict[str, float]]:
-        """The cell's key, and each method's accuracy on the unlabeled rows, in percent."""
+    def problem(self) -> tuple[Rows, Ints, Ints, Settings]:
+        """All rows with the labeled ones first, their labels, the hidden ones, and the settings."""
         L, U = self.data.split(self.n_labeled, self.split, self.seed)
         X, y = self.data.X[np.append(L, U)], self.data.y[L]
         C, width = choose(self.grid, self.kernel, X, y, self.delta, self.seed)
         graph_width = GRAPH_WIDTH * self.delta  # Propagation too runs on the paper's graph.
-        settings = Settings(self.kernel, C, width, graph_width, seed=self.seed)
-        results = transduce_each(X[: len(L)], y, X[len(L) :], methods, settings) if methods else {}
+        return X, y, self.data.y[U], Settings(self.kernel, C, width, graph_width, seed=self.seed)
+
+    def run(
+        self, methods: Sequence[str], own: Sequence[OwnMethod] = ()
+    ) -> tuple[str, dict[str, float]]:
+        """The cell's key, and each method's accuracy on the unlabeled rows, in percent."""
+        X, y, truth, settings = self.problem()
+        results = transduce_each(X[: len(y)], y, X[len(y) :], methods, settings) if methods else {}
         labels = {method: result.labels for method, result in results.items()}
         if "s3vm-us" in results and self.n_labeled == 10:
             us, tree = results["s3vm-us"], single_linkage(distances(X))
@@ -60,9 +64,8 @@ class Cell:
             for name, epsilon in EPSILONS.items():
                 labels[name] = s3vm_us(us.svm_labels, us.s3vm_labels, y, tree, epsilon).labels
         for method in own:
-            given = {"kernel": self.kernel, "C": C, "width": width}
-            labels[method.name] = method.labels(X[: len(L)], y, X[len(L) :], **given)
-        truth = self.data.y[U]
+            given = {"kernel": self.kernel, "C": settings.C, "width": settings.width}
+            labels[method.name] = method.labels(X[: len(y)], y, X[len(y) :], **given)
         return self.key, {
             name: float(100 * np.mean(found == truth)) for name, found in labels.items()
         }

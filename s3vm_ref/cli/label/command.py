@@ -3,6 +3,7 @@
 from argparse import Namespace
 from dataclasses import replace
 
+from ...base.extras import require
 from ...base.quoting import as_argument
 from ...base.writing import check_outputs
 from ...model.induction import Induction, induce
@@ -24,7 +25,8 @@ def run(args: Namespace) -> int:
     # Refuse whatever can be refused before the long work.
     outputs = {"--out": args.out, "--plot": args.plot, "--save": args.save, "--report": args.report}
     check_outputs(outputs, [args.file], prints=args.out is None)
-    picture.check(args.plot)
+    if args.plot:
+        require("paper", "--plot")
     options, record = library_options(args), Record()
     document = read_input(args, outputs)
     sample = sample_size(args, options, document.rows)

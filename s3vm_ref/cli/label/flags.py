@@ -7,7 +7,7 @@ from ...pipeline import METHODS, Settings
 from ...pipeline.kernel import KERNELS
 from ...pipeline.settings import MAX_ROWS
 from ...scaling import SCALINGS
-from ..file_flags import add_column_flags, add_file_flags, output_file
+from ..file_flags import add_column_flags, add_file_flags, output_file, picture_file
 from ..record import add_report_flag
 from ..terminal import DEFAULT
 
@@ -25,7 +25,7 @@ def add_flags(parser: ArgumentParser) -> None:
     add("--estimate", action="store_true", help="report the accuracy on held-out labels")
     add("--audit", type=int, metavar="N", help="mark N random rows to check, for s3vm-ref audit")
     add("--explain", action="store_true", help="the values that decided each row")
-    add("--plot", type=output_file, metavar="FILE", help="draw the result, as .png, .svg or .pdf")
+    add("--plot", type=picture_file, metavar="FILE", help="draw the result, as .png, .svg or .pdf")
     add("--save", type=output_file, metavar="FILE", help="keep the model, for s3vm-ref apply")
     add_report_flag(parser)
 

@@ -2,18 +2,8 @@
 
 from pathlib import Path
 
-from ...base.extras import require
 from ...model.induction import Induction
 from .task import Task
-
-FORMATS = (".png", ".svg", ".pdf")
-
-
-def check(path: Path | None) -> None:
-    if path:
-        require("paper", "--plot")
-        if path.suffix.lower() not in FORMATS:
-            raise ValueError(f"--plot needs a name that ends in {' or '.join(FORMATS)}")
 
 
 def draw(path: Path, task: Task, found: Induction) -> None:

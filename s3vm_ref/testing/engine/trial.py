@@ -46,12 +46,15 @@ class Trial:
         """The cases that it has passed."""
         return [rung for rung, result in self.results if result == "passed"]
 
-    def judge(self, case: Case) -> tuple[Answer, bool]:
-        """The answer to one input, and whether that was non-trivial. Or raises a CheckFailure."""
+    def judge(self, case: Case, only_form: bool = False) -> tuple[Answer, bool]:
+        """The answer to one input, and whether that was non-trivial. Or raises a CheckFailure.
+
+        With `only_form`, any answer of the right shape passes.
+        """
         answer = {}
         try:
             answer = self.component.answer(case, self._call(case))
-            return answer, self.component.verify(case, answer, self.tolerance)
+            return answer, not only_form and self.component.verify(case, answer, self.tolerance)
         except Violation as violation:
             failure = CheckFailure(self.component, case, violation)
             failure.answer = answer

@@ -1,0 +1,80 @@
+"""Is another program as good as the reference, and how much faster? Needs [check] and [paper]."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from threadpoolctl import threadpool_limits
+
+from ...base.progress import Progress, unreported
+from ...base.validation import check_choice, check_count, with_default_float_errors
+from ...testing import COMPONENTS, CheckFailure
+from ...testing.engine.trial import Trial
+from ..data import UCI, Dataset, load
+from ..protocols import PROTOCOLS
+from ..runs import cells_of
+from .measuring import above_optimum, measure
+from .report import Comparison
+from .summary import Summary, summarise
+from .verdict import judge
+
+__all__ = ["compare"]
+
+# sat's 3,041 rows would take longer than all the others together.
+DEFAULT_SETS = tuple(name for name in UCI if name != "sat")
+
+
+@with_default_float_errors
+def compare(
+    candidate: Callable[..., Any],
+    method: str = "s3vm-us",
+    *,
+    datasets: Sequence[str | Dataset] = DEFAULT_SETS,
+    labels: Sequence[int] = (10,),
+    splits: int = 8,
+    protocol: str = "tables",
+    seed: int = 0,
+    tolerance: float | None = None,
+    progress: Progress = unreported,
+) -> Comparison:
+    """Run the candidate and the reference on the first `splits` of each of the paper's settings.
+
+    The candidate and `tolerance` are as for `check_method`. `datasets`, which may be names,
+    `labels`, `protocol` and `seed` are as for `reproduce`.
+    """
+    component = COMPONENTS["method"].choosing(method)
+    check_count("splits", splits, least=2)
+    check_count("seed", seed, least=0)
+    check_choice("protocol", protocol, PROTOCOLS)
+    if not (datasets and labels and set(labels) <= {10, 100}):
+        raise ValueError("datasets must not be empty, and labels must be 10, 100 or both")
+    sets = [load(data) if isinstance(data, str) else data for data in datasets]
+    cells = [
+        [
+            cell
+            for cell in cells_of(data, sorted(set(labels)), protocol, seed)
+            if cell.split < splits
+        ]
+        for data in sets
+    ]
+    trial, summaries = Trial(component, candidate, tolerance), list[Summary]()
+    # Idle threads of BLAS spin, which would count as processor time.
+    with threadpool_limits(1):
+        for done, own in enumerate(cells):
+            try:
+                if done == 0:  # Loading and compiling are no part of either side's time.
+                    measure(trial, own[0])
+                measured = []
+                for cell in own:
+                    measured.append(measure(trial, cell))
+                    progress((done + len(measured) / len(own)) / len(cells))
+                optimum = above_optimum(trial, own[0])
+            except CheckFailure as failure:
+                verdict = f"On {own[0].data.name}, its answer is wrong, so run `s3vm-ref check`."
+                return Comparison(method, tuple(summaries), None, False, verdict, failure)
+            summaries.append(summarise(own[0].data.name, measured, [optimum]))
+    overall = summarise(
+        "all",
+        [split for summary in summaries for split in summary.measured],
+        [summary.above_optimum for summary in summaries],
+    )
+    return Comparison(method, tuple(summaries), overall, *judge(method, summaries, overall))
