@@ -21,6 +21,7 @@ MODULES = (
         ".testing.properties",
         ".experiments.data",
         ".experiments.runner",
+        ".experiments.comparison",
     ),
 )
 OPENING = """# API reference

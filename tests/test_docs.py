@@ -76,7 +76,7 @@ def test_shell_sessions(page):
             command, shell=True, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
         )
         assert doctest.OutputChecker().check_output(expected, done.stdout, FLAGS), done.stdout
-        assert done.returncode == expected.startswith("FAILED")
+        assert done.returncode == bool(re.search("^FAILED", expected, re.M))
 
 
 @pages_with("sh")

@@ -113,7 +113,6 @@ def test_a_plot_is_drawn(label, text):
         ("-o ./in.csv", "never overwritten"),
         ("-o link.csv", "never overwritten"),
         ("-o nowhere/out.csv", "folder that exists"),
-        ("-o old.csv --plot x.doc", "ends in .png"),
         ("-o x.png --plot x.png", "same file"),
         ("-o old.csv --C nan", "C must be"),
         ("-o old.csv --max-rows 3", "of memory, and --max-rows is 3"),
@@ -182,3 +181,9 @@ def test_the_demos_counts_add_up_to_its_accuracies(cli):
         assert changed == fixed + broke
         assert accuracy - rows["svm"][0] == pytest.approx(100 * (fixed - broke) / 222, abs=0.1)
     assert rows["tsvm"][1] > 0
+
+
+def test_a_picture_needs_the_name_of_one(label, capsys):
+    with pytest.raises(SystemExit, match="2"):
+        label(SMALL, "--plot", "x.doc")
+    assert "ends in .png" in capsys.readouterr().err

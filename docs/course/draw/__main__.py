@@ -21,7 +21,11 @@ COURSE = Path(__file__).parent.parent
 PICTURES = {  # for each page: the function, and the picture's size in inches
     "1-margin": [(machines.margin, (9, 4.6))],
     "2-kernels": [(machines.kernels, (9, 3.2))],
-    "3-tsvm": [(machines.tsvm, (9, 3.3)), (machines.tsvm_wrong, (10, 2.9))],
+    "3-tsvm": [
+        (machines.tsvm, (9, 3.3)),
+        (machines.tsvm_wrong, (10, 2.9)),
+        (machines.moons, (9, 3.1)),
+    ],
     "4-kmeans": [(structures.kmeans, (7.5, 3.2))],
     "5-propagation": [(structures.propagation, (10, 3.9))],
     "6-trees": [(structures.tree, (7.5, 3.8))],

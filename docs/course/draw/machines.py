@@ -105,6 +105,18 @@ def tsvm_wrong(figure, lopsided, U, truth, grid, problem):
         ax.set(title=f"{title}: margin {1 / np.linalg.norm(w):.0f}", xticks=[], yticks=[])
 
 
+def moons(figure, moons, moon, local, best):
+    for ax, title, found in zip(figure.subplots(1, 2), ("TSVM", "The optimum"), (local, best)):
+        f = gaussian_score(moons, found.y, found.alpha, found.bias, 0.5)
+        band(ax, f, (-1.4, 2.4), (-0.9, 1.4))
+        rows(ax, moons[2:], found.y[2:])
+        labeled(ax, moons[:2], moon[:2])
+        errors = np.sum(found.y != moon)
+        ax.set(
+            title=f"{title}: objective {found.primal:.0f}, {errors} errors", xticks=[], yticks=[]
+        )
+
+
 def gap(figure, primal_and_dual):
     def values(multiplier):
         return primal_and_dual(np.full(2, multiplier), -4 * multiplier)  # the boundary midway

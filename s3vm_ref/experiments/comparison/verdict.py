@@ -47,14 +47,14 @@ def judge(method: str, sets: Sequence[Summary], overall: Summary) -> tuple[bool,
             return False, f"{where}, {fault}. {advice} {_speed(sets, overall)}"
 
     if shows_assigned:
-        found = "Its TSVM's objective is no worse than the reference's, and no answer is wrong."
+        found = "Its TSVM's objective is no worse than the reference's, and the judge refused no answer."
     elif method == "s3vm-c":
         found = (
             "It changes about as many labels as the reference, to those of the same TSVM. Which "
             "ones depends on k-means: return `assigned` and `clusters` to have those judged."
         )
     elif np.isnan(overall.agreement.high):
-        found = "No answer is wrong, but too few splits leave the SVM to tell more. Add data sets."
+        found = "The judge refused no answer, but too few splits leave the SVM to tell more."
     else:
         found = f"It has {overall.agreement.value:.1%} of the reference's labels."
     return True, f"{found} {_speed(sets, overall)}"

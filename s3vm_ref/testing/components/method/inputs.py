@@ -16,7 +16,7 @@ from ...engine.tiny import COSTS, scale, tiny_kernel, tiny_problem
 from ..dual.inputs import DUAL_KINDS, FAR, seeded_kernel
 from ..linkage.leaves import Leaves
 from .arguments import drawn_in, is_fair, joined, parted
-from .known_answers import lone_label, rare_class, strips, thick_strips
+from .known_answers import lone_label, one_dispute, rare_class, remote_rows, strips, thick_strips
 
 TINY_CASES = 100  # Each takes a whole TSVM.
 
@@ -73,6 +73,18 @@ def _sorted(build: Callable[[Generator, int], Case], rng: Generator, m: int) -> 
     return case | in_order | {"X_unlabeled": X_unlabeled[by_column]}
 
 
+def _moved(
+    build: Callable[[Generator, int], Case], factor: float, offset: float, rng: Generator, m: int
+) -> Case:
+    """The same problem in other units, or away from the origin."""
+    case = joined(build(rng, m))
+    moved = case | {"X": case["X"] * factor + offset, "width": case["width"] * factor}
+    if case["kernel"] == "linear" and factor > 1:
+        return parted(moved | {"C": case["C"] / factor**2})  # The multipliers become tiny.
+    # LIBSVM would lose the digits of a linear kernel that is tiny, or is taken far from the origin.
+    return parted(moved | {"kernel": "gaussian"})
+
+
 def _from_dual(method: str, dual: Kind, rng: Generator, m: int) -> Case:
     """A hard problem for the solver, with the labels of its last rows hidden.
 
@@ -107,6 +119,8 @@ _CHANGES: Sequence[Callable[[Case], Case]] = (
     lambda case: case | {"X_labeled": case["X_labeled"][::-1]},
 )
 AGAIN = [vary for change in _CHANGES for vary in (dict, change)]
+# Each factor and offset, for the reasons that `usual_kinds` has.
+MOVES = {"small units": (1e-9, 0), "large units": (1e10, 0), "far from the origin": (1, FAR)}
 HARD_DUALS = ("slow, linear", "slow, Gaussian", "extreme costs", "small kernel", "large kernel")
 CROSS_SECTIONS: dict[str, Shape] = {
     "clouds": blobs,
@@ -136,6 +150,8 @@ def _solver_kinds(method: str) -> list[Kind]:
         Kind("large", "many labels and features", LARGE[:-1], partial(labeled, many_features)),
         Kind("hard", "the same rows again", (36, 100), overlapping, variations=AGAIN),
     ]
+    in_large_units = partial(_moved, overlapping, 1e5, 0)
+    kinds.append(Kind("hard", "many labels, large units", repeated(SMALL, 2), in_large_units))
     for dual in DUAL_KINDS:
         if dual.name in HARD_DUALS:
             sizes = [m for m in dual.sizes if m <= 300]  # TSVM solves each some twenty times.
@@ -157,4 +173,15 @@ def _known_answer_kinds(method: str) -> list[Kind]:
     of_clouds = partial(known, blobs)
     kinds.append(Kind("large", f"{name}, sorted", repeated(LARGE, 2), partial(_sorted, of_clouds)))
     kinds.append(Kind("hard", f"{name} again", (50, 100), of_clouds, variations=AGAIN))
+    for how, (factor, offset) in MOVES.items():
+        build = partial(_moved, of_clouds, factor, offset)
+        kinds.append(Kind("hard", f"{name}, {how}", MEDIUM[1:5], build, needs_double=True))
+    if method == "s3vm-p":
+        kinds.append(
+            Kind("hard", "remote rows", repeated(SMALL[1:], 3), remote_rows, needs_double=True)
+        )
+    if method == "s3vm-us":
+        nearly_tied = partial(strips, "linear", nearly_tied=True)
+        kinds.append(Kind("hard", "two strips, nearly tied", SMALL, nearly_tied, needs_double=True))
+        kinds.append(Kind("large", "one disputed row", LARGE[2:-1], one_dispute))
     return kinds

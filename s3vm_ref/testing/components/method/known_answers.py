@@ -10,10 +10,13 @@ import numpy as np
 from numpy.random import Generator
 
 from ....base.arrays import Floats, Ints
+from ....kernels import mean_distance
 from ...engine.cases import Case, pick
+from ...engine.matrices import distance_matrix
 from ...engine.samples import Shape, turned
 from ..tsvm.judge import count_positives
 from .arguments import drawn_in, parted
+from .guards import GRAPH_WIDTH
 
 
 def _classes(rng: Generator, m: int, l: int, l_positive: int) -> Ints:
@@ -23,7 +26,7 @@ def _classes(rng: Generator, m: int, l: int, l_positive: int) -> Ints:
     return np.append(y, rng.permutation(np.where(np.arange(m - l) < positives, 1, -1)))
 
 
-def strips(kernel: str, rng: Generator, m: int) -> Case:
+def strips(kernel: str, rng: Generator, m: int, nearly_tied: bool = False) -> Case:
     """Two strips in line, each a class. The SVM ranks the rows rightly, but cuts through a strip.
 
     That is because this strip has its labels at the far end, and the other at the near end.
@@ -33,15 +36,19 @@ def strips(kernel: str, rng: Generator, m: int) -> Case:
     cut = pick(rng, 1, -1)  # the class of that strip, which is 1 long
     step = 1 / np.sum(classes[l:] == cut)
     # The denser it is beside the other, the earlier it merges, and the surer S3VM-us is of it.
-    steps = {cut: step, -cut: step * pick(rng, 2, 2, 1.1)}
+    # If they are nearly tied, even steps differ in the seventh digit, which is more than a tie.
+    steps = {cut: step, -cut: step * (1 + 1e-7 if nearly_tied else pick(rng, 2, 2, 1.1))}
+    jitter = 0 if nearly_tied else 0.3
 
     depth = np.empty(m)  # of each row in its strip, from the near end
     depth[:l] = np.where(classes[:l] == cut, rng.uniform(0.9, 1, l), rng.uniform(0, 0.05, l))
     for label in (1, -1):
         rows = l + np.flatnonzero(classes[l:] == label)
-        depth[rows] = steps[label] * (rng.permutation(len(rows)) + rng.uniform(0, 0.3, len(rows)))
+        depth[rows] = steps[label] * (
+            rng.permutation(len(rows)) + rng.uniform(0, jitter, len(rows))
+        )
     apart = max(0.25, 4.5 * step)  # well parted for the judge, beside hops of up to 2.6 steps
-    across = rng.uniform(0, 0.1 * step, (m, pick(rng, 1, 2, 7)))
+    across = rng.uniform(0, jitter * step / 3, (m, pick(rng, 1, 2, 7)))
     X = turned(rng, np.column_stack([classes * (apart / 2 + depth), across]))
     # The width exceeds both strips together, so the Gaussian kernel is nearly linear on them.
     return parted({"X": X, "y": classes[:l], "kernel": kernel, "width": 6.0, "C": 100.0})
@@ -71,6 +78,19 @@ def thick_strips(shape: Shape, rng: Generator, m: int) -> Case:
     return parted({"X": X, "y": classes[:l], "kernel": kernel, "width": 6.0, "C": 100.0})
 
 
+def one_dispute(rng: Generator, m: int) -> Case:
+    """As `thick_strips`, but the SVM cuts off a single row, which S3VM-us must take back."""
+    l, cut = 4, pick(rng, 1, -1)
+    classes, depth = _classes(rng, m, l, l // 2), rng.uniform(0.3, 1, m)
+    depth[:l] = np.where(classes[:l] == cut, 1, 0)
+    depth[rng.choice(l + np.flatnonzero(classes[l:] == cut))] = 0.15  # The SVM cuts at 0.25.
+    # In 30 columns, the other strip's rows are farther apart than that row is from its own strip.
+    across = rng.normal(size=(m, 30)) * np.where(classes == cut, 0.001, 0.04)[:, None]
+    across[:l] = 0
+    X = np.column_stack([across, classes * (0.25 + depth)])
+    return parted({"X": X, "y": classes[:l], "kernel": "linear", "width": 1.0, "C": 100.0})
+
+
 def rare_class(shape: Shape, rng: Generator, m: int) -> Case:
     """Two tight clouds. Under a low cost the SVM gives up the class of one, and TSVM finds it.
 
@@ -85,6 +105,28 @@ def rare_class(shape: Shape, rng: Generator, m: int) -> Case:
     # Either kernel puts the clouds about 1 apart, so their scores differ by C l_rare at most.
     settings = {"kernel": pick(rng, "linear", "gaussian"), "width": 1.2, "C": 0.9 / l_rare}
     return parted({"X": X, "y": classes[:l], **settings})
+
+
+def remote_rows(rng: Generator, m: int) -> Case:
+    """As `rare_class`, but the only rows that S3VM-p takes hang from one label by faint weights.
+
+    They are a lone row, which a threshold would cut off, or a group, which an iteration is slow on.
+    """
+    l, rare = 15, pick(rng, 1, -1)
+    classes = _classes(rng, m, l, 5 if rare > 0 else 10)
+    rare_rows, other_rows = np.flatnonzero(classes == rare), np.flatnonzero(classes != rare)
+    X = np.column_stack([rng.normal(0, 0.005, m), classes == rare])
+    # Each cloud gets a label of the other class, so propagation is not sure of its rows.
+    X[rare_rows[0], 1], X[other_rows[0], 1] = 0, 1
+    outpost, remote = rare_rows[1], rare_rows[-pick(rng, 1, (m - l) // 12) :]
+    X[outpost, 0] = 0.1
+    # A weight of 4e-9 is below the common threshold 1e-8. The group's walks take some 1,000 steps.
+    weight = 4e-9 if len(remote) == 1 else len(remote) / 1000
+    for _ in range(10):  # Moving them changes the graph's width, by less each time.
+        width = GRAPH_WIDTH * mean_distance(distance_matrix(X))
+        X[remote, 0] = X[outpost, 0] + width * np.sqrt(-np.log(weight))
+    # The cost is as low as in `rare_class`.
+    return parted({"X": X, "y": classes[:l], "kernel": "linear", "width": 1.0, "C": 0.9 / 5})
 
 
 def lone_label(method: str, rng: Generator, m: int) -> Case:
