@@ -5,13 +5,13 @@ from typing import Any
 
 from threadpoolctl import threadpool_limits
 
-from ...base.progress import Progress, unreported
+from ...base.progress import Meter, Progress, unreported
 from ...base.validation import check_choice, check_count, with_default_float_errors
 from ...testing import COMPONENTS, CheckFailure
 from ...testing.engine.trial import Trial
 from ..data import UCI, Dataset, load
 from ..protocols import PROTOCOLS
-from ..runs import cells_of
+from ..runs import Cell, cells_of
 from .measuring import above_optimum, measure
 from .report import Comparison
 from .summary import Summary, summarise
@@ -48,33 +48,28 @@ def compare(
     if not (datasets and labels and set(labels) <= {10, 100}):
         raise ValueError("datasets must not be empty, and labels must be 10, 100 or both")
     sets = [load(data) if isinstance(data, str) else data for data in datasets]
-    cells = [
-        [
-            cell
-            for cell in cells_of(data, sorted(set(labels)), protocol, seed)
-            if cell.split < splits
-        ]
-        for data in sets
-    ]
+    cells_by_set = [list(cells_of(data, sorted(set(labels)), protocol, seed)) for data in sets]
+
     trial, summaries = Trial(component, candidate, tolerance), list[Summary]()
-    # Idle threads of BLAS spin, which would count as processor time.
-    with threadpool_limits(1):
-        for done, own in enumerate(cells):
-            try:
-                if done == 0:  # Loading and compiling are no part of either side's time.
-                    measure(trial, own[0])
-                measured = []
-                for cell in own:
-                    measured.append(measure(trial, cell))
-                    progress((done + len(measured) / len(own)) / len(cells))
-                optimum = above_optimum(trial, own[0])
-            except CheckFailure as failure:
-                verdict = f"On {own[0].data.name}, its answer is wrong, so run `s3vm-ref check`."
-                return Comparison(method, tuple(summaries), None, False, verdict, failure)
-            summaries.append(summarise(own[0].data.name, measured, [optimum]))
-    overall = summarise(
-        "all",
-        [split for summary in summaries for split in summary.measured],
-        [summary.above_optimum for summary in summaries],
-    )
-    return Comparison(method, tuple(summaries), overall, *judge(method, summaries, overall))
+    for cells, set_progress in zip(cells_by_set, Meter(progress).phases(len(sets))):
+        chosen = [cell for cell in cells if cell.split < splits]
+        try:
+            summaries.append(_on_one_set(trial, chosen, set_progress))
+        except CheckFailure as failure:
+            verdict = f"On {cells[0].data.name}, an answer is wrong. Run `s3vm-ref check` first."
+            return Comparison(method, tuple(summaries), None, False, verdict, failure)
+    every_split = [split for summary in summaries for split in summary.measured]
+    overall = summarise("all", every_split, [summary.above_optimum for summary in summaries])
+    passed, verdict = judge(method, summaries, overall)
+    return Comparison(method, tuple(summaries), overall, passed, verdict)
+
+
+def _on_one_set(trial: Trial, cells: Sequence[Cell], progress: Progress) -> Summary:
+    with threadpool_limits(1):  # Idle threads of BLAS spin, which would count as processor time.
+        if trial.calls == 0:  # Loading and compiling are no part of either side's time.
+            measure(trial, cells[0])
+        measured = []
+        for cell in cells:
+            measured.append(measure(trial, cell))
+            progress(len(measured) / len(cells))
+        return summarise(cells[0].data.name, measured, [above_optimum(trial, cells[0])])

@@ -64,7 +64,12 @@ def measure(trial: Trial, cell: Cell) -> Measured:
     # Where a solver's tolerance decides the SVM's label, nobody can tell who has left it.
     is_clear = machines.svm.labels != EITHER
     they_left, we_left = (is_clear & (one != ours.svm_labels) for one in (theirs, ours.labels))
-    counted = {"svm": is_clear, "tsvm": np.full(len(theirs), True)}.get(method, they_left | we_left)
+    if method == "svm":
+        counted = is_clear
+    elif method == "tsvm":
+        counted = np.full(len(theirs), True)
+    else:
+        counted = they_left | we_left
     return Measured(
         seconds,
         Pair(100 * np.mean(theirs == truth), 100 * np.mean(ours.labels == truth)),
@@ -93,13 +98,19 @@ def above_optimum(trial: Trial, cell: Cell) -> Pair:
     best = exact_s3vm(machines.K, y, C, machines.C_positive, C, positives, time_limit=PROOF_SECONDS)
     if not best.proved:
         return Pair(np.nan, np.nan)
-    # TSVM's labels are its assigned ones whenever they have as many positives.
-    assigned = answer.get(
-        "assigned", answer["labels"] if method == "tsvm" else answer.get("y_s3vm")
-    )
-    is_known = assigned is not None and np.sum(assigned > 0) == positives
-    theirs, ours = _objectives(machines, assigned if is_known else None)
+    theirs, ours = _objectives(machines, _assigned(method, answer, positives))
     return Pair(theirs / best.primal, ours / best.primal)
+
+
+def _assigned(method: str, answer: dict[str, Floats], positives: int) -> Floats | None:
+    """The labels that the candidate's TSVM trained with, if its answer shows them."""
+    if "assigned" in answer:
+        return answer["assigned"]
+    # The predicted labels are the assigned ones whenever they have as many positives.
+    predicted = answer.get("labels" if method == "tsvm" else "y_s3vm")
+    if predicted is not None and np.sum(predicted > 0) == positives:
+        return predicted
+    return None
 
 
 def _case(X: Floats, y: Ints, settings: Settings) -> Case:

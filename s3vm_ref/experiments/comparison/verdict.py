@@ -47,7 +47,7 @@ def judge(method: str, sets: Sequence[Summary], overall: Summary) -> tuple[bool,
             return False, f"{where}, {fault}. {advice} {_speed(sets, overall)}"
 
     if shows_assigned:
-        found = "Its TSVM's objective is no worse than the reference's, and the judge refused no answer."
+        found = "Its TSVM's objective is no worse than the reference's, and its labels fit it."
     elif method == "s3vm-c":
         found = (
             "It changes about as many labels as the reference, to those of the same TSVM. Which "

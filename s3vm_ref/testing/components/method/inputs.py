@@ -92,8 +92,9 @@ def _from_dual(method: str, dual: Kind, rng: Generator, m: int) -> Case:
     """
     case = dual.build(rng, m)
     l = m - pick(rng, 6, m // 3)
-    # The first two rows keep a label of each class.
-    y = np.append([1, -1], case["y"][2:l]) if len(set(case["y"][:l])) < 2 else case["y"][:l]
+    y = case["y"][:l]
+    if len(set(y)) < 2:  # A rare class has lost all its labels.
+        y[0] *= -1
     X = drawn_in(case["X"], l) if method == "s3vm-p" else case["X"]
     return parted(case | {"X": X, "y": y, "C": case["C"].min()})
 
