@@ -84,7 +84,7 @@ def test_long_commands_have_real_flags_and_files(page):
     for command in re.split(r"\n|&&", "".join(blocks(page, "sh"))):
         words = shlex.split(command, comments=True)
         if words[:1] == ["s3vm-ref"]:
-            build_parser().parse_args(words[1:])
+            build_parser().parse_args(words[1 : words.index(">") if ">" in words else None])
         assert all((ROOT / word).exists() for word in words if word.startswith("tests/"))
 
 

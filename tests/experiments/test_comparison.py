@@ -3,6 +3,7 @@ import shutil
 import subprocess
 import sys
 from functools import partial
+from itertools import count
 from pathlib import Path
 
 import numpy as np
@@ -62,6 +63,29 @@ def test_a_search_without_annealing_fails_and_a_slower_annealing_passes(method, 
     assert ("return `assigned`" in hasty.verdict) == (not shows)
     assert ("poorer local optima" in hasty.verdict) == bool(shows)
     assert compare(searching(method, np.geomspace(1e-5, 1, 30), shows), method, **options).passed
+
+
+def test_leaving_assigned_out_once_hides_nothing():
+    hasty, calls = searching("tsvm", (1.0,), ["assigned"]), count()
+
+    def candidate(*arguments, **settings):
+        answer = hasty(*arguments, **settings)
+        return answer["labels"] if next(calls) == 3 else answer
+
+    assert not compare(candidate, "tsvm", datasets=["heart-statlog"]).passed
+
+
+@pytest.mark.parametrize(
+    ("candidate", "method", "data"),
+    [
+        (searching("s3vm-us", (1.0,), ["assigned"]), "s3vm-us", "vehicle"),
+        (searching("svm"), "s3vm-c", "heart-statlog"),
+    ],
+)
+def test_a_pass_on_too_few_splits_claims_no_more(candidate, method, data):
+    found = compare(candidate, method, datasets=[data], splits=2)
+    assert found.passed
+    assert "too few splits to tell" in found.verdict
 
 
 def test_another_search_passes_by_its_objective_alone():
@@ -131,6 +155,8 @@ def test_a_share_has_the_interval_of_its_splits_and_not_of_its_rows():
         ({"method": "blend"}, "method must be"),
         ({"splits": 1}, "splits"),
         ({"labels": [7]}, "labels"),
+        ({"labels": 10}, "must be lists"),
+        ({"tolerance": np.nan}, "tolerance"),
         ({"datasets": ["absent"]}, "no data set"),
     ],
 )

@@ -4,7 +4,9 @@ import subprocess
 import sys
 from dataclasses import replace
 from functools import partial
+from itertools import count
 from types import SimpleNamespace
+from xml.etree import ElementTree
 
 import numpy as np
 import pytest
@@ -15,7 +17,9 @@ from s3vm_ref.testing import COMPONENTS, FLOAT32, Check, CheckFailure
 from s3vm_ref.testing.components.dual import COMPONENT as DUAL
 from s3vm_ref.testing.components.kmeans import COMPONENT as KMEANS
 from s3vm_ref.testing.components.linkage import COMPONENT as LINKAGE
-from s3vm_ref.testing.engine import budget, stopwatch
+from s3vm_ref.testing.engine import budget, search, stopwatch
+from s3vm_ref.testing.engine.records import as_junit
+from s3vm_ref.testing.engine.trial import Trial
 
 from .peers import joachims, svc
 
@@ -182,6 +186,20 @@ def test_a_function_that_keeps_state_is_told_so():
         testing.check_linkage(cached)
     (earlier,) = caught.value.earlier
     assert earlier["D"].shape == caught.value.case["D"].shape
+
+
+def test_a_function_that_goes_wrong_for_good_is_told_so():
+    calls = count()
+    with pytest.raises(CheckFailure, match="an input that it passed before"):
+        testing.check_linkage(lambda D: LINKAGE.reference(D if next(calls) < 20 else 2 * D))
+
+
+def test_junit_holds_any_text():
+    def fails(D):
+        raise ValueError("bad \udcff byte \x1b")
+
+    report = search.run_check(Trial(LINKAGE, fails, None), 1, 0, False, "tiny", None, False)
+    assert "bad  byte" in ElementTree.fromstring(as_junit("", report, False))[0][0].text
 
 
 def test_a_check_runs_in_any_error_state(small):

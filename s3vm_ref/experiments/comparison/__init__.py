@@ -6,7 +6,7 @@ from typing import Any
 from threadpoolctl import threadpool_limits
 
 from ...base.progress import Meter, Progress, unreported
-from ...base.validation import check_choice, check_count, with_default_float_errors
+from ...base.validation import check_choice, check_count, check_range, with_default_float_errors
 from ...testing import COMPONENTS, CheckFailure
 from ...testing.engine.trial import Trial
 from ..data import UCI, Dataset, load
@@ -45,6 +45,10 @@ def compare(
     check_count("splits", splits, least=2)
     check_count("seed", seed, least=0)
     check_choice("protocol", protocol, PROTOCOLS)
+    if tolerance is not None:
+        check_range("tolerance", tolerance, 0, 1)
+    if isinstance(datasets, str) or isinstance(labels, int):
+        raise ValueError('datasets and labels must be lists, such as ["wdbc"] and [10]')
     if not (datasets and labels and set(labels) <= {10, 100}):
         raise ValueError("datasets must not be empty, and labels must be 10, 100 or both")
     sets = [load(data) if isinstance(data, str) else data for data in datasets]
@@ -56,7 +60,7 @@ def compare(
         try:
             summaries.append(_on_one_set(trial, chosen, set_progress))
         except CheckFailure as failure:
-            verdict = f"On {cells[0].data.name}, an answer is wrong. Run `s3vm-ref check` first."
+            verdict = f"It fails on {cells[0].data.name}, as follows. Run `s3vm-ref check` first."
             return Comparison(method, tuple(summaries), None, False, verdict, failure)
     every_split = [split for summary in summaries for split in summary.measured]
     overall = summarise("all", every_split, [summary.above_optimum for summary in summaries])

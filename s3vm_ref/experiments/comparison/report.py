@@ -92,7 +92,8 @@ class Comparison:
     def _key(self, columns: list[str]) -> str:
         sentences = [
             f"The candidate's {self.method} against the reference's, on "
-            f"{sum(len(summary.measured) for summary in self.sets)} splits.",
+            f"{sum(len(summary.measured) for summary in self.sets)} splits, counted "
+            "once for each kernel and number of labels.",
             "Time is processor time, with its quartiles; below 1 the candidate is faster.",
             "Other brackets hold 95% intervals.",
         ]

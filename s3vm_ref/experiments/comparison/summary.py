@@ -38,6 +38,7 @@ def summarise(name: str, measured: Sequence[Measured], optima: Sequence[Pair]) -
     log_times = np.log(seconds[:, 0] / seconds[:, 1])
     accuracy = np.array([split.accuracy for split in measured])
     objective = np.array([split.objective for split in measured])
+    log_objectives = np.log(objective[:, 0] / objective[:, 1])
     counted = [split.counted for split in measured]
     return Summary(
         name,
@@ -47,7 +48,7 @@ def summarise(name: str, measured: Sequence[Measured], optima: Sequence[Pair]) -
         agreement=pooled_share([split.equal for split in measured], counted),
         counted=sum(counted),
         accuracy_difference=_mean(accuracy[:, 0] - accuracy[:, 1]),
-        objective_ratio=Range(*np.exp(_mean(np.log(objective[:, 0] / objective[:, 1]))).tolist()),
+        objective_ratio=Range(*np.exp(_mean(log_objectives)).tolist()),
         above_optimum=Pair(*map(_geometric_mean_of_known, np.transpose(optima))),
         measured=tuple(measured),
     )
@@ -70,7 +71,10 @@ def pooled_share(parts: Sequence[float], wholes: Sequence[float]) -> Range:
 
 
 def _mean(values: Floats) -> Range:
-    """With Student's 95% interval."""
+    """That of the values that are known, with Student's 95% interval. It takes two."""
+    values = values[~np.isnan(values)]
+    if len(values) < 2:
+        return Range(np.nan, np.nan, np.nan)
     mean, error = float(values.mean()), values.std(ddof=1) / np.sqrt(len(values))
     margin = float(stats.t.ppf(0.975, len(values) - 1) * error)
     return Range(mean, mean - margin, mean + margin)

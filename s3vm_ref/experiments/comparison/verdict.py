@@ -21,8 +21,13 @@ class Limits(NamedTuple):
     enough_changed: int  # labels of S3VM-c, to tell a factor of two from chance
 
 
-OVERALL = Limits(1.01, 0.985, 0.9, 100)
-ANY_SET = Limits(1.05, 0.95, 0.5, 200)  # These are looser, as each of many sets could be unlucky.
+OVERALL = Limits(
+    most_objective=1.01, least_equal=0.985, least_equal_if_guarded=0.9, enough_changed=100
+)
+# These are looser, as each of many sets could be unlucky.
+ANY_SET = Limits(
+    most_objective=1.05, least_equal=0.95, least_equal_if_guarded=0.5, enough_changed=200
+)
 
 
 def judge(method: str, sets: Sequence[Summary], overall: Summary) -> tuple[bool, str]:
@@ -46,25 +51,43 @@ def judge(method: str, sets: Sequence[Summary], overall: Summary) -> tuple[bool,
                 )
             return False, f"{where}, {fault}. {advice} {_speed(sets, overall)}"
 
-    if shows_assigned:
-        found = "Its TSVM's objective is no worse than the reference's, and its labels fit it."
-    elif method == "s3vm-c":
-        found = (
-            "It changes about as many labels as the reference, to those of the same TSVM. Which "
-            "ones depends on k-means: return `assigned` and `clusters` to have those judged."
+    return True, f"{_what_a_pass_shows(method, overall)} {_speed(sets, overall)}"
+
+
+def _what_a_pass_shows(method: str, overall: Summary) -> str:
+    """No fault was proved. With few splits, that may be all that can be said."""
+    more = "but there are too few splits to tell that from chance. Add splits or data sets."
+    objective, agreement = overall.objective_ratio.value, overall.agreement.value
+    theirs, ours = np.sum([one.changed for one in overall.measured], axis=0)
+    if method == "svm":
+        return "Its labels are an optimal SVM's."
+    if objective > ANY_SET.most_objective:
+        return f"Its TSVM's objective is {objective:.2f} times the reference's, {more}"
+    if method == "s3vm-c" and max(theirs, ours) > 2 * min(theirs, ours):
+        return f"It changes {theirs:.0f} of the SVM's labels, and the reference {ours:.0f}, {more}"
+    if not np.isnan(objective):
+        return f"Its TSVM's objective, at {objective:.3f} times ours, is not measurably worse."
+    if method == "s3vm-c":
+        return (
+            "It changes about as many labels as the reference. Which ones depends on k-means: "
+            "return `assigned` and `clusters` to have those judged."
         )
-    elif np.isnan(overall.agreement.high):
-        found = "The judge refused no answer, but too few splits leave the SVM to tell more."
-    else:
-        found = f"It has {overall.agreement.value:.1%} of the reference's labels."
-    return True, f"{found} {_speed(sets, overall)}"
+    if overall.counted == 0:
+        return "Neither side changes any of the SVM's labels, which shows little. Add data sets."
+    if agreement < _least_equal(method, OVERALL):
+        return f"It has only {agreement:.1%} of the reference's labels, {more}"
+    return f"It has {agreement:.1%} of the reference's labels."
+
+
+def _least_equal(method: str, limits: Limits) -> float:
+    return limits.least_equal_if_guarded if method.startswith("s3vm") else limits.least_equal
 
 
 def _other_labels(method: str, measured: Sequence[Measured], limits: Limits) -> str:
     """How its labels differ from the reference's, or "" if they do not differ too much."""
     # Where `assigned` shows that it has found another optimum, it may rightly give other labels.
     splits = [one for one in measured if not one.is_at_another_optimum]
-    least = limits.least_equal_if_guarded if method.startswith("s3vm") else limits.least_equal
+    least = _least_equal(method, limits)
     if method != "s3vm-c":
         equal = pooled_share([one.equal for one in splits], [one.counted for one in splits])
         is_too_low = equal.high < least

@@ -73,8 +73,9 @@ class LookAhead:
         self.K_moving = batch.K[self.moving]  # n x k x m
         self.K_among = batch.K[self.moving[:, :, None], self.moving[:, None, :]]  # n x k x k
 
-        # The shares for row i are its regression on the moving rows, held to a sum of 1. A row
-        # with little room gets a large ridge, and so a small share. The ridge must stay finite.
+        # For row i, the shares a minimise |phi_i - sum_j a_j phi_j|^2 + sum_j ridge_j a_j^2, and
+        # sum to 1. So they are those of a ridge regression, with what those lack of 1 spread by
+        # `even`. A row with little room gets a large but finite ridge, and so a small share.
         least_room = 1e-9 * batch.beta.max() or 1.0
         ridge = RIDGE / (self._of_moving(room) + least_room) + batch.least_curvature
         inverse = np.linalg.inv(self.K_among + np.eye(k) * ridge[:, :, None])
@@ -85,7 +86,7 @@ class LookAhead:
 
         self.g_moving = self._of_moving(batch.g)[:, None, :]  # n x 1 x k
         bias = (self.g_moving @ even)[:, 0]  # On the margin, g equals the bias.
-        self.f = bias - batch.g  # the scores of the open rows
+        self.f = bias - batch.g  # the scores of the open rows, where y is 0
         self.curvature = self._curvature(-self.shares, np.ones(self.f.shape))
 
     def step(self, label: int) -> LabelStep:

@@ -95,7 +95,9 @@ class BranchAndBound:
             1: np.append(np.full(self.l, C), np.full(u, C_positive)),
             -1: np.append(np.full(self.l, C), np.full(u, C_negative)),
         }
-        r = Fraction(C_negative / (C_positive + C_negative))  # the share that gives these costs
+        # TSVM takes its costs and its count from one share r. We choose r for the costs, and then
+        # take the right count of positives from its scores.
+        r = Fraction(C_negative / (C_positive + C_negative))
         tsvm = anneal(K, y, C, C_negative, r, smo, Effort(), unreported)
         self._keep(self._local_optimum(tsvm.scores))
 
@@ -134,6 +136,7 @@ class BranchAndBound:
         for n in np.flatnonzero((batch.bounds < self.cutoff) & ~is_open.any(axis=1)):
             self._try(y[n, self.l :])
         # Step 4: where one label would take the bound to the cutoff, the row gets the other.
+        # If both would, step 5 drops the node.
         to_cutoff = (self.cutoff - batch.bounds)[:, None]
         for label, step in steps.items():
             y[is_open & (step.rise >= to_cutoff)] = -label

@@ -2,7 +2,9 @@
 
 __init__.py  COMPONENT, which says how a candidate is called, and has the reference
 inputs.py    what it is tried on: tiny cases, and kinds of larger ones
-judge.py     whether an answer is right, from the definitions
+judge.py     whether an answer is right, from the definitions. A judge takes the inputs and the
+             answer, raises a Violation if that is wrong, and returns whether the case was
+             non-trivial: one that a program which does nothing would fail
 """
 
 from importlib import import_module

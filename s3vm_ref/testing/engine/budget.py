@@ -25,7 +25,7 @@ TINY_SECONDS = 15  # for a component's usual number of tiny cases
 class Budget:
     seconds: float  # for the cases that are not tiny
     most_rows: float  # of such a case
-    reach: int = 1  # multiplies each component's own limit on the rows
+    row_factor: int = 1  # multiplies each component's own limit on the rows
     repeats: int = 1  # of each kind at each size
 
 
@@ -33,7 +33,7 @@ BUDGETS = {
     "tiny": Budget(0, most_rows=0),
     "quick": Budget(20, most_rows=300),
     "default": Budget(60, most_rows=np.inf),
-    "thorough": Budget(1200, most_rows=np.inf, reach=2, repeats=4),
+    "thorough": Budget(1200, most_rows=np.inf, row_factor=2, repeats=4),
 }
 
 
@@ -80,7 +80,7 @@ def tiny_rungs(component: Component, cases: int, seed: int, extreme: bool) -> li
 def rungs(component: Component, budget: Budget, seed: int, single: bool) -> list[Rung]:
     """The cases of one check that are not tiny."""
     kinds = [kind for kind in component.fitting_kinds if not (single and kind.needs_double)]
-    most_rows = min(budget.most_rows, budget.reach * component.most_rows)
+    most_rows = min(budget.most_rows, budget.row_factor * component.most_rows)
     return ladder(kinds, most_rows, seed, budget.repeats)
 
 

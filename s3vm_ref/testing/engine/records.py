@@ -7,7 +7,8 @@ from xml.etree import ElementTree
 from .outcomes import Report
 
 FORMAT = 1
-NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f]")  # such as a coloured traceback's escapes
+# Such as the escapes of a coloured traceback, or what Python makes of bytes that it cannot decode.
+NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 def as_json(check: str, seed: int, report: Report, passed: bool) -> bytes:

@@ -29,6 +29,8 @@ def explained(trial: Trial, rung: Rung, failure: CheckFailure) -> CheckFailure:
     # Shrinking would wait for each hang, and a wrong signature fails on every input.
     if isinstance(failure.violation, Hang) or failure.invariant is Invariant.SIGNATURE:
         pass
+    elif _has_gone_wrong(trial):
+        failure.remarks.append("It now fails an input that it passed before, so it keeps state.")
     elif _recurs_alone(trial, failure.case):
         small = _shrunk(trial, failure, deadline)
         # The small one may owe something to the calls that shrinking made.
@@ -46,6 +48,13 @@ def explained(trial: Trial, rung: Rung, failure: CheckFailure) -> CheckFailure:
         source = f'"{rung.kind}"' if rung.kind else rung.tier
         failure.remarks.insert(0, f"Found on a case of {rung.m:,} rows, from {source}.")
     return failure
+
+
+def _has_gone_wrong(trial: Trial) -> bool:
+    """Whether a function, which cannot be restarted, fails its first input however it is asked."""
+    if isinstance(trial.candidate, Child) or not trial.history:
+        return False
+    return _recurs_alone(trial, trial.component.arguments(trial.history[0].build()))
 
 
 def _shrunk(trial: Trial, failure: CheckFailure, deadline: float) -> CheckFailure:

@@ -16,6 +16,7 @@ MOST_ROUNDING = 0.05  # No conditioning excuses more in a score.
 def judge_dual(
     K: Floats, y: Ints, C: Floats, alpha: Floats, bias: Floats, precision: Precision
 ) -> bool:
+    """alpha and the bias must be optimal. The case is non-trivial if a support vector is free."""
     certify(K, y, C, alpha, bias, precision)
     is_free = (alpha > 0.01 * alpha.max()) & (alpha < 0.99 * C)
     return bool(is_free.any())

@@ -21,6 +21,7 @@ class LloydRun:
 
 
 def judge_kmeans(X: Floats, centres: Floats, clusters: Floats, precision: Precision) -> bool:
+    """The clusters must be those that Lloyd's steps reach from these centres."""
     require_numbered(clusters, len(centres))
     objective = require_fixed_point(X, clusters.astype(np.int64), precision)
     rounding, mean_square = _rounding(X, precision), objective / len(X)

@@ -13,6 +13,7 @@ ORDER_STRICTNESS = 500
 
 
 def judge_linkage(D: Floats, Z: Floats, precision: Precision) -> bool:
+    """Z, a linkage matrix as SciPy's, must be a tree of single linkage for the distances D."""
     heights, tolerance = Z[:, 2], precision.tolerance
     _require_tree(Z, tolerance)
     true = Leaves.of_distances(D)

@@ -29,6 +29,7 @@ def judge_method(
     precision: Precision,
     **answer: Floats,
 ) -> bool:
+    """Each stage must be right. The case is non-trivial if the labels are not just the SVM's."""
     X = np.vstack([X_labeled, X_unlabeled])
     machines = Machines(X, y, kernel, width, C, precision.tolerance)
     for name in sorted({"labels", "y_svm", "assigned", "y_s3vm"} & set(answer)):

@@ -41,6 +41,7 @@ class Harmonic:
 
 
 def judge_propagation(W: Floats, y: Ints, F: Floats, precision: Precision) -> bool:
+    """F must be the harmonic solution. The case is non-trivial if some row has mixed scores."""
     true = harmonic_scores(W, y)
     close = abs(F - true.F).max(axis=1) <= true.allowed(precision)
     Invariant.UNREACHED.require_each(close | true.reached, true.F, F, first=len(y))

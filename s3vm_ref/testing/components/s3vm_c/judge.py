@@ -12,6 +12,7 @@ from ..verdicts import EITHER, refuse_labels, verdicts
 def judge_s3vm_c(
     y_svm: Ints, y_s3vm: Ints, y: Ints, clusters: Ints, labels: Floats, precision: Precision
 ) -> bool:
+    """The labels must be Algorithm 1's. The case is non-trivial if a disputed row is taken."""
     l, own = len(y), renumbered(clusters)
     seen = verdicts(y_svm, y_s3vm, labels, l)
 

@@ -24,6 +24,7 @@ def support(y_s3vm: Ints, y: Ints, W: Floats, precision: Precision) -> tuple[Flo
 def judge_s3vm_p(
     y_svm: Ints, y_s3vm: Ints, y: Ints, W: Floats, eta: float, labels: Floats, precision: Precision
 ) -> bool:
+    """The labels must be Algorithm 2's. The case is non-trivial if a disputed row is taken."""
     l, quota = len(y), math.floor(Fraction(str(eta)) * len(labels))
     seen = verdicts(y_svm, y_s3vm, labels, l)
     taken, declined = seen.taken, seen.declined

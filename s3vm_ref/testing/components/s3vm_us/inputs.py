@@ -1,4 +1,9 @@
-"""The inputs of `s3vm-us`."""
+"""The inputs of `s3vm-us`.
+
+A row's t is the merge step at which it meets a labeled negative, less that for a positive. B holds
+the disputed rows with |t| >= epsilon m. The S3VM wins the vote, and labels B, if its labels times t
+sum to 0 or more over B.
+"""
 
 from dataclasses import replace
 from functools import partial
@@ -6,7 +11,7 @@ from functools import partial
 import numpy as np
 from numpy.random import Generator
 
-from ....base.arrays import Ints
+from ....base.arrays import Floats, Ints
 from ...engine.cases import Case, pick, repeated
 from ...engine.matrices import distance_matrix
 from ...engine.precision import Precision
@@ -21,9 +26,15 @@ from .judge import t_range
 EXACT_THRESHOLD = all_disputed(23) | {"X": np.c_[[0.0, 24, *range(1, 24)]] ** 2, "epsilon": 0.28}
 
 
+def _t(y: Ints, X: Floats) -> Ints:
+    """Each unlabeled row's t. Where heights are so nearly tied that it is open, the greatest."""
+    _, greatest = t_range(y, distance_matrix(X), Precision(tolerance=0))
+    return greatest
+
+
 def tiny_s3vm_us(rng: Generator, m: int, extreme: bool) -> Case:
     X, y = tiny_problem(rng, m, extreme)
-    sizes_of_t = set(abs(t_range(y, distance_matrix(X), Precision(0))[1]).tolist())
+    sizes_of_t = set(abs(_t(y, X)).tolist())
 
     def interest(epsilon: float) -> tuple[bool, bool]:
         """Best is a threshold that some row lies exactly on, and next one that some row passes."""
@@ -36,7 +47,7 @@ def tiny_s3vm_us(rng: Generator, m: int, extreme: bool) -> Case:
 def s3vm_us_on(rng: Generator, sample: Sample) -> Case:
     """The labels are all that the judge sees, so they are made to hang on every t."""
     m, y = len(sample.X), some_signs(rng, sample)
-    t = t_range(y, distance_matrix(sample.X), Precision(0))[1]
+    t = _t(y, sample.X)
 
     # Some row is just inside B, or just outside it.
     threshold = abs(rng.choice(t[t != 0])) + pick(rng, 0, 0, 1) if t.any() else 1
@@ -52,7 +63,7 @@ def s3vm_us_on(rng: Generator, sample: Sample) -> Case:
     if vote.startswith("just"):
         y_s3vm[in_B] *= _balancing_signs(abs(t[in_B]))
     if vote.endswith("lost"):
-        y_s3vm *= -1
+        y_s3vm *= -1  # A sum of 0 stays 0, and then the case tests the tie.
     y_svm = np.where(disputed, -y_s3vm, y_s3vm)
     return {"y_svm": y_svm, "y_s3vm": y_s3vm, "y": y, "X": sample.X, "epsilon": epsilon}
 

@@ -30,6 +30,7 @@ def judge_s3vm_us(
     labels: Floats,
     precision: Precision,
 ) -> bool:
+    """The labels must be Algorithm 3's. The case is non-trivial if a disputed row is taken."""
     l, threshold = len(y), math.ceil(Fraction(str(epsilon)) * len(D))
     seen = verdicts(y_svm, y_s3vm, labels, l)
     low, high = t_range(y, D, precision)

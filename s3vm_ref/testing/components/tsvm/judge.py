@@ -34,6 +34,7 @@ def judge_tsvm(
     bias: Floats,
     precision: Precision,
 ) -> bool:
+    """The answer must be a local optimum. The case is non-trivial if both labels are assigned."""
     l, count = len(y), np.sum(assigned > 0)
     Invariant.WELL_FORMED.require(np.all(abs(assigned) == 1), "labels of -1 and +1", assigned)
     Invariant.CLASS_COUNT.require(count == positives, positives, count)
