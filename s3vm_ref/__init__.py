@@ -11,6 +11,7 @@ from .model.prediction import Model, Prediction
 from .model.saving import save_model
 from .pipeline import Transduction, transduce
 from .tables.features.columns import Columns
+from .tracing.recording import Trace, trace
 
 __all__ = [
     "AuditPlan",
@@ -21,6 +22,7 @@ __all__ = [
     "Induction",
     "Model",
     "Prediction",
+    "Trace",
     "Transduction",
     "Verdict",
     "estimate_accuracy",
@@ -29,6 +31,7 @@ __all__ = [
     "plan_audit",
     "save_model",
     "suggest",
+    "trace",
     "transduce",
 ]
 

@@ -9,8 +9,10 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
+from scipy.sparse.linalg import aslinearoperator, svds
 
 from .base.arrays import Floats, Rows, dense, stack
 from .base.validation import as_rows, with_default_float_errors
@@ -45,7 +47,7 @@ def plot_labels(
     """
     ax, y, labels = _axes(ax), np.asarray(y_labeled), np.asarray(labels)
     X = stack(as_rows("X_labeled", X_labeled), as_rows("X_unlabeled", X_unlabeled))
-    L, U = np.split(_plane(X), [len(y)])
+    L, U = np.split(in_plane(X), [len(y)])
     classes, marks = np.unique([*y, *labels]), []
     for label, colour, shape in zip(classes, cycle(COLOURS), cycle(SHAPES)):
         ax.plot(*U[labels == label].T, shape, color=colour, ms=4, mew=0)
@@ -99,8 +101,8 @@ def plot_dendrogram(
     tree = as_dendrogram(tree)
     ax, y, m = _axes(ax), np.asarray(y), tree.m
     nodes, forks = tree_layout(tree)
-    for fork in forks:
-        ax.plot(*fork.T, "0.6", lw=1)
+    ax.add_collection(LineCollection(list(forks), colors="0.6", linewidths=1 if m < 200 else 0.4))
+    ax.autoscale()
 
     def mark(label: int, legend: str, colour: str, shape: str, **line: Any) -> None:
         """The path from the row to this label, and the rows that have it."""
@@ -178,18 +180,19 @@ def _leaves_in_order(tree: Dendrogram) -> list[int]:
     return leaves
 
 
-def _plane(X: Rows) -> Floats:
-    """Two coordinates for each row: its own, or those on the first two principal components."""
-    m, d = X.shape
+def in_plane(X: Rows, points: Floats | None = None) -> Floats:
+    """Two coordinates for each row: its own, or those on the first two principal components.
+
+    If other `points` are given, the result has theirs, in that same plane.
+    """
+    (m, d), drawn = X.shape, X if points is None else points
     if d <= 2:
-        return np.pad(dense(X), ((0, 0), (0, 2 - d)))
+        return np.pad(dense(drawn), ((0, 0), (0, 2 - d)))
     mean = np.asarray(X.mean(axis=0)).reshape(1, d)
     if min(m, d) <= MOST_FOR_FULL_SVD:
-        left, sizes, _ = np.linalg.svd(dense(X) - mean, full_matrices=False)
+        _, sizes, directions = np.linalg.svd(dense(X) - mean, full_matrices=False)
     else:  # As an operator, wide sparse data are centred without being filled in.
-        from scipy.sparse.linalg import aslinearoperator, svds  # The course has no SciPy.
-
         centred = aslinearoperator(X) - aslinearoperator(np.ones((m, 1))) @ aslinearoperator(mean)
-        left, sizes, _ = svds(centred, k=2, random_state=0)
-    top = np.argsort(-sizes)[:2]
-    return np.asarray(left[:, top] * sizes[top])
+        _, sizes, directions = svds(centred, k=2, random_state=0)
+    axes = directions[np.argsort(-sizes)[:2]].T
+    return np.asarray(drawn @ axes - mean @ axes)

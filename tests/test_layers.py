@@ -16,8 +16,8 @@ from .helpers import ROOT
 # Each of these imports only from those before it. The core needs nothing but NumPy and cvxopt.
 CORE = ["textbook", "base", "kernels", "scaling", "structure", "svm", "selection", "blend"]
 CORE += ["pipeline", "model", "advice"]
-ON_TOP = ["estimators", "plots", "testing", "experiments", "course", "cli", "__main__"]
-LAYERS = [*CORE, "tables", "migrations", "loading", "__init__", *ON_TOP]
+ON_TOP = ["estimators", "testing", "experiments", "course", "cli", "__main__"]
+LAYERS = [*CORE, "tables", "plots", "tracing", "migrations", "loading", "__init__", *ON_TOP]
 FILES = sorted(path.relative_to(ROOT) for path in (ROOT / "s3vm_ref").rglob("*.py"))
 
 

@@ -10,6 +10,10 @@ def unreported(done: float) -> None:
     """The callback of a caller who does not ask."""
 
 
+def unobserved(step: object) -> None:
+    """The same for a callback that is shown each step of a search."""
+
+
 class Meter:
     """Deals one callback out to phases that do not know which others will follow."""
 

@@ -15,6 +15,7 @@ from . import (
     label,
     problems,
     reproduce,
+    trace,
 )
 
 COMMANDS = {
@@ -22,6 +23,7 @@ COMMANDS = {
     "label": label,
     "audit": audit,
     "apply": apply,
+    "trace": trace,
     "reproduce": reproduce,
     "check": check,
     "compare": compare,

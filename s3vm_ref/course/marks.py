@@ -5,7 +5,6 @@ from typing import Any, TypeAlias
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.transforms import ScaledTranslation
 from numpy.typing import ArrayLike
 
 from ..base.arrays import Floats
@@ -34,9 +33,8 @@ def rings(ax: Axes, X: ArrayLike, size: float = 17) -> None:
 
 
 def crosses(ax: Axes, X: Floats) -> None:
-    """A cross just above each point."""
-    above = ax.transData + ScaledTranslation(0, 8 / 72, ax.figure.dpi_scale_trans)  # 8 points
-    ax.plot(*X.T, "x", color="black", ms=5, transform=above, scalex=False, scaley=False)
+    """A cross on each point."""
+    ax.plot(*X.T, "x", color="black", ms=7, mew=1, zorder=4)
 
 
 def note(ax: Axes, text: str, point: Any, offset: Interval = (0, 12), **style: Any) -> None:

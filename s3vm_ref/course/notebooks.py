@@ -86,15 +86,20 @@ def _link(page: Path, words: str, target: str, section: str | None) -> str:
         return words if path in words else f"{words} (`{path}` in the project's source)"
     address = notebook_name(target) if target else ""
     if section:
-        address += "#" + _anchor(FOLDER / (target or page.name), section)
+        heading = _heading(FOLDER / (target or page.name), section)
+        address += "#" + heading.replace(" ", "-")  # Jupyter keeps a heading's letters as they are.
+        # Jupyter opens another notebook at its top, so the reader must know where to scroll.
+        if target and heading.lower() != words.lower():
+            words += f" (section “{heading}”)"
     return f"[{words}]({address})"
 
 
-def _anchor(page: Path, section: str) -> str:
-    """GitHub names a section by its heading in lower case, and Jupyter by the heading as it is."""
-    headings = re.findall(r"^#+ (.*)", page.read_text("utf-8"), re.M)
-    anchors = [heading.replace(" ", "-") for heading in headings]
-    return str(next(name for name in anchors if re.sub(r"[^\w-]", "", name.lower()) == section))
+def _heading(page: Path, section: str) -> str:
+    """GitHub names a section by its heading in lower case, with hyphens and no punctuation."""
+    headings: list[str] = re.findall(r"^#+ (.*)", page.read_text("utf-8"), re.M)
+    return next(
+        h for h in headings if re.sub(r"[^\w-]", "", h.lower().replace(" ", "-")) == section
+    )
 
 
 def _session_cells(session: str) -> Iterator[NotebookNode]:
@@ -111,6 +116,10 @@ def _session_cells(session: str) -> Iterator[NotebookNode]:
 
 
 def _exercise_cells(commands: str) -> Iterator[NotebookNode]:
+    yield new_markdown_cell(
+        f"Run the next cell first. Run it again if Jupyter says “Cell magic `{MAGIC}` not found”, "
+        "as it does after a restart."
+    )
     yield _code_cell("%reload_ext s3vm_ref.course.magic")
     for name in re.findall(r"s3vm-ref exercise (\S+)", commands):
         yield _code_cell(f"{MAGIC} {name}\n{starter(EXERCISES[name])}")

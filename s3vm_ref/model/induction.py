@@ -14,7 +14,7 @@ from ..base.validation import check_count
 from ..pipeline.kernel import Given
 from ..pipeline.limits import check_rows
 from ..pipeline.result import Transduction
-from ..pipeline.transduction import as_data, geometry_for, run_method, settings_for
+from ..pipeline.transduction import as_data, geometry_for, make_problem, run_on, settings_for
 from .prediction import Model, Prediction, extend
 from .training import baseline_svms, extends_by_neighbours, learn
 
@@ -77,7 +77,7 @@ def induce(
 
     meter, X = Meter(progress), stack(X_labeled, X_unlabeled[drawn])
     transducing = meter.phase(0.4 if extended.any() else 1)
-    result = run_method(method, X, classes, y, settings, transducing)
+    result = run_on(make_problem([method], X, classes, y, settings, transducing), method)
     train = partial(learn, method, X, y, settings, result, names)
     if not extended.any():
         return Induction(

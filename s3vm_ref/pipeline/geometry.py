@@ -6,13 +6,14 @@ written over the distances that they are made from. `cached_property` keeps a pa
 """
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from ..base.arrays import Floats, Ints, Rows, draw_rows
-from ..base.progress import Meter
+from ..base.progress import Meter, unobserved
 from ..kernels import default_width, default_width_of_rows, euclidean, gaussian
 from ..structure.dendrogram import Dendrogram
 from ..structure.linkage import spanning_dendrogram
@@ -31,6 +32,8 @@ class Geometry:
     settings: Settings
     meter: Meter
     exact_delta_rows: float = math.inf
+    # It is shown each of k-means' assignments and of TSVM's solutions, which a run does not keep.
+    observe: Callable[[object], None] = unobserved
 
     def distances(self) -> Floats:
         """The m x m distances, in a new matrix that the caller may overwrite."""
@@ -76,7 +79,8 @@ class Geometry:
     def clusters(self) -> Ints:
         """The k-means cluster of each row."""
         rows = self.settings.kernel_kind.coordinates(self.X)
-        return best_clustering(rows, self.settings.k, self.settings.seed, restarts=1).clusters
+        k, seed = self.settings.k, self.settings.seed
+        return best_clustering(rows, k, seed, restarts=1, observe=self.observe).clusters
 
     @property
     def graph_width(self) -> float:

@@ -3,11 +3,12 @@
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
+from typing import Any
 
 from ..base.arrays import Floats, Ints
 from ..base.progress import Progress
 from ..svm.dual import Solution
-from ..svm.tsvm import Effort, anneal
+from ..svm.tsvm import Effort, TSVMFit, anneal
 from .geometry import Geometry
 from .settings import SOLVERS
 
@@ -25,7 +26,7 @@ class OneVsRest:
     y: Ints  # -1 and +1
     ratio: Fraction  # the share of positives that is expected among the unlabeled rows
     costs: Floats  # of a slack at each labeled row
-    _tsvms: dict[Fraction, Floats] = field(default_factory=dict)
+    fits: dict[Fraction, TSVMFit] = field(default_factory=dict)  # the TSVMs so far, by their share
 
     @cached_property
     def baseline(self) -> Solution:
@@ -38,9 +39,12 @@ class OneVsRest:
 
     def tsvm(self, r: Fraction, progress: Progress) -> Floats:
         """TSVM's f at all m rows, if it assigns +1 to the share r."""
-        if r not in self._tsvms:
-            settings = self.geometry.settings
-            K, C, solver = self.geometry.K, settings.C, SOLVERS[settings.solver]
-            fit = anneal(K, self.y, self.costs, C, r, solver, Effort(), progress)
-            self._tsvms[r] = fit.solution.scores
-        return self._tsvms[r]
+        if r not in self.fits:
+            K, C = self.geometry.K, self.geometry.settings.C
+            self.fits[r] = anneal(K, self.y, self.costs, C, r, self._solve, Effort(), progress)
+        return self.fits[r].solution.scores
+
+    def _solve(self, K: Floats, y: Ints, C: Floats, **options: Any) -> Solution:
+        solution = SOLVERS[self.geometry.settings.solver](K, y, C, **options)
+        self.geometry.observe(solution)
+        return solution

@@ -92,16 +92,15 @@ def transduce(
     )
     X_labeled, classes, y, X_unlabeled = as_data(X_labeled, y_labeled, X_unlabeled, settings)
     check_rows(method, settings, len(y), X_unlabeled.shape[0])
-    return run_method(method, stack(X_labeled, X_unlabeled), classes, y, settings, progress)
+    X = stack(X_labeled, X_unlabeled)
+    return run_on(make_problem([method], X, classes, y, settings, progress), method)
 
 
 @with_default_float_errors
-def run_method(
-    method: str, X: Rows, classes: Array, y: Ints, settings: Settings, progress: Progress | None
-) -> Transduction[Any]:
-    """The work of `transduce`, on checked arguments. X holds the labeled rows first."""
-    problem, chosen = make_problem([method], X, classes, y, settings, progress), METHODS[method]
-    memory = chosen.memory(size_of(X, len(y), len(classes)))
+def run_on(problem: Problem, method: str) -> Transduction[Any]:
+    """The work of `transduce`, once its arguments are checked."""
+    chosen, X = METHODS[method], problem.geometry.X
+    memory = chosen.memory(size_of(X, len(problem.y), len(problem.classes)))
     with explaining_lack_of_memory(f"{method} on {X.shape[0]:,} rows", memory):
         result = chosen.run(problem)
     for sign in diagnose(chosen, problem, result):

@@ -1,5 +1,6 @@
 """The dendrogram: the tree that is built by merging clusters, two at a time, until one is left."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import cast
 
@@ -51,14 +52,19 @@ class Dendrogram:
         # Each merge looks up the first of those that is not before it.
         return last_of_height[np.searchsorted(last_of_height, np.arange(self.m - 1))] + 1
 
+    def merged_rows(self) -> Iterator[tuple[list[int], list[int]]]:
+        """For each merge, the rows of the two clusters that it joins."""
+        members = {row: [row] for row in range(self.m)}
+        for node, (a, b) in enumerate(self.children.tolist(), self.m):
+            left, right = members.pop(a), members.pop(b)
+            members[node] = left + right
+            yield left, right
+
     def cophenetic(self) -> Floats:
         """The m x m heights at which rows first share a cluster. Ties do not affect them."""
         joined = np.zeros((self.m, self.m))
-        members = {row: [row] for row in range(self.m)}
-        for node, ((a, b), height) in enumerate(zip(self.children, self.heights), self.m):
-            left, right = members.pop(a), members.pop(b)
+        for (left, right), height in zip(self.merged_rows(), self.heights):
             joined[np.ix_(left, right)] = joined[np.ix_(right, left)] = height
-            members[node] = left + right
         return joined
 
     def to_scipy(self) -> Floats:

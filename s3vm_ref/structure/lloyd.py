@@ -1,10 +1,12 @@
 """Lloyd's k-means: minimise the sum of squared distances from each row to its cluster's centre."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
 from ..base.arrays import Floats, Ints, Rows, blocks, dense
+from ..base.progress import unobserved
 from ..base.validation import (
     ConvergenceWarning,
     as_rows,
@@ -22,6 +24,15 @@ class Clustering:
     objectives: tuple[float, ...]  # after each assignment of rows to centres
 
 
+@dataclass(frozen=True)
+class Assignment:
+    """Each row with the nearest of these centres."""
+
+    clusters: Ints
+    centres: Floats
+    objective: float
+
+
 @with_default_float_errors
 def kmeans(
     X: Rows, k: int, *, seed: int = 0, restarts: int = 10, max_steps: int = 1000
@@ -36,11 +47,16 @@ def kmeans(
 
 
 def best_clustering(
-    X: Rows, k: int, seed: int, restarts: int = 10, max_steps: int = 1000
+    X: Rows,
+    k: int,
+    seed: int,
+    restarts: int = 10,
+    max_steps: int = 1000,
+    observe: Callable[[Assignment], None] = unobserved,
 ) -> Clustering:
     """`kmeans` without its checks."""
     rng = np.random.default_rng(seed)
-    runs = (lloyd(X, spread_centres(X, k, rng), max_steps) for _ in range(restarts))
+    runs = (lloyd(X, spread_centres(X, k, rng), max_steps, observe) for _ in range(restarts))
     return min(runs, key=lambda run: run.objectives[-1])
 
 
@@ -58,12 +74,15 @@ def spread_centres(X: Rows, k: int, rng: np.random.Generator) -> Floats:
     return dense(X[chosen])
 
 
-def lloyd(X: Rows, centres: Floats, max_steps: int) -> Clustering:
+def lloyd(
+    X: Rows, centres: Floats, max_steps: int, observe: Callable[[Assignment], None] = unobserved
+) -> Clustering:
     """Assign rows to their nearest centre and move centres to their means, until nothing moves."""
     clusters, objectives = np.full(X.shape[0], -1), []
     for _ in range(max_steps):
         nearest, means, objective = lloyd_step(X, centres)
         objectives.append(objective)
+        observe(Assignment(nearest, centres, objective))
         if np.array_equal(nearest, clusters):
             return Clustering(clusters, centres, tuple(objectives))
         # Number the clusters anew, as `means` does, without any centre that has no rows.

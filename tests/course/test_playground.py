@@ -1,43 +1,90 @@
-"""The playground's steps are the textbook's, and each control changes its picture."""
-
-from itertools import pairwise
+"""The playground's pictures show the run, and each control changes them."""
 
 import numpy as np
 import pytest
+from matplotlib.artist import getp
 from matplotlib.figure import Figure
-from numpy.testing import assert_allclose, assert_array_equal
+from scipy.spatial.distance import pdist
 
 from s3vm_ref.course.playground import Playground, views
+from s3vm_ref.course.playground.controls import VIEWS
 from s3vm_ref.course.playground.scenes import DATA, Scene, draw_labeled
-from s3vm_ref.course.playground.steps import lloyd_steps, tsvm_steps
 from s3vm_ref.textbook import predict
-from s3vm_ref.textbook.kmeans import kmeans, random_centres
-from s3vm_ref.textbook.tsvm import balance, tsvm
 
 
-def scene_of(data, **settings):
-    return Scene(data, tuple(draw_labeled(data, 2, 2, draw=5)), **settings)
+def scene_of(name, **settings):
+    return Scene(DATA[name], tuple(draw_labeled(DATA[name], 2, 2, draw=5)), **settings)
 
 
-def test_tsvms_steps_end_where_the_textbook_does_and_each_switch_goes_downhill():
-    scene = scene_of("two strips")
-    steps = tsvm_steps(scene)
-    assigned, _, b = tsvm(scene.K, scene.y, scene.C, *balance(scene.y, 56, scene.C))
-    assert_array_equal(steps[-1].solution.y[4:], assigned)
-    assert_allclose(steps[-1].solution.bias, b, atol=1e-5)
-    switches = [(before, after) for before, after in pairwise(steps) if before.pair]
-    assert len(switches) > 3
-    for before, after in switches:
-        assert set(np.flatnonzero(before.solution.y != after.solution.y) - 4) == set(before.pair)
-        assert after.solution.primal < before.solution.primal
+def marked(ax, **style):
+    """The points of the lines that have this style."""
+    lines = [one for one in ax.lines if all(getp(one, name) == style[name] for name in style)]
+    return np.vstack([line.get_xydata() for line in lines])
 
 
-@pytest.mark.parametrize("data", DATA)
-def test_lloyds_steps_go_downhill_to_the_textbooks_clusters(data):
-    scene = scene_of(data, k=4)
-    steps = lloyd_steps(scene)
-    assert np.all(np.diff([step.spread for step in steps]) <= 0)
-    assert_array_equal(steps[-1].clusters, kmeans(scene.X, random_centres(scene.X, 4, 0)))
+@pytest.mark.parametrize("name", DATA)
+def test_lloyds_steps_go_downhill(name):
+    figure = Figure()
+    views.lloyd(figure, scene_of(name, k=4), 1)
+    spreads = figure.axes[1].lines[0].get_ydata()
+    assert np.all(np.diff(spreads) <= 1e-12)
+    assert len(spreads) == VIEWS["Lloyd's steps"].last_step(scene_of(name, k=4)) + 1
+
+
+def test_the_first_merge_rings_the_closest_two_rows_and_its_fork():
+    scene, figure = scene_of("two moons"), Figure()
+    views.merges(figure, scene, 1)
+    ringed, fork = (marked(ax, markeredgecolor=views.PINK) for ax in figure.axes)
+    assert np.linalg.norm(ringed[0] - ringed[1]) == pytest.approx(pdist(scene.X).min())
+    assert fork[:, 1].tolist() == [1]
+
+
+def test_crosses_and_numbers_lie_on_their_rows():
+    scene, figure = scene_of("two strips"), Figure()
+    views.methods(figure, scene)
+    panels = {ax.get_label(): ax for ax in figure.axes}
+    wrong = predict(scene.X[:4], scene.y, scene.X[4:], "svm") != scene.hidden
+    assert marked(panels["svm"], marker="x", transform=panels["svm"].transData).tolist() == (
+        scene.X[4:][wrong].tolist()
+    )
+    assert len(panels["hidden"].texts) > 8
+    for text in panels["hidden"].texts:
+        assert (list(text.xy), text.xyann) == (list(scene.data.X[int(text.get_text())]), (0, 0))
+
+
+@pytest.mark.parametrize("columns", [1, 2, 5])
+def test_own_rows_in_every_view(columns):
+    X = np.random.default_rng(0).normal(size=(14, columns)) * 1000
+    playground = Playground(X[:3], ["no", "yes", "no"], X[3:])
+    assert playground.scene().y.tolist() == [-1, 1, -1]
+    pictures = {bytes(playground.picture.value)}
+    for view in list(VIEWS)[1:]:
+        playground.view.value = view
+        playground.next.click()
+        pictures.add(bytes(playground.picture.value))
+    assert (len(pictures), playground.message.value) == (4, "")
+    playground.labeled.value = "0 1 5"
+    assert "not known" in playground.message.value
+
+
+def test_with_the_truth_any_own_row_can_be_labeled():
+    playground = Playground([[0], [9]], ["a", "b"], [[1], [8], [7]], truth=["a", "b", "b"])
+    playground.labeled.value = "2 3"
+    assert playground.scene().hidden.tolist() == [-1, 1, 1]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (([[0], [1]], [0, 1]), "give all"),
+        (([[0], [1], [2]], [0, 1, 2], [[3]]), "two classes"),
+        (([[0], [1]], [0, 1], np.ones((299, 1))), "up to 300"),
+        (([[0], [1]], [0, 1], [[3]], [7]), "truth must"),
+    ],
+)
+def test_bad_rows_are_refused(arguments, cause):
+    with pytest.raises(ValueError, match=cause):
+        Playground(*arguments)
 
 
 def test_the_titles_count_the_textbooks_errors_and_the_bars_of_B_add_up_to_the_vote():
@@ -82,3 +129,8 @@ def test_each_control_changes_the_picture():
     for text, message in {"0 1": "each class", "0 60": "not a row", "<b>": "&lt;b&gt;"}.items():
         playground.labeled.value = text
         assert message in playground.message.value
+        assert playground.picture.layout.display == "none"
+
+    playground.view.value = "the methods"
+    playground.again.click()
+    assert (playground.picture.value, playground.picture.layout.display) == (pictures[0], None)

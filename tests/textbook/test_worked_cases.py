@@ -1,5 +1,7 @@
 """Cases small enough to work on paper, at the edges that random cases miss."""
 
+import inspect
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
@@ -34,8 +36,9 @@ def test_kmeans_numbers_its_clusters_from_zero_when_a_centre_gets_no_rows():
 
 
 def test_predict_has_the_librarys_defaults(monkeypatch):
-    ours = methods.C, methods.CLUSTERS, methods.ETA, methods.EPSILON
-    assert ours == (Settings.C, Settings.k, Settings.eta, Settings.epsilon)
+    defaults = inspect.signature(methods.predict).parameters
+    for name in ("kernel", "C", "width", "k", "eta", "epsilon"):
+        assert defaults[name].default == getattr(Settings, name)
     monkeypatch.setattr(methods, "s3vm_p", lambda y_svm, y_s3vm, y, W, eta: W)
     # These rows are 1, 2 and 3 apart, so delta is 2 and the graph's width is a half.
     W = methods.predict(column(0, 3), [-1, 1], column(1), "s3vm-p")

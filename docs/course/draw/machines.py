@@ -17,9 +17,9 @@ from s3vm_ref.course.marks import (
 from s3vm_ref.testing import exact_s3vm
 from s3vm_ref.textbook import tsvm as transductive
 from s3vm_ref.textbook.kernels import distances, gaussian_kernel, mean_distance
-from s3vm_ref.textbook.methods import C
 from s3vm_ref.textbook.svm import score, sign, svm
 
+C = 10.0  # the default of `predict`
 SCORES = LinearSegmentedColormap.from_list("scores", [BLUE, "white", ORANGE])
 
 

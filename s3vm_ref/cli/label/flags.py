@@ -2,6 +2,7 @@
 
 import re
 from argparse import ArgumentParser, ArgumentTypeError
+from collections.abc import Collection
 
 from ...pipeline import METHODS, Settings
 from ...pipeline.kernel import KERNELS
@@ -29,8 +30,20 @@ def add_flags(parser: ArgumentParser) -> None:
     add("--save", type=output_file, metavar="FILE", help="keep the model, for s3vm-ref apply")
     add_report_flag(parser)
 
+    add_method_flags(parser, METHODS)
+
+    large = (
+        f"Past {MAX_ROWS:,} rows, a method that needs every pair of rows transduces "
+        "a sample, and extends it to the others."
+    )
+    add = parser.add_argument_group("large tables", large).add_argument
+    add("--sample", type=int, metavar="N", help="transduce this many unlabeled rows, at any size")
+    add("--max-rows", type=int, metavar="N", help="transduce up to this many rows, and refuse more")
+
+
+def add_method_flags(parser: ArgumentParser, methods: Collection[str]) -> None:
     add = parser.add_argument_group("how to label").add_argument
-    add("--method", choices=METHODS, default="s3vm-us", help=DEFAULT)
+    add("--method", choices=methods, default="s3vm-us", help=DEFAULT)
     add("--class-shares", type=shares, metavar="A=0.3,B=0.7", help="default: as in the labels")
     add("--class-weight", choices=["balanced"], help="favour the recall of rare classes")
     add("--scale", choices=SCALINGS, help="of each column (default: see docs/files.md)")
@@ -50,14 +63,6 @@ def add_flags(parser: ArgumentParser) -> None:
     )
     add("--class-mass", action="store_true", help="rescale propagation to the class shares")
     add("--seed", type=int, default=Settings.seed, metavar="N", help="of every draw" + DEFAULT)
-
-    large = (
-        f"Past {MAX_ROWS:,} rows, a method that needs every pair of rows transduces "
-        "a sample, and extends it to the others."
-    )
-    add = parser.add_argument_group("large tables", large).add_argument
-    add("--sample", type=int, metavar="N", help="transduce this many unlabeled rows, at any size")
-    add("--max-rows", type=int, metavar="N", help="transduce up to this many rows, and refuse more")
 
 
 def shares(text: str) -> list[tuple[str, float]]:

@@ -44,6 +44,11 @@ def library_options(args: Namespace) -> dict[str, Any]:
     for flag, count in {**counts, "--audit": args.audit}.items():
         if count is not None:
             check_count(flag, count)
+    return settings_in(args)
+
+
+def settings_in(args: Namespace) -> dict[str, Any]:
+    """Those options that the flags of a method give."""
     if args.class_weight and not METHODS[args.method].takes_class_weight:
         others = ", ".join(name for name in METHODS if METHODS[name].takes_class_weight)
         raise ValueError(f"{args.method} cannot take --class-weight; these methods can: {others}")
@@ -76,12 +81,14 @@ def make_task(
             f"{max_rows:,}: label fewer rows, lower --sample, or raise --max-rows"
         )
     if args.class_shares:
-        options = {**options, "class_shares": _by_position(args.class_shares, list(names))}
+        options = {**options, "class_shares": shares_by_position(args.class_shares, list(names))}
     X = examples.X
     return Task(examples, names, L, U, X[L], codes[L], X[U], args.method, options, sample)
 
 
-def _by_position(shares: Sequence[tuple[str, float]], names: Sequence[str]) -> dict[int, float]:
+def shares_by_position(
+    shares: Sequence[tuple[str, float]], names: Sequence[str]
+) -> dict[int, float]:
     """Each class's share, by the class's position in `names`.
 
     `shares` has the classes as the user typed them, in any spelling that the label column accepts.

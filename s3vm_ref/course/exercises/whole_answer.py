@@ -1,9 +1,8 @@
-"""The answer to the exercise `whole`: the textbook's `predict`, with its settings as arguments."""
+"""The answer to the exercise `whole`: the textbook's `predict`, with every stage's labels."""
 
 import numpy as np
 
 from ...textbook.kernels import distances, gaussian_kernel, linear_kernel
-from ...textbook.methods import EPSILON
 from ...textbook.rules import s3vm_us
 from ...textbook.svm import score, sign, svm
 from ...textbook.tsvm import balance, tsvm
@@ -29,5 +28,5 @@ def whole_s3vm_us(
     assigned, alpha, b = tsvm(K, y, C, C_positive, C_negative, positives)
     y_s3vm = sign(score(K[l:], np.append(y, assigned), alpha, b))
 
-    labels = s3vm_us(y_svm, y_s3vm, y, D, EPSILON)
+    labels = s3vm_us(y_svm, y_s3vm, y, D, epsilon=0.1)
     return {"y_svm": y_svm, "assigned": assigned, "y_s3vm": y_s3vm, "labels": labels}

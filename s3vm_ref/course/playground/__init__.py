@@ -1,4 +1,4 @@
-"""The playground: data in `scenes`, pictures in `steps` and `views`, and sliders in `controls`."""
+"""The playground: data in `scenes`, pictures in `views`, and sliders in `controls`."""
 
 from .controls import Playground
 
