@@ -52,7 +52,7 @@ def test_a_notebook_runs_and_gives_the_chapters_outputs(ran, name):
         if before.source.startswith("%%grade"):
             assert shown(after).startswith("FAILED: this cell")
             assert "not written yet" in shown(after) or "%%grade repair" in before.source
-        elif "Playground()" in before.source:
+        elif "Playground(" in before.source:
             assert "application/vnd.jupyter.widget-view+json" in after.outputs[0].data
         else:
             assert doctest.OutputChecker().check_output(shown(before), shown(after), FLAGS)
@@ -88,3 +88,12 @@ def test_every_chapter_has_a_notebook():
     chapters = {page.stem for page in FOLDER.glob("[0-9]*.md")}
     assert len(chapters) == 12
     assert {f"{chapter}.ipynb" for chapter in chapters} <= set(NOTEBOOKS)
+
+
+def test_a_link_into_another_notebook_names_its_section_and_a_restart_is_explained():
+    def text(name):
+        return "\n".join(cell.source for cell in cells("markdown", NOTEBOOKS[name]))
+
+    assert "(section “The search”)](3-tsvm.ipynb#The-search)" in text("playground.ipynb")
+    assert "model not found" in text("playground.ipynb")
+    assert "Cell magic `%%grade` not found" in text("3-tsvm.ipynb")

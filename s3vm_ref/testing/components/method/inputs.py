@@ -85,6 +85,12 @@ def _moved(
     return parted(moved | {"kernel": "gaussian"})
 
 
+def _behind_zeros(build: Callable[[Generator, int], Case], rng: Generator, m: int) -> Case:
+    """Constant columns come first, so the first few columns, or the first 256, show nothing."""
+    case = joined(build(rng, m))
+    return parted(case | {"X": np.hstack([np.zeros((m, pick(rng, 20, 260))), case["X"]])})
+
+
 def _from_dual(method: str, dual: Kind, rng: Generator, m: int) -> Case:
     """A hard problem for the solver, with the labels of its last rows hidden.
 
@@ -131,8 +137,10 @@ CROSS_SECTIONS: dict[str, Shape] = {
 
 
 def method_kinds(method: str) -> list[Kind]:
+    late_clouds = partial(_behind_zeros, lambda rng, m: method_on(method, rng, blobs(rng, m)))
     return [
         Kind("hard", "a narrow kernel", repeated(SMALL, 3), partial(_narrow_kernel, method)),
+        Kind("hard", "clouds in the last columns", repeated(SMALL[:3], 4), late_clouds),
         *usual_kinds(partial(method_on, method), FAR),
         *_solver_kinds(method),
         *_known_answer_kinds(method),
@@ -156,6 +164,8 @@ def _solver_kinds(method: str) -> list[Kind]:
     for dual in DUAL_KINDS:
         if dual.name in HARD_DUALS:
             sizes = [m for m in dual.sizes if m <= 300]  # TSVM solves each some twenty times.
+            if method == "svm":  # It is quick, and a rough solve changes a label only now and then.
+                sizes = repeated(sizes, 4)
             kinds.append(replace(dual, sizes=sizes, build=partial(_from_dual, method, dual)))
     return kinds
 
@@ -174,12 +184,16 @@ def _known_answer_kinds(method: str) -> list[Kind]:
     of_clouds = partial(known, blobs)
     kinds.append(Kind("large", f"{name}, sorted", repeated(LARGE, 2), partial(_sorted, of_clouds)))
     kinds.append(Kind("hard", f"{name} again", (50, 100), of_clouds, variations=AGAIN))
+    late = partial(_behind_zeros, of_clouds)
+    kinds.append(Kind("hard", f"{name}, in the last columns", repeated(SMALL[1:4], 2), late))
     for how, (factor, offset) in MOVES.items():
         build = partial(_moved, of_clouds, factor, offset)
         kinds.append(Kind("hard", f"{name}, {how}", MEDIUM[1:5], build, needs_double=True))
     if method == "s3vm-p":
+        mixed = partial(_sorted, partial(rare_class, blobs, mixed=True))
+        kinds.append(Kind("large", "mixed labels, sorted", repeated(LARGE[2:], 2), mixed))
         kinds.append(
-            Kind("hard", "remote rows", repeated(SMALL[1:], 3), remote_rows, needs_double=True)
+            Kind("hard", "remote rows", repeated(LARGE[1:-1], 3), remote_rows, needs_double=True)
         )
     if method == "s3vm-us":
         nearly_tied = partial(strips, "linear", nearly_tied=True)

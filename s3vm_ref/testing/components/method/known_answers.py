@@ -11,7 +11,7 @@ from numpy.random import Generator
 
 from ....base.arrays import Floats, Ints
 from ....kernels import mean_distance
-from ...engine.cases import Case, pick
+from ...engine.cases import Case, one_in, pick
 from ...engine.matrices import distance_matrix
 from ...engine.samples import Shape, turned
 from ..tsvm.judge import count_positives
@@ -91,16 +91,19 @@ def one_dispute(rng: Generator, m: int) -> Case:
     return parted({"X": X, "y": classes[:l], "kernel": "linear", "width": 1.0, "C": 100.0})
 
 
-def rare_class(shape: Shape, rng: Generator, m: int) -> Case:
+def rare_class(shape: Shape, rng: Generator, m: int, mixed: bool = False) -> Case:
     """Two tight clouds. Under a low cost the SVM gives up the class of one, and TSVM finds it.
 
     One label of that class is in the other cloud, so propagation is surest of the disputed rows.
+    If the labels are `mixed` further, it is about as sure of both clouds, and of no row very sure.
+    Then the rows that S3VM-p takes depend on every detail of its graph.
     """
     l_rare, rare = 4 + m // 100, pick(rng, 1, -1)
     l = 3 * l_rare
     classes = _classes(rng, m, l, l_rare if rare > 0 else l - l_rare)
     in_rare_cloud = classes == rare
-    in_rare_cloud[np.argmax(in_rare_cloud)] = False
+    in_rare_cloud[np.flatnonzero(in_rare_cloud)[: l_rare // 3 if mixed else 1]] = False
+    in_rare_cloud[np.argmax(classes != rare)] = mixed
     X = np.column_stack([0.5 * _cross_section(shape, rng, m), in_rare_cloud])
     # Either kernel puts the clouds about 1 apart, so their scores differ by C l_rare at most.
     settings = {"kernel": pick(rng, "linear", "gaussian"), "width": 1.2, "C": 0.9 / l_rare}
@@ -118,10 +121,11 @@ def remote_rows(rng: Generator, m: int) -> Case:
     X = np.column_stack([rng.normal(0, 0.005, m), classes == rare])
     # Each cloud gets a label of the other class, so propagation is not sure of its rows.
     X[rare_rows[0], 1], X[other_rows[0], 1] = 0, 1
-    outpost, remote = rare_rows[1], rare_rows[-pick(rng, 1, (m - l) // 12) :]
-    X[outpost, 0] = 0.1
+    outpost, is_lone = rare_rows[1], one_in(2, rng)
+    remote = rare_rows[-1:] if is_lone else rare_rows[-min(6, (m - l) // 12) :]
     # A weight of 4e-9 is below the common threshold 1e-8. The group's walks take some 1,000 steps.
-    weight = 4e-9 if len(remote) == 1 else len(remote) / 1000
+    weight = 4e-9 if is_lone else len(remote) / 1000
+    X[outpost, 0] = 0.1 if is_lone else 0.25  # Either way, the remote rows end about 0.55 out.
     for _ in range(10):  # Moving them changes the graph's width, by less each time.
         width = GRAPH_WIDTH * mean_distance(distance_matrix(X))
         X[remote, 0] = X[outpost, 0] + width * np.sqrt(-np.log(weight))
