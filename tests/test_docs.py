@@ -2,6 +2,7 @@
 
 A `pycon` block is a doctest, a `console` block is run and its output compared, and a `python` block
 is a test file. An `sh` block installs or runs for minutes, so only its flags and files are checked.
+Building the site checks the links.
 """
 
 import doctest
@@ -18,7 +19,6 @@ from matplotlib import pyplot
 from s3vm_ref.cli.arguments import build_parser
 from s3vm_ref.testing import COMPONENTS, Invariant
 
-from . import reference
 from .excerpts import EXCERPT, refreshed
 from .helpers import ROOT
 
@@ -89,23 +89,9 @@ def test_long_commands_have_real_flags_and_files(page):
 
 
 @pytest.mark.parametrize("page", PAGES, ids=name_of)
-def test_links_lead_somewhere(page):
-    for name, target in re.findall(
-        r"\[([^]]*)\]\((?!https?:)([^)#]+)", page.read_text(encoding="utf-8")
-    ):
-        assert (page.parent / target).exists(), target
-        if target.endswith(".py") and re.fullmatch(r"`\w+`", name):
-            assert re.search(
-                rf"(def|class) {name[1:-1]}\b", (page.parent / target).read_text("utf-8")
-            ), name
-
-
-@pytest.mark.parametrize("page", PAGES, ids=name_of)
-def test_links_to_a_section_name_one_of_its_headings(page):
-    for target, section in re.findall(r"\]\(([\w./-]*)#([^)]+)\)", page.read_text("utf-8")):
-        text = (page.parent / (target or page.name)).read_text("utf-8").lower()
-        headings = re.findall(r"^#+ (.*)", text, re.M)
-        assert section in [re.sub(r"[^\w -]", "", h).replace(" ", "-") for h in headings]
+def test_a_link_that_names_a_function_leads_to_its_file(page):
+    for name, target in re.findall(r"\[`(\w+)`\]\(([^)]+\.py)\)", page.read_text("utf-8")):
+        assert re.search(rf"(def|class) {name}\b", (page.parent / target).read_text("utf-8")), name
 
 
 @pages_with("py")
@@ -132,10 +118,6 @@ def test_every_invariant_and_signature_is_documented():
         assert f"| `{invariant.name}` | {statement} | {source} |" in page
     for c in COMPONENTS.values():
         assert f"| `{c.name}` | `{', '.join(c.inputs)}` | `{', '.join(c.outputs)}` |" in page
-
-
-def test_the_api_reference_is_current():
-    assert reference.PAGE.read_text("utf-8") == reference.page(), "run python tests/reference.py"
 
 
 def test_the_readme_lists_every_page():

@@ -11,7 +11,6 @@ import pickle
 import pkgutil
 import re
 import sys
-from importlib import import_module
 from pathlib import Path
 
 import numpy as np
@@ -38,20 +37,25 @@ def documented_names():
     for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]:
         for module, imported in re.findall(IMPORT, page.read_text("utf-8")):
             names |= {f"{module}:{name}": [] for name in imported.split(", ")}
-    for section in re.split(r"^## ", (ROOT / "docs/api.md").read_text("utf-8"), flags=re.M)[1:]:
-        module, *entries = re.split(r"^### ", section, flags=re.M)
-        for entry in entries:
-            name = place_of(module.split("`")[1], entry.split("`")[1])
-            names[name] = re.findall(r"^(?:####|-) `(\w+)`", entry, re.M)
+    for path in re.findall(r"^::: (.*)", (ROOT / "docs/api.md").read_text("utf-8"), re.M):
+        for name in offered(path):
+            value = pkgutil.resolve_name(name)
+            names[name] = members(value) if inspect.isclass(value) else []
     return names
 
 
-def place_of(module, name):
-    """The record that a function returns is shown with it, but may not be offered beside it."""
-    if not hasattr(import_module(module), name):
-        inner = [loaded for loaded in sys.modules if loaded.startswith(f"{module}.")]
-        module = next(m for m in inner if hasattr(sys.modules[m], name))
-    return f"{module}:{name}"
+def offered(path):
+    """The names that an entry of the API reference stands for: a class, or all of a module."""
+    found = pkgutil.resolve_name(path)
+    if inspect.isclass(found):
+        return [f"{found.__module__}:{found.__name__}"]
+    own = [
+        name
+        for name, value in vars(found).items()
+        if name[0] != "_" and getattr(value, "__module__", None) == path
+    ]
+    names = getattr(found, "__all__", own)
+    return [f"{path}:{name}" for name in names if not inspect.ismodule(getattr(found, name))]
 
 
 def parameters(function):

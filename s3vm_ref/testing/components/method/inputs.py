@@ -137,10 +137,10 @@ CROSS_SECTIONS: dict[str, Shape] = {
 
 
 def method_kinds(method: str) -> list[Kind]:
-    late_clouds = partial(_behind_zeros, lambda rng, m: method_on(method, rng, blobs(rng, m)))
+    late_columns = partial(_behind_zeros, partial(tiny_method, method, extreme=False))
     return [
         Kind("hard", "a narrow kernel", repeated(SMALL, 3), partial(_narrow_kernel, method)),
-        Kind("hard", "clouds in the last columns", repeated(SMALL[:3], 4), late_clouds),
+        Kind("hard", "few rows, in the last columns", repeated((12, 15, 18), 10), late_columns),
         *usual_kinds(partial(method_on, method), FAR),
         *_solver_kinds(method),
         *_known_answer_kinds(method),
