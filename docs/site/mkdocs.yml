@@ -45,6 +45,8 @@ plugins:
             show_root_full_path: false
             show_bases: false
             show_source: false
+            show_labels: false
+            show_signature_annotations: true
             members_order: source
             merge_init_into_class: true
             separate_signature: true

@@ -32,9 +32,9 @@ def rings(ax: Axes, X: ArrayLike, size: float = 17) -> None:
     ax.plot(*np.transpose(X), "o", ms=size, mfc="none", mec="black", zorder=4)
 
 
-def crosses(ax: Axes, X: Floats) -> None:
+def crosses(ax: Axes, X: Floats, size: float = 7) -> None:
     """A cross on each point."""
-    ax.plot(*X.T, "x", color="black", ms=7, mew=1, zorder=4)
+    ax.plot(*X.T, "x", color="black", ms=size, mew=size / 7, zorder=4)
 
 
 def note(ax: Axes, text: str, point: Any, offset: Interval = (0, 12), **style: Any) -> None:

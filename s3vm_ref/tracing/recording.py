@@ -89,7 +89,9 @@ class Trace:
         if not all(map(find_spec, MODULES["trace"])):
             return None
         size = 'style="width: 100%; height: 80vh; border: 1px solid #ccc"'
-        return f'<iframe {size} srcdoc="{html.escape(self.page())}"></iframe>'
+        # Without this base, a link within the page would load the notebook into the frame.
+        page = self.page().replace("<head>", '<head><base href="about:srcdoc">', 1)
+        return f'<iframe {size} srcdoc="{html.escape(page)}"></iframe>'
 
 
 @with_default_float_errors

@@ -30,7 +30,7 @@ TITLES = {
 }
 KEY = "Large marks are labeled rows. A cross is an error. A ring is a label that is not the SVM's."
 GREEN, PINK = COLOURS[2:4]
-NUMBERED_ROWS = 12  # More numbers would hide each other in the first panel.
+NUMBERED_ROWS = 10  # More numbers would hide each other in the first panel.
 
 
 def solves(scene: Scene) -> Sequence[Solve]:
@@ -70,9 +70,9 @@ def methods(figure: Figure, scene: Scene, _step: int = 0) -> None:
         wrong, changed = result.labels == -scene.hidden, result.labels != result.svm_labels
         count = f"{wrong.sum()} wrong" if scene.hidden.any() else f"{changed.sum()} changed"
         _frame(panels[method], scene, f"{TITLES[method]}: {count}")
-        rows(panels[method], points, result.labels, size=4)
-        rings(panels[method], points[changed], size=8)
-        crosses(panels[method], points[wrong])
+        rows(panels[method], points, result.labels, size=3)
+        rings(panels[method], points[changed], size=6)
+        crosses(panels[method], points[wrong], size=4)
     figure.suptitle(KEY, fontsize="small")
     _tree_with_B(panels["tree"], scene)
     _vote(panels["vote"], algorithm_3(scene), results["tsvm"].labels)
