@@ -15,6 +15,7 @@ from .label.task import settings_in, shares_by_position
 from .record import Record
 from .terminal import progress_bar, say
 
+SCALING_NOTE = "Columns are scaled as for s3vm-ref label. With --scale none they keep their values."
 PURPOSE = "show one run on a table step by step, as a web page"
 
 
@@ -56,12 +57,13 @@ def run(args: Namespace) -> int:
     problem = examples.X[L], codes[L], examples.X[U], args.method
     with record.saying_warnings(), progress_bar(args.method) as progress:
         found = trace(*problem, progress=progress, **options)
+    scaling = [] if args.scale == "none" else [SCALING_NOTE]
     page = found.page(
         args.follow,
         numbers=1 + np.append(L, U),
         classes=names,
         title="" if args.file == "-" else Path(args.file).name,
-        notes=record.lines,
+        notes=[*record.lines, *scaling],
     )
     write_whole(args.out, page.encode(errors="replace"))
     say(f"Wrote {args.out}. Open it in a browser.")

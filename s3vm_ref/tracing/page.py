@@ -132,17 +132,17 @@ class Page:
     def where(self, among_unlabeled: Array) -> list[int]:
         return self.ordered(self.l + np.flatnonzero(among_unlabeled))
 
-    def shown(self, rows: Sequence[int]) -> list[int]:
+    def shown(self, rows: Sequence[int], most: int = 12) -> list[int]:
         """Those that a table has room for. Followed, changed and disputed rows come first."""
         if self.is_small:
             return list(rows)
         by_interest = dict.fromkeys([*self.followed, *self.changed[:5], *self.kept[:5], *rows])
         among = set(rows)
-        return self.ordered([row for row in by_interest if row in among][:12])
+        return self.ordered([row for row in by_interest if row in among][:most])
 
     def names(self, rows: Iterable[int], most: int | None = None) -> str:
         numbers = sorted(self.numbers[list(rows)].tolist())
-        if most is None or len(numbers) <= most:
+        if most is None or len(numbers) <= most + 1:
             return ", ".join(map(str, numbers))
         return f"{', '.join(map(str, numbers[:most]))} and {len(numbers) - most:,} more"
 
@@ -185,15 +185,15 @@ class Page:
         assert isinstance(self.run.rule, Algorithm3)
         return list(self.run.rule.tree.merged_rows())
 
-    def climb(self, row: int) -> list[int]:
+    def climb(self, row: int, most: int = 10) -> list[int]:
         """The merges, from 0, by which a row's cluster grows until it holds a label of each class.
 
-        Of many, these are the first, and the ones at and just before the meeting with each class.
+        Of more than `most`, these are the first, and the ones at and just before the meeting with each class.
         """
         assert isinstance(self.run.rule, Algorithm3)
         paths = [path_nodes(self.run.rule.tree, self.run.y, row, label)[1:] for label in (1, -1)]
         nodes = max(paths, key=len)
-        if len(nodes) > 10:
+        if len(nodes) > most:
             nodes = sorted({nodes[0], *paths[0][-2:], *paths[1][-2:]})
         return [node - self.m for node in nodes]
 

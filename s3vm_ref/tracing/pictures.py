@@ -1,6 +1,7 @@
 """The page's pictures. Each function draws on one pair of axes; rows are counted among all m."""
 
 from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -21,8 +22,12 @@ def labels_in_plane(
     signs = ("\N{MINUS SIGN}1: ", "+1: ") if run.svm else [""] * len(classes)
     for text, sign, name in zip(ax.get_legend().get_texts(), signs, classes):  # type: ignore[union-attr]
         text.set_text(sign + shorten(str(name)))
+    style: dict[str, Any] = {"xytext": (6, 4)}
+    if len(names) < len(plane):  # Among many rows, a number needs a pointer.
+        box = {"boxstyle": "round,pad=0.15", "facecolor": "white"}
+        style = {"xytext": (18, 16), "arrowprops": {"arrowstyle": "-"}, "bbox": box}
     for row, name in names.items():
-        ax.annotate(str(name), tuple(plane[row]), (6, 4), textcoords="offset points", fontsize=9)
+        ax.annotate(str(name), tuple(plane[row]), textcoords="offset points", fontsize=9, **style)
     ax.margins(0.08)
     ax.set(xticks=[], yticks=[])
 

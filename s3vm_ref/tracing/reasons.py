@@ -67,6 +67,8 @@ def ranks(rule: Algorithm2) -> list[int]:
 
 def _by_tree(rule: Algorithm3, i: int, y_s3vm: int) -> str:
     paths = f"Its t = n - p = {rule.n[i]} - {rule.p[i]} = {rule.t[i]}"
+    if not rule.B[i] and rule.t[i] == 0:
+        return "It meets both classes in one merge, so t = 0 and it is not in B. The SVM labels it."
     if not rule.B[i]:
         return f"{paths}, and |t| < {rule.threshold:g}, so it is not in B. The SVM labels it."
     winner = "TSVM" if rule.selected[i] else "The SVM"
