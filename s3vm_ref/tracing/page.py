@@ -188,7 +188,7 @@ class Page:
     def climb(self, row: int, most: int = 10) -> list[int]:
         """The merges, from 0, by which a row's cluster grows until it holds a label of each class.
 
-        Of more than `most`, these are the first, and the ones at and just before the meeting with each class.
+        Of more than `most`, these are the first, and those at and just before meeting each class.
         """
         assert isinstance(self.run.rule, Algorithm3)
         paths = [path_nodes(self.run.rule.tree, self.run.y, row, label)[1:] for label in (1, -1)]

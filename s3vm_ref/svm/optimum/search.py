@@ -135,20 +135,23 @@ class BranchAndBound:
         # Step 3: a node without open rows is a labeling.
         for n in np.flatnonzero((batch.bounds < self.cutoff) & ~is_open.any(axis=1)):
             self._try(y[n, self.l :])
-        # Step 4: where one label would take the bound to the cutoff, the row gets the other.
-        # If both would, step 5 drops the node.
+        # Step 4: an open row must get some label, so the lesser of its rises holds for the node.
+        # And each class must get the rows that it lacks.
+        lesser = np.where(is_open, np.minimum(steps[1].rise, steps[-1].rise), 0)
+        to_fill = [self._rise_to_fill(y, label, step.rise) for label, step in steps.items()]
+        rise = np.max([lesser.max(axis=1), *to_fill], axis=0)
+        bounds = np.maximum([node.bound for node in nodes], batch.bounds + rise)
+        # Step 5: where one label would take the bound to the cutoff, the row gets the other.
+        # If both would, step 4 has ended the node.
         to_cutoff = (self.cutoff - batch.bounds)[:, None]
         for label, step in steps.items():
             y[is_open & (step.rise >= to_cutoff)] = -label
-        # Step 5: an open row must get some label, so the lesser of its rises holds for the node.
-        lesser = np.where(is_open, np.minimum(steps[1].rise, steps[-1].rise), 0)
-        bounds = np.maximum([node.bound for node in nodes], batch.bounds + lesser.max(axis=1))
         # Step 6: branch on the row whose two labels raise the bound most.
         greater = np.maximum(steps[1].rise, steps[-1].rise)
         merit = np.where(y == 0, greater * (lesser + LEAST_RISE * to_cutoff), -np.inf)
         for n in np.flatnonzero((bounds < self.cutoff) & is_open.any(axis=1)):
             i = merit[n].argmax()
-            if y[n, i] != 0:  # Step 4 has left no row open.
+            if y[n, i] != 0:  # Step 5 has left no row open.
                 yield Node(bounds[n], y[n].copy(), batch.beta[n].copy())
                 continue
             for label, step in steps.items():
@@ -157,6 +160,12 @@ class BranchAndBound:
                 beta[ahead.moving[n]] += step.change[n, :, i]
                 beta[i] -= step.change[n, :, i].sum()
                 yield Node(max(bounds[n], batch.bounds[n] + step.rise[n, i]), labels, beta)
+
+    def _rise_to_fill(self, y: Ints, label: int, rises: Floats) -> Floats:
+        """If a class lacks k rows, one of those that it gets has at least the k-th lowest rise."""
+        k = self.class_sizes[label] - (y[:, self.l :] == label).sum(axis=1)
+        ascending = np.sort(np.where(y == 0, rises, np.inf), axis=1)
+        return np.where(k > 0, ascending[np.arange(len(y)), k - 1], 0)
 
     def _may_be_better(self, node: Node) -> bool:
         """Whether its bound is below the cutoff, and neither class has too many rows."""
