@@ -14,6 +14,7 @@ from scipy import sparse
 from s3vm_ref import trace, transduce
 from s3vm_ref.testing.strategies import problems
 from s3vm_ref.textbook import predict, rules
+from s3vm_ref.textbook.beyond.neighbour_propagation import sharpen
 from s3vm_ref.textbook.kernels import distances, gaussian_kernel, mean_distance
 from s3vm_ref.textbook.paths import path_lengths
 from s3vm_ref.tracing.recording import TRACED
@@ -166,6 +167,22 @@ def test_the_vote_can_be_worked_from_a_large_page():
         == (11 + np.flatnonzero(run.rule.S)).tolist()
     )
     assert len(text) < 1_000_000
+
+
+def test_the_page_shows_where_the_shares_change_a_label():
+    X = np.random.default_rng(1).normal(size=(18, 2))
+    run = trace(X[:4], [0, 0, 0, 1], X[4:], "propagation")
+    graph, page = run.graph, Read(run.page())
+    assert_allclose(graph.limit, graph.sweeps[-1][4:], atol=0.02)
+    assert_allclose(sharpen(graph.limit, graph.shares), graph.F)
+    assert "those of a plain SVM's predictions" in page.text
+    assert "It leads only once the scores are fitted" in page.text
+
+
+def test_equal_scores_have_different_ranks_and_equal_rows_no_distance():
+    text = Read(trace([[-3], [3]], Y, [[0]] * 4, "tsvm").page(follow=[3, 6])).text
+    assert re.findall(r"ranks (\d) of 4.*?assigned (..)", text) == [("1", "+1"), ("4", "-1")]
+    assert "all rows are equal" in trace([[1], [1]], Y, [[1]], "svm").page(follow=3)
 
 
 def test_a_followed_row_has_its_paths_and_its_reason():

@@ -29,7 +29,7 @@ def add_flags(parser: ArgumentParser) -> None:
         type=int,
         default=[],
         metavar="ROW",
-        help="rows to follow through the steps, from 1 and without the header "
+        help="up to 8 rows to follow through the steps, from 1 and without the header "
         "(default: one that changed and one that did not)",
     )
     add_reading_flags(parser)

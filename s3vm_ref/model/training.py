@@ -45,6 +45,8 @@ def learn(
     taught = np.arange(m) if is_given else _training_rows(declared, l, m, settings.seed)
     geometry = Geometry(X if len(taught) == m else X[taught], settings, Meter(progress))
 
+    # F holds every row's scores. A labeled row gets a sure label's, on the method's own scale:
+    # 1 and 0 among propagation's scores, and +1 and -1 among an SVM's.
     kernel: Kernel
     weights: Floats
     biases: Floats
@@ -81,10 +83,13 @@ def learn(
         X=X,
         F=F,
         confidence=confidence,
-        precedence=np.concatenate([np.arange(l, m), np.arange(l)]),  # the unlabeled rows first
+        # A new row that equals several of X gets the label of the first in this order. An unlabeled
+        # one comes first, so that the model repeats the transduction's labels.
+        precedence=np.concatenate([np.arange(l, m), np.arange(l)]),
         kernel=kernel,
         weights=weights,
         biases=biases,
+        # This turns a score difference of the model into the confidence that the method gave.
         curve=matching_curve(differences[l:], confidence[taught[l:]]),
         names=names,
         method=method,

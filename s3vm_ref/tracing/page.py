@@ -11,6 +11,7 @@ import textwrap
 import warnings
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
+from fractions import Fraction
 from functools import cached_property
 from itertools import groupby
 from pkgutil import resolve_name
@@ -44,7 +45,12 @@ def render(page: "Page", title: str, notes: Sequence[str]) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters |= {"digits": _digits, "signed": _signed, "rows": _rows}
+    environment.filters |= {
+        "digits": _digits,
+        "signed": _signed,
+        "rows": _rows,
+        "fraction": _fraction,
+    }
     environment.globals |= {"page": page, "run": page.run, "textbook": textbook_lines, "np": np}
     environment.globals |= {"pictures": pictures, "ranks": ranks, "l": page.l, "m": page.m}
     return environment.get_template("page.html").render(title=title, notes=notes)
@@ -75,6 +81,10 @@ def _rows(count: int) -> str:
     return "1 row" if count == 1 else f"{count:,} rows"
 
 
+def _fraction(share: float) -> str:
+    return str(Fraction(share).limit_denominator(10**6))
+
+
 def _minus(text: str) -> str:
     return text.replace("-", "\N{MINUS SIGN}")
 
@@ -85,7 +95,7 @@ class Page:
     def __init__(
         self,
         run: Trace,
-        follow: Sequence[int],
+        follow: int | Sequence[int],
         numbers: ArrayLike | None,
         classes: ArrayLike | None,
     ) -> None:
@@ -107,7 +117,7 @@ class Page:
         proposed = result.labels if result.s3vm_labels is None else result.s3vm_labels
         self.disputed = self.where(proposed != result.svm_labels)
         self.kept = self.ordered(set(self.disputed) - set(self.changed))  # disputed, but unchanged
-        self.followed = self._rows_numbered(follow) if len(follow) else self._examples()
+        self.followed = self._rows_numbered(np.ravel(follow).tolist()) or self._examples()
 
     def _rows_numbered(self, numbers: Sequence[int]) -> list[int]:
         if len(numbers) > MOST_FOLLOWED:
@@ -164,6 +174,10 @@ class Page:
 
     def features(self, row: int) -> Floats:
         return np.asarray(dense(self.run.X[row : row + 1])[0])
+
+    @property
+    def are_all_equal(self) -> bool:
+        return all(np.array_equal(self.features(row), self.features(0)) for row in range(self.m))
 
     @cached_property
     def rounds(self) -> list[list[Solve]]:

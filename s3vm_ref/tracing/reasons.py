@@ -5,12 +5,16 @@ import numpy as np
 from .recording import Trace
 from .steps import Algorithm1, Algorithm2, Algorithm3
 
+ROUNDING = 1e-9  # in a score, which is 1 on the margin
+
 
 def reason(run: Trace, i: int) -> str:
     """For row i of the unlabeled ones."""
     if run.svm is None:
         return _by_propagation(run, i)
     y_svm = run.svm.labels[i]
+    if run.tsvm is None and abs(run.svm.scores[i]) < ROUNDING:
+        return "The SVM's score is 0 but for rounding, so either label would be as good."
     if run.tsvm is None:
         return f"The SVM's score is {run.svm.scores[i]:.3f}, and its sign is the label."
     y_s3vm = run.tsvm.labels[i]
@@ -85,4 +89,7 @@ def _by_propagation(run: Trace, i: int) -> str:
     if not run.graph.reached[i]:
         return "No label reaches it in the graph, so it gets the plain SVM's label."
     second, best = np.sort(run.graph.F[i])[-2:]
-    return f"That class has its highest score, {best:.3f}. The next is {second:.3f}."
+    words = f"That class has its highest score, {best:.3f}. The next is {second:.3f}."
+    if run.graph.F[i].argmax() != run.graph.limit[i].argmax():
+        words += " It leads only once the scores are fitted to the classes' shares."
+    return words

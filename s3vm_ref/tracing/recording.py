@@ -16,6 +16,7 @@ from ..base.progress import Meter, Progress
 from ..base.validation import check_choice, with_default_float_errors
 from ..pipeline import Settings, Transduction
 from ..pipeline.limits import check_rows
+from ..pipeline.methods.propagation import expected_shares
 from ..pipeline.problem import Problem
 from ..pipeline.transduction import as_data, make_problem, run_on, settings_for
 from ..structure.dendrogram import Dendrogram
@@ -61,7 +62,7 @@ class Trace:
 
     def page(
         self,
-        follow: Sequence[int] = (),
+        follow: int | Sequence[int] = (),
         *,
         numbers: ArrayLike | None = None,
         classes: ArrayLike | None = None,
@@ -71,9 +72,9 @@ class Trace:
         """The run as one HTML page that needs no other file. Needs the [trace] extra.
 
         As in the paper, the rows are numbered 1 to m with the labeled ones first, unless you give
-        their `numbers`. The rows in `follow` are followed through every step. By default they are
-        one whose label changed, and one whose label did not. `classes` has other names for those
-        of `result.classes`, and `notes` are shown above the rows.
+        their `numbers`. The rows in `follow`, up to 8, are followed through every step. By default
+        they are one whose label changed, and one whose label did not. `classes` has other names
+        for those of `result.classes`, and `notes` are shown above the rows.
         """
         require("trace", "a trace's page")
         from .page import Page, render
@@ -178,16 +179,18 @@ def _graph(problem: Problem, result: Transduction[Any]) -> GraphStep:
     geometry = problem.geometry
     if result.s3vm_labels is None and problem.settings.graph_width is None:
         width, W, spread = None, geometry.neighbour_graph()[0], result.details
+        shares: Floats | None = expected_shares(problem, spread.reached)
     else:
         width, W, spread = geometry.graph_width, geometry.graph(), problem.propagation
+        shares = problem.asked_shares
+    limit = spread.F if shares is None else problem.propagate(W.copy()).F
     steps = propagation_steps(W, problem.y)
     sweeps = [next(steps), next(steps)]
     while len(sweeps) <= MOST_SWEEPS and abs(sweeps[-1] - sweeps[-2]).max() > SETTLED:
         sweeps.append(next(steps))
     by_columns = propagation_steps(W, problem.y, normalise="columns")
     _start, column_sweep = next(by_columns), next(by_columns)
-    rescaled = width is None or problem.asked_shares is not None
-    return GraphStep(width, W, tuple(sweeps), column_sweep, spread.F, rescaled, spread.reached)
+    return GraphStep(width, W, tuple(sweeps), column_sweep, limit, shares, spread.F, spread.reached)
 
 
 def _rule(

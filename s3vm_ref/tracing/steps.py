@@ -66,8 +66,9 @@ class GraphStep:
     # The run itself solves for their limit at once.
     sweeps: tuple[Floats, ...]
     column_sweep: Floats  # the first sweep, if W's columns are normalised in place of its rows
-    F: Floats  # the run's scores at the unlabeled rows
-    rescaled: bool  # whether F is that limit, fitted to the classes' shares
+    limit: Floats  # equation 1's scores at the unlabeled rows; 0 at a row that no label reaches
+    shares: Floats | None  # of the classes, if the run fits that limit to them
+    F: Floats  # the scores that the run then uses
     reached: Mask
 
 

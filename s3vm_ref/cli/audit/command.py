@@ -75,7 +75,9 @@ def run(args: Namespace) -> int:
     others = {int(row): answers[row] for row in np.flatnonzero((answers >= 0) & ~marked)}
     truth = np.where(answers[marked] >= 0, answers[marked], np.nan)
     if others and not args.as_typed:
-        _check_others(plan.conclude(truth, UNLIKELY), others, int(np.sum(answers < 0)))
+        # Answers in unmarked rows may have been pasted there by mistake. So first conclude from the
+        # marked rows alone, with a tiny risk, and refuse other answers that contradict even that.
+        _check_others(plan.conclude(truth, risk=UNLIKELY), others, int(np.sum(answers < 0)))
     verdict = plan.conclude(truth, args.risk, others=others)
     certified = verdict.certified(args.target) if args.target else None
 

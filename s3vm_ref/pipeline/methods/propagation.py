@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...base.arrays import Array
+from ...base.arrays import Array, Floats, Mask
 from ...structure.propagation import Propagation, sharpened
 from ..contract import Explanation, Extension, Method, Problem, Transduction
 from ..diagnostics import shares_advice
@@ -22,11 +22,17 @@ def run(problem: Problem) -> Transduction[Propagation]:
 def among_neighbours(problem: Problem) -> Propagation:
     """Without a given width. No one width suits all rows, so each is joined to its nearest."""
     W, width = problem.geometry.neighbour_graph()
-    spread, shares = problem.propagate(W), problem.asked_shares
-    if shares is None:  # A few labels show the shares less well than the SVM's predictions do.
-        predicted = problem.svm_scores.argmax(axis=1)[spread.reached]
-        shares = np.bincount(predicted, minlength=len(problem.classes)) / max(1, len(predicted))
-    return replace(sharpened(spread, shares), width=width)
+    spread = problem.propagate(W)
+    return replace(sharpened(spread, expected_shares(problem, spread.reached)), width=width)
+
+
+def expected_shares(problem: Problem, reached: Mask) -> Floats:
+    """Each class's share of the reached rows: as the caller asks, or else as the SVM predicts."""
+    if problem.asked_shares is not None:
+        return problem.asked_shares
+    # A few labels show the shares less well than the SVM's predictions do.
+    predicted = problem.svm_scores.argmax(axis=1)[reached]
+    return np.bincount(predicted, minlength=len(problem.classes)) / max(1, len(predicted))
 
 
 def explain(result: Transduction[Propagation], names: Array) -> Explanation:

@@ -111,7 +111,7 @@ class Columns:
         return self.features(column.values for column in read)
 
     def find(self, names: Sequence[Any]) -> list[Any]:
-        """Each column's name among these. Spaces and letter case count only to break a tie."""
+        """Each column's name among these: its own, or else one that differs in spaces or case."""
         alike: dict[str, list[Any]] = {}
         for name in names:
             alike.setdefault(fold(plain_name(str(name))), []).append(name)

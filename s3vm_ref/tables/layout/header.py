@@ -112,12 +112,14 @@ def _goes_on_upward(rows: Sequence[list[str]], top: int, width: int, options: Op
     above = rows[top - 1]
     if is_comment(rows[top]) or _names_labels(rows, top, options):
         return False
-    if is_comment(above):
-        fits = len(above) == width and options.header is not False
+    may_have_header = options.header is not False
+    if is_comment(above):  # NumPy writes its header as a comment: "# x,y,label".
+        fits = len(above) == width and may_have_header
     else:
-        # R's write.table gives the column of row names no cell in the header.
+        # Two kinds of row can be one cell short: a row of data without its empty label, and a
+        # header from R's write.table, which has no cell for the column of row names.
         is_data = _evidence(rows, top - 1).suggests_data
-        shortest = width - 1 if options.header is not False or is_data else width
+        shortest = width - 1 if is_data or may_have_header else width
         is_title = _filled(above) < 2 and not is_data
         fits = len(above) >= shortest and not is_title
     return fits and (_evidence(rows, top).suggests_data or _names_labels(rows, top - 1, options))
