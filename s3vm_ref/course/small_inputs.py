@@ -32,7 +32,8 @@ def graph(m: int, edges: dict[tuple[int, int], float]) -> Floats:
 def leaning(*tenths: int) -> Floats:
     """A graph in which each unlabeled row has edges only to the two labeled rows.
 
-    Its weight to the positive is the given number of tenths, so that is its positive score.
+    Row 0 is positive and row 1 negative. Each further row's weight to row 0 is the given number of
+    tenths, and the rest of 1 goes to row 1. So label propagation gives it that score for +1.
     """
     edges: dict[tuple[int, int], float] = {}
     for row, weight in enumerate(tenths, start=2):

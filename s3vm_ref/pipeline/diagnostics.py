@@ -44,10 +44,11 @@ def diagnose(method: Method[Any], problem: Problem, result: Transduction[Any]) -
         own_cause = method.likely_cause and method.likely_cause(problem, result)
         return own_cause or (KERNEL_ADVICE if svm_too else shares_advice(problem))
 
-    # Sign 1: all labeled rows score alike. No score can differ from another by much more than C
-    # times their distance in the kernel.
+    # Sign 1: all labeled rows score alike. Two scores differ by at most |w| times the rows'
+    # distance in the kernel, and |w| is itself about C times such a distance. Hence the square.
     K = problem.geometry.K_to_first(l, slice(l))
-    if problem.settings.C * np.max(K[0, 0] + K.diagonal() - 2 * K[0]) < LEAST_SPREAD:
+    squared_distances_to_first = K[0, 0] + K.diagonal() - 2 * K[0]
+    if problem.settings.C * squared_distances_to_first.max() < LEAST_SPREAD:
         yield f"the kernel can hardly tell the rows apart. {KERNEL_ADVICE}"
 
     # Sign 2: the rows form separate groups, and the labels cut across them.

@@ -30,7 +30,7 @@ class Sheet:
     formula_rows: dict[int, list[int]] = field(default_factory=dict)  # by column
     uncomputed_rows: dict[int, list[int]] = field(default_factory=dict)  # of those, no result
     zero_columns: set[int] = field(default_factory=set)  # whose formulas all have the result 0
-    total_rows: set[int] = field(default_factory=set)  # that an Excel table marks as its totals
+    rows_of_totals: set[int] = field(default_factory=set)  # as an Excel table marks them
     all_titles: list[str] = field(default_factory=list)  # of the workbook's sheets
     notes: list[str] = field(default_factory=list)
 
@@ -112,7 +112,7 @@ def _survey(archive: Archive, sheet: Sheet, progress: Progress) -> dict[tuple[in
         )
     for table in map(archive.xml, archive.links(part, "table").values()):
         if table.get("totalsRowCount", "0") != "0":
-            sheet.total_rows.add(area_of(table.attrib["ref"]).max_row)
+            sheet.rows_of_totals.add(area_of(table.attrib["ref"]).max_row)
     overrides, formulas = {}, defaultdict[int, list[tuple[int, str, str | None]]](list)
     rows = list(numbered_rows(archive.xml(part)))
     for done, (number, row) in enumerate(rows):

@@ -37,7 +37,7 @@ class WorkbookDocument(TableDocument):
         rows = sheet.rows.values()
         margin = min(next(j for j, value in enumerate(row) if value != "") for row in rows)
         width = max(map(len, rows))
-        self.sheet_columns = range(margin + 1, width + 1)  # the number of each of the table's
+        self.sheet_columns = range(margin + 1, width + 1)  # where the table's columns are
         texts = dict.fromkeys(value for row in rows for value in row if isinstance(value, str))
         mark = options.decimal or _decimal_mark(list(filter(is_number, texts)))
 
@@ -46,12 +46,13 @@ class WorkbookDocument(TableDocument):
 
         with _naming_sheet(sheet.notes):
             numbered = ((line, cells(row)) for line, row in sheet.rows.items())
-            table = Table(numbered, options, ",", sheet.total_rows)
+            # The separator, the dialect and the encoding matter only if the result is saved as CSV.
+            table = Table(numbered, options, separator=",", total_lines=sheet.rows_of_totals)
             super().__init__(table, replace(options, decimal=mark), Dialect(), "utf-8-sig")
         self.sheets = sheet.all_titles
         self.texts = texts  # the cells that the sheet marks as text
         table.notes += sheet.notes
-        # We write no formulas, so a column that has one is the user's.
+        # An earlier run's columns are replaced. But we write no formulas, so one with any stays.
         self.replaced = {j for j in self.replaced if not self._in_table(sheet.formula_rows, j)}
 
     def examples(

@@ -1,4 +1,8 @@
-"""The judge of `s3vm-us`."""
+"""The judge of `s3vm-us`.
+
+p and n are the merge steps at which a row's cluster first holds a labeled positive and a labeled
+negative, and t = n - p. B holds the disputed rows with |t| >= epsilon m.
+"""
 
 import math
 from fractions import Fraction
@@ -10,7 +14,7 @@ from ...engine.invariants import Invariant
 from ...engine.precision import Precision
 from ..linkage.leaves import Leaves
 from ..paths.judge import step_range
-from ..verdicts import refuse_labels, verdicts
+from ..verdicts import Verdicts, refuse_labels, verdicts
 
 
 def t_range(y: Ints, D: Floats, precision: Precision) -> tuple[Ints, Ints]:
@@ -39,15 +43,11 @@ def judge_s3vm_us(
     expected = f"the SVM's, as |t| < {threshold}"
     refuse_labels(Invariant.ONLY_B, seen.taken & ~perhaps_confident, labels, l, expected, t=high)
 
-    # A row of B adds y_s3vm t to the S3VM's votes, and takes as much from the SVM's.
-    # So the S3VM wins if those sum to 0 or more. Near ties leave a range for that sum.
-    proposed = np.where(seen.perhaps_taken, labels, -labels)  # the S3VM's label, if disputed
     in_B = (seen.taken | seen.declined) & confident
     perhaps_in_B = (seen.perhaps_taken | seen.perhaps_declined) & perhaps_confident
-    # A row of which neither machine's label is known could vote either way.
-    either_way = seen.perhaps_taken & seen.perhaps_declined
-    least, most = np.sort([proposed * low, proposed * high], axis=0)
-    least = np.where(either_way, np.minimum(least, -most), least)
+    # The S3VM wins if the votes of B sum to 0 or more. A row that is only perhaps in B counts when
+    # that helps the outcome in question.
+    least, most = _vote_range(seen, labels, low, high)
     uncertain = perhaps_in_B & ~in_B
     may_lose = least[in_B].sum() + np.minimum(0, least[uncertain]).sum() < 0
     may_win = most[in_B].sum() + np.maximum(0, most[uncertain]).sum() >= 0
@@ -60,3 +60,16 @@ def judge_s3vm_us(
     )
     refuse_labels(Invariant.ONE_VOTE, wrong, labels, l, expected, t=high)
     return bool(seen.taken.any())
+
+
+def _vote_range(seen: Verdicts, labels: Floats, low: Ints, high: Ints) -> tuple[Floats, Floats]:
+    """The least and the most that each row can add to the S3VM's votes, which is y_s3vm t.
+
+    t lies between `low` and `high`. For example, 3 to 4 and a label of -1 give -4 to -3.
+    """
+    proposed = np.where(seen.perhaps_taken, labels, -labels)  # the S3VM's label, if disputed
+    least, most = np.sort([proposed * low, proposed * high], axis=0)
+    # If neither machine's label is known, the S3VM may also have proposed the other label, and
+    # been declined. That happens only when it loses, so only the least needs to allow for it.
+    either_way = seen.perhaps_taken & seen.perhaps_declined
+    return np.where(either_way, np.minimum(least, -most), least), most
