@@ -46,8 +46,8 @@ class WorkbookDocument(TableDocument):
 
         with _naming_sheet(sheet.notes):
             numbered = ((line, cells(row)) for line, row in sheet.rows.items())
-            # The separator, the dialect and the encoding matter only if the result is saved as CSV.
             table = Table(numbered, options, separator=",", total_lines=sheet.rows_of_totals)
+            # A sheet has no dialect or encoding. These are for a result that is saved as CSV.
             super().__init__(table, replace(options, decimal=mark), Dialect(), "utf-8-sig")
         self.sheets = sheet.all_titles
         self.texts = texts  # the cells that the sheet marks as text
