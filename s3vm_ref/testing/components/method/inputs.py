@@ -78,11 +78,9 @@ def _moved(
 ) -> Case:
     """The same problem in other units, or away from the origin."""
     case = joined(build(rng, m))
-    moved = case | {"X": case["X"] * factor + offset, "width": case["width"] * factor}
-    if case["kernel"] == "linear" and factor > 1:
-        return parted(moved | {"C": case["C"] / factor**2})  # The multipliers become tiny.
-    # LIBSVM would lose the digits of a linear kernel that is tiny, or is taken far from the origin.
-    return parted(moved | {"kernel": "gaussian"})
+    # A plain solver would lose the digits of a linear kernel in such units, or so far out.
+    moved = {"X": case["X"] * factor + offset, "width": case["width"] * factor}
+    return parted(case | moved | {"kernel": "gaussian"})
 
 
 def _behind_zeros(build: Callable[[Generator, int], Case], rng: Generator, m: int) -> Case:
@@ -154,13 +152,18 @@ def _solver_kinds(method: str) -> list[Kind]:
         return method_on(method, rng, shape(rng, m), mostly_labeled=True)
 
     overlapping = partial(labeled, partial(blobs, d=3, c=2, apart=2))
+
+    def tiny_multipliers(rng: Generator, m: int) -> Case:
+        """They are below a threshold of 1e-6, but their sum is far above cvxopt's tolerance."""
+        case = joined(overlapping(rng, m))
+        return parted(case | {"X": 500 * case["X"], "kernel": "linear", "C": 8e-7})
+
     kinds = [
         Kind("large", "many labels, sorted", LARGE, partial(_sorted, overlapping)),
         Kind("large", "many labels and features", LARGE[:-1], partial(labeled, many_features)),
         Kind("hard", "the same rows again", (36, 100), overlapping, variations=AGAIN),
     ]
-    in_large_units = partial(_moved, overlapping, 1e5, 0)
-    kinds.append(Kind("hard", "many labels, large units", repeated(SMALL, 2), in_large_units))
+    kinds.append(Kind("hard", "tiny multipliers", MEDIUM[2:5], tiny_multipliers))
     for dual in DUAL_KINDS:
         if dual.name in HARD_DUALS:
             sizes = [m for m in dual.sizes if m <= 300]  # TSVM solves each some twenty times.
