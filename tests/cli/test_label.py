@@ -183,7 +183,7 @@ def test_the_demos_counts_add_up_to_its_accuracies(cli):
     assert rows["tsvm"][1] > 0
 
 
-def test_a_picture_needs_the_name_of_one(label, capsys):
+def test_a_picture_needs_the_name_of_one(label, capsysbinary):
     with pytest.raises(SystemExit, match="2"):
         label(SMALL, "--plot", "x.doc")
-    assert "ends in .png" in capsys.readouterr().err
+    assert b"ends in .png" in capsysbinary.readouterr().err
