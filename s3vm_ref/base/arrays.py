@@ -69,3 +69,8 @@ def column_names(X: Rows) -> tuple[str, ...]:
     """Those of a DataFrame or an Arrow table, whose `columns` are its cells. An array has none."""
     names = X.column_names if hasattr(type(X), "column_names") else getattr(X, "columns", ())
     return tuple(map(str, names))
+
+
+def renumbered(values: Array) -> Ints:
+    """The same order in the numbers 0, 1, 2 and so on: 7, 3, 7 becomes 1, 0, 1."""
+    return np.unique(values, return_inverse=True)[1]

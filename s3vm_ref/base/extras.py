@@ -13,6 +13,10 @@ MODULES = {
 }
 
 
+def is_installed(extra: str) -> bool:
+    return all(find_spec(module) is not None for module in MODULES[extra])
+
+
 def require(extra: str, purpose: str) -> None:
-    if any(find_spec(module) is None for module in MODULES[extra]):
+    if not is_installed(extra):
         raise ValueError(f'{purpose} needs the [{extra}] extra: pip install "s3vm-ref[{extra}]"')

@@ -2,14 +2,12 @@
 
 import os
 from argparse import ArgumentParser, Namespace
-from pathlib import Path
 
 from ..base.extras import require
 from ..base.writing import check_outputs, write_whole
-from ..experiments.protocols import PROTOCOLS
 from .candidate import add_candidate_flags, candidate_files, started
 from .file_flags import output_file, picture_file
-from .reproduce import chosen_datasets
+from .reproduce import add_experiment_flags, chosen_datasets
 from .terminal import DEFAULT, progress_bar
 
 PURPOSE = "say whether another implementation is as good as this one, and how much faster"
@@ -22,9 +20,7 @@ def add_flags(parser: ArgumentParser) -> None:
     add("--datasets", nargs="+", metavar="NAME", help="default: the paper's UCI sets but sat")
     add("--labels", nargs="+", type=int, choices=(10, 100), default=[10], help="default: 10")
     add("--splits", type=int, default=8, metavar="N", help="of each setting" + DEFAULT)
-    add("--protocol", choices=PROTOCOLS, default="tables", help=DEFAULT)
-    add("--data-dir", type=Path, metavar="DIR", help="more sets, as NAME.csv or NAME.mat")
-    add("--seed", type=int, default=0, metavar="N", help="of the random splits" + DEFAULT)
+    add_experiment_flags(parser)
     add("--json", type=output_file, metavar="FILE", help="write the figures as JSON")
     add("--plot", type=picture_file, metavar="FILE", help="draw them, as .png, .svg or .pdf")
 

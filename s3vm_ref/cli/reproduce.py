@@ -30,10 +30,16 @@ def add_flags(parser: ArgumentParser) -> None:
         metavar="M",
         help=f"{', '.join(METHODS)}, or your own as MODULE:FUNCTION (default: the paper's five)",
     )
+    add_experiment_flags(parser)
+    add("--jobs", type=int, default=-1, metavar="N", help="processes (default: one for each core)")
+
+
+def add_experiment_flags(parser: ArgumentParser) -> None:
+    """Those that `compare` has too."""
+    add = parser.add_argument
     add("--protocol", choices=PROTOCOLS, default="tables", help=DEFAULT)
     add("--data-dir", type=Path, metavar="DIR", help="more sets, as NAME.csv or NAME.mat")
     add("--seed", type=int, default=0, metavar="N", help="of the random splits" + DEFAULT)
-    add("--jobs", type=int, default=-1, metavar="N", help="processes (default: one for each core)")
 
 
 def run(args: Namespace) -> int:

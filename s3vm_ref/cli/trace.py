@@ -8,7 +8,7 @@ import numpy as np
 from ..base.extras import require
 from ..base.writing import check_outputs, write_whole
 from ..tables.documents.reading import read_document
-from ..tracing.recording import MOST_ROWS, TRACED, trace
+from ..tracing.recording import MOST_ROWS, TRACED, check_row_count, trace
 from .file_flags import add_column_flags, add_reading_flags, output_file, reading_options
 from .label.flags import add_method_flags
 from .label.task import settings_in, shares_by_position
@@ -44,8 +44,7 @@ def run(args: Namespace) -> int:
         raise ValueError(f"--out needs a name that ends in .html, not {args.out.name}")
     options, record = settings_in(args), Record()
     document = read_document(args.file, reading_options(args))
-    if document.rows > MOST_ROWS:
-        raise ValueError(f"a trace takes up to {MOST_ROWS:,} rows, not {document.rows:,}")
+    check_row_count(document.rows)
     examples = document.examples(args.scale)
     record.say(examples.notes)
 

@@ -10,7 +10,7 @@ from joblib import Parallel, delayed
 from joblib.externals.loky import get_reusable_executor
 from joblib.parallel import get_active_backend
 
-from ..base.validation import check_choice, check_count, with_default_float_errors
+from ..base.validation import check_choice, with_default_float_errors
 from ..base.writing import write_whole
 from ..pipeline import METHODS
 from .data import Dataset
@@ -18,9 +18,8 @@ from .figures import draw_figures
 from .journal import Journal
 from .markdown import as_markdown
 from .own_methods import OwnMethod
-from .protocols import PROTOCOLS
 from .results import Results, Setting, as_csv
-from .runs import EPSILONS, Cell, cells_of
+from .runs import EPSILONS, Cell, cells_of, check_experiment
 
 __all__ = ["reproduce"]
 
@@ -44,13 +43,10 @@ def reproduce(
     The SVM always runs, as the baseline. A method may be your own, as "MODULE:FUNCTION"; that
     is run afresh each time. `progress` gets the cells done and the cells to do.
     """
-    check_choice("protocol", protocol, PROTOCOLS)
-    check_count("seed", seed, least=0)
+    check_experiment(datasets, labels, protocol, seed)
     own = {name: OwnMethod.named(name) for name in methods if ":" in name}
     for method in set(methods) - set(own):
         check_choice("methods", method, [*METHODS, "MODULE:FUNCTION"])
-    if not (datasets and labels and set(labels) <= {10, 100}):
-        raise ValueError("datasets must not be empty, and labels must be 10, 100 or both")
     methods = [method for method in METHODS if method == "svm" or method in methods]
     cells = [c for data in datasets for c in cells_of(data, sorted(set(labels)), protocol, seed)]
     out = Path(out)

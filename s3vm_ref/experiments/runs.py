@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..base.arrays import Array, Ints, Rows, is_sparse
+from ..base.validation import check_choice, check_count
 from ..kernels import default_width, distances
 from ..pipeline import Settings, check_size, transduce_each
 from ..pipeline.geometry import GRAPH_WIDTH
@@ -69,6 +70,16 @@ class Cell:
         return self.key, {
             name: float(100 * np.mean(found == truth)) for name, found in labels.items()
         }
+
+
+def check_experiment(
+    datasets: Sequence[object], labels: Sequence[int], protocol: str, seed: int
+) -> None:
+    """The arguments that `reproduce` and `compare` share."""
+    check_choice("protocol", protocol, PROTOCOLS)
+    check_count("seed", seed, least=0)
+    if not (datasets and labels and set(labels) <= {10, 100}):
+        raise ValueError("datasets must not be empty, and labels must be 10, 100 or both")
 
 
 def cells_of(data: Dataset, labels: Sequence[int], protocol: str, seed: int) -> Iterator[Cell]:

@@ -28,7 +28,7 @@ from ..base.validation import with_default_float_errors
 from ..plots import in_plane
 from ..structure.paths import path_nodes
 from . import pictures
-from .reasons import ranks, reason
+from .reasons import reason
 from .recording import Trace
 from .steps import Algorithm3, Solve
 
@@ -52,7 +52,7 @@ def render(page: "Page", title: str, notes: Sequence[str]) -> str:
         "fraction": _fraction,
     }
     environment.globals |= {"page": page, "run": page.run, "textbook": textbook_lines, "np": np}
-    environment.globals |= {"pictures": pictures, "ranks": ranks, "l": page.l, "m": page.m}
+    environment.globals |= {"pictures": pictures, "l": page.l, "m": page.m}
     return environment.get_template("page.html").render(title=title, notes=notes)
 
 

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
-from ..base.arrays import Array, Floats, Ints
+from ..base.arrays import Array, Floats, Ints, renumbered
 from ..plots import COLOURS, MOST_NAMED_LEAVES, SHAPES, plot_dendrogram, plot_labels
 from .recording import Trace
 from .steps import Algorithm2, Algorithm3, GraphStep, TSVMStep
@@ -17,7 +17,7 @@ def labels_in_plane(
 ) -> None:
     """These labels of the unlabeled rows, with the number of each row in `names` beside it."""
     l, position = len(run.y), {label: c for c, label in enumerate(run.result.classes)}
-    given, found = np.unique(run.y, return_inverse=True)[1], [position[one] for one in labels]
+    given, found = renumbered(run.y), [position[one] for one in labels]
     plot_labels(plane[:l], given, plane[l:], found, changed=labels != run.result.svm_labels, ax=ax)
     signs = ("\N{MINUS SIGN}1: ", "+1: ") if run.svm else [""] * len(classes)
     for text, sign, name in zip(ax.get_legend().get_texts(), signs, classes):  # type: ignore[union-attr]
@@ -63,8 +63,8 @@ def vote(ax: Axes, rule: Algorithm3, y_s3vm: Ints) -> None:
     ax.locator_params(axis="y", integer=True)
 
 
-def confidences(ax: Axes, rule: Algorithm2, disputed: Array, ranks: list[int]) -> None:
-    places, taken = np.array(ranks), min(rule.quota, rule.c)
+def confidences(ax: Axes, rule: Algorithm2, disputed: Array) -> None:
+    places, taken = rule.ranks, min(rule.quota, rule.c)
     ax.plot(places[~disputed], rule.h[~disputed], ".", color="0.6", label="the machines agree")
     ax.plot(places[disputed], rule.h[disputed], SHAPES[1], color=COLOURS[1], label="disputed")
     ax.axvspan(0.5, taken + 0.5, color="0.92", zorder=0, label=f"the top {taken}")

@@ -58,15 +58,9 @@ def _by_graph(rule: Algorithm2, i: int) -> str:
         return f"Propagation is against TSVM (h = {rule.h[i]:.4f}), so the SVM labels it."
     verdict, machine = ("within", "TSVM") if rule.selected[i] else ("outside", "the SVM")
     return (
-        f"Propagation backs TSVM with h = {rule.h[i]:.4f}. That ranks {ranks(rule)[i]}, {verdict} "
+        f"Propagation backs TSVM with h = {rule.h[i]:.4f}. That ranks {rule.ranks[i]}, {verdict} "
         f"the top {min(rule.quota, rule.c)}, so {machine} labels it."
     )
-
-
-def ranks(rule: Algorithm2) -> list[int]:
-    """Each row's place by h, from 1. As in the rule, a tie goes to the earlier row."""
-    order = np.argsort(-np.where(rule.reached, rule.h, -np.inf), kind="stable")
-    return [int(place) + 1 for place in np.argsort(order)]
 
 
 def _by_tree(rule: Algorithm3, i: int, y_s3vm: int) -> str:

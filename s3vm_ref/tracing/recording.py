@@ -4,14 +4,13 @@ import html
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from importlib.util import find_spec
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ..base.arrays import Array, Floats, Ints, Rows, exact, sign, stack
-from ..base.extras import MODULES, require
+from ..base.extras import is_installed, require
 from ..base.progress import Meter, Progress
 from ..base.validation import check_choice, with_default_float_errors
 from ..pipeline import Settings, Transduction
@@ -87,7 +86,7 @@ class Trace:
 
     def _repr_html_(self) -> str | None:
         """For a notebook. In a frame, the page's style and the notebook's keep apart."""
-        if not all(map(find_spec, MODULES["trace"])):
+        if not is_installed("trace"):
             return None
         size = 'style="width: 100%; height: 80vh; border: 1px solid #ccc"'
         # Without this base, a link within the page would load the notebook into the frame.
@@ -112,7 +111,7 @@ def trace(
     check_choice("method", method, TRACED)
     settings = settings_for(method, **options)
     X_labeled, classes, y, X_unlabeled = as_data(X_labeled, y_labeled, X_unlabeled, settings)
-    check_traceable(method, len(y), X_unlabeled.shape[0], len(classes))
+    _check_traceable(method, len(y), X_unlabeled.shape[0], len(classes))
     check_rows(method, settings, len(y), X_unlabeled.shape[0])
     X, observed = stack(X_labeled, X_unlabeled), list[Any]()
     problem = make_problem([method], X, classes, y, settings, progress)
@@ -137,9 +136,13 @@ def trace(
     )
 
 
-def check_traceable(method: str, l: int, u: int, classes: int) -> None:
-    if l + u > MOST_ROWS:
-        raise ValueError(f"a trace takes up to {MOST_ROWS:,} rows, not {l + u:,}: use a sample")
+def check_row_count(m: int) -> None:
+    if m > MOST_ROWS:
+        raise ValueError(f"a trace takes up to {MOST_ROWS:,} rows, not {m:,}: use a sample")
+
+
+def _check_traceable(method: str, l: int, u: int, classes: int) -> None:
+    check_row_count(l + u)
     if u == 0:
         raise ValueError("there is no unlabeled row, so there is nothing to trace")
     if classes > MOST_CLASSES:

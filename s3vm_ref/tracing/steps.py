@@ -5,6 +5,9 @@ is row l + i.
 """
 
 from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
 
 from ..base.arrays import Floats, Ints, Mask
 from ..selection.by_clusters import ClusterChoice
@@ -84,6 +87,12 @@ class Algorithm2(PropagationChoice):
     """S3VM-p."""
 
     quota: int  # eta u, rounded down
+
+    @cached_property
+    def ranks(self) -> Ints:
+        """Each row's place by h, from 1. As in the rule, a tie goes to the earlier row."""
+        order = np.argsort(-np.where(self.reached, self.h, -np.inf), kind="stable")
+        return 1 + np.argsort(order)
 
 
 @dataclass(frozen=True)

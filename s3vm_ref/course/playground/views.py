@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 
-from ...base.arrays import Floats, Ints
+from ...base.arrays import Floats, Ints, renumbered
 from ...kernels import distances, gaussian_kernel
 from ...pipeline import Settings, transduce_each
 from ...plots import COLOURS, SHAPES, in_plane, tree_layout
@@ -147,10 +147,7 @@ def lloyd(figure: Figure, scene: Scene, step: int) -> None:
     every = assignments(scene)
     clusters, centres = every[step // 2].clusters, every[(step + 1) // 2].centres
     if step % 2:  # A centre without rows is gone, and the others are numbered anew.
-        clusters, words = (
-            np.unique(clusters, return_inverse=True)[1],
-            "Each centre moves to the mean of its rows",
-        )
+        clusters, words = renumbered(clusters), "Each centre moves to the mean of its rows"
     elif step == 2 * (len(every) - 1):
         words = "No row has a nearer centre, so this is the end"
     else:
@@ -167,9 +164,7 @@ def lloyd(figure: Figure, scene: Scene, step: int) -> None:
 
     spreads = [every[0].objective]
     for before, after in pairwise(every):
-        moved = np.sum(
-            (scene.X - after.centres[np.unique(before.clusters, return_inverse=True)[1]]) ** 2
-        )
+        moved = np.sum((scene.X - after.centres[renumbered(before.clusters)]) ** 2)
         spreads += [moved, after.objective]
     _chart(chart, spreads, step, "the spread E")
 

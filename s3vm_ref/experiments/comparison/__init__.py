@@ -6,12 +6,11 @@ from typing import Any
 from threadpoolctl import threadpool_limits
 
 from ...base.progress import Meter, Progress, unreported
-from ...base.validation import check_choice, check_count, check_range, with_default_float_errors
+from ...base.validation import check_count, with_default_float_errors
 from ...testing import COMPONENTS, CheckFailure
 from ...testing.engine.trial import Trial
 from ..data import UCI, Dataset, load
-from ..protocols import PROTOCOLS
-from ..runs import Cell, cells_of
+from ..runs import Cell, cells_of, check_experiment
 from .measuring import above_optimum, measure
 from .report import Comparison
 from .summary import Summary, summarise
@@ -41,20 +40,15 @@ def compare(
     The candidate and `tolerance` are as for `check_method`. `datasets`, which may be names,
     `labels`, `protocol` and `seed` are as for `reproduce`.
     """
-    component = COMPONENTS["method"].choosing(method)
+    trial = Trial(COMPONENTS["method"].choosing(method), candidate, tolerance)
     check_count("splits", splits, least=2)
-    check_count("seed", seed, least=0)
-    check_choice("protocol", protocol, PROTOCOLS)
-    if tolerance is not None:
-        check_range("tolerance", tolerance, 0, 1)
     if isinstance(datasets, str) or isinstance(labels, int):
         raise ValueError('datasets and labels must be lists, such as ["wdbc"] and [10]')
-    if not (datasets and labels and set(labels) <= {10, 100}):
-        raise ValueError("datasets must not be empty, and labels must be 10, 100 or both")
+    check_experiment(datasets, labels, protocol, seed)
     sets = [load(data) if isinstance(data, str) else data for data in datasets]
     cells_by_set = [list(cells_of(data, sorted(set(labels)), protocol, seed)) for data in sets]
 
-    trial, summaries = Trial(component, candidate, tolerance), list[Summary]()
+    summaries: list[Summary] = []
     for cells, set_progress in zip(cells_by_set, Meter(progress).phases(len(sets))):
         chosen = [cell for cell in cells if cell.split < splits]
         try:

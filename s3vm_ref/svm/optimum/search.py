@@ -1,4 +1,4 @@
-"""The search of textbook/beyond/optimum.py, with four changes for speed.
+"""The search of textbook/beyond/optimum.py, with these changes for speed.
 
 It visits the nodes of lowest bound first, many at a time. It branches on a row for which both
 labels raise the bound. It labels at once every row for which one label is too costly. And it finds
@@ -28,7 +28,7 @@ BATCH_NODES, BATCH_ENTRIES = 64, 2**15  # the most nodes, and the most nodes tim
 GUESS_EVERY = 16  # batches. A guess at a better labeling costs about as much as three of them.
 SUREST_SHARE = 0.1  # of the open rows, labeled in each round. With more, a label can jump a gap.
 QUEUE_BYTES = 2**28
-# To choose a row, we multiply the rises of its two labels. The smaller rise is often 0, so each
+# To choose a row, we multiply the rises of its two labels. The smaller rise is often 0, so it
 # first gets this share of the rise that would end the node. It was tuned on the paper's data sets.
 LEAST_RISE = 0.02
 

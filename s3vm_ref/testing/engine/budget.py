@@ -87,7 +87,7 @@ def rungs(component: Component, budget: Budget, seed: int, single: bool) -> list
 class Allowance:
     """The seconds that a candidate has left, and a forecast of what each case will take."""
 
-    def __init__(self, seconds: float, longest: float = np.inf) -> None:
+    def __init__(self, seconds: float, longest: float) -> None:
         self.left, self.longest = seconds, longest  # in all, and for one case
         self._measured: dict[str, list[tuple[int, float]]] = defaultdict(list)
         self._closed: set[str] = set()  # the kinds of which no more is tried

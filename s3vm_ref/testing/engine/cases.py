@@ -4,10 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeAlias, TypeVar
 
-import numpy as np
 from numpy.random import Generator
-
-from ...base.arrays import Array, Ints
 
 Case: TypeAlias = dict[str, Any]  # a candidate's arguments, by name
 T = TypeVar("T")
@@ -62,8 +59,3 @@ def one_in(times: int, rng: Generator) -> bool:
 def rows_in(case: Case) -> int:
     """The number of rows, m, of a case that has the rows X or a matrix of them."""
     return next(len(case[name]) for name in ("X", "K", "D", "W") if name in case)
-
-
-def renumbered(values: Array) -> Ints:
-    """The same order in the numbers 0, 1, 2 and so on: 7, 3, 7 becomes 1, 0, 1."""
-    return np.unique(values, return_inverse=True)[1]

@@ -12,9 +12,9 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.random import Generator
 
-from ...base.arrays import Floats, Ints
+from ...base.arrays import Floats, Ints, renumbered
 from ...base.bundled import read_bundled
-from .cases import EVERY_SIZE, LARGE, MEDIUM, Case, Kind, pick, renumbered
+from .cases import EVERY_SIZE, LARGE, MEDIUM, Case, Kind, pick
 from .matrices import distance_matrix
 
 REAL_SETS = {"house-votes": 435, "wdbc": 569, "diabetes": 768, "optdigits": 1143, "sat": 3041}

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from ...base.validation import check_choice, check_count, check_range, with_default_float_errors
+from ...base.validation import check_choice, check_count, with_default_float_errors
 from .budget import BUDGETS, TINY_SECONDS, Allowance, Rung, given, rungs, tiny_rungs
 from .component import Component
 from .invariants import Hang, Invariant
@@ -83,8 +83,6 @@ def run_check(
     component, single = trial.component, is_single(trial.tolerance)
     check_count("cases", cases)
     check_choice("budget", budget, BUDGETS)
-    if trial.tolerance is not None:
-        check_range("tolerance", trial.tolerance, 0, 1)
     if single and component.claims & {"direct", "exact"}:
         raise ValueError("direct and exact are for a candidate in double precision")
     if data is not None:

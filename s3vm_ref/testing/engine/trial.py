@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from ...base.validation import warn
+from ...base.validation import check_range, warn
 from .budget import TIERS, Rung
 from .calling import call, copied_arguments, overwritten
 from .cases import Case
@@ -22,6 +22,8 @@ class Trial:
     def __init__(
         self, component: Component, candidate: Callable[..., Any], tolerance: float | None
     ) -> None:
+        if tolerance is not None:
+            check_range("tolerance", tolerance, 0, 1)
         self.component, self.candidate, self.tolerance = component, candidate, tolerance
         self.timeout = candidate.timeout if isinstance(candidate, Child) else float("inf")
         self.calls = 0

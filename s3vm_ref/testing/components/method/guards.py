@@ -9,8 +9,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from ....base.arrays import Floats, Ints
-from ...engine.cases import renumbered
+from ....base.arrays import Floats, Ints, renumbered
 from ...engine.component import Answer
 from ...engine.invariants import Invariant
 from ...engine.precision import Precision

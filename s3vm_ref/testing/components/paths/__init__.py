@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from ....base.arrays import Floats, Ints, Mask
+from ....base.arrays import Floats, Ints, Mask, renumbered
 from ....structure import Dendrogram, path_lengths
-from ...engine.cases import MANY_ROWS, Case, renumbered
+from ...engine.cases import MANY_ROWS, Case
 from ...engine.component import Component
 from ...engine.dropping import Droppable, keep_rows
 from ..linkage.leaves import Leaves, merges

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from ....base.arrays import Mask
+from ....base.arrays import Mask, renumbered
 from ....structure import propagate
-from ...engine.cases import Case, renumbered
+from ...engine.cases import Case
 from ...engine.component import Component
 from ...engine.dropping import COLUMNS, ROWS, keep_columns, keep_rows
 from .inputs import PROPAGATION_KINDS, if_no_weaker, propagation_on, tiny_propagation

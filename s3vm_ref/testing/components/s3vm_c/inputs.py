@@ -6,19 +6,8 @@ from functools import partial
 import numpy as np
 from numpy.random import Generator
 
-from ....base.arrays import Ints
-from ...engine.cases import (
-    EVERY_SIZE,
-    HUGE,
-    SMALL,
-    UP_TO_5000,
-    Case,
-    Kind,
-    one_in,
-    pick,
-    renumbered,
-    repeated,
-)
+from ....base.arrays import Ints, renumbered
+from ...engine.cases import EVERY_SIZE, HUGE, SMALL, UP_TO_5000, Case, Kind, one_in, pick, repeated
 from ...engine.samples import Sample, real_kinds
 from ...engine.tiny import tiny_problem
 from ..kmeans.inputs import kmeans_on

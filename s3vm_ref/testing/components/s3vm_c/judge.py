@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from ....base.arrays import Array, Floats, Ints
-from ...engine.cases import renumbered
+from ....base.arrays import Array, Floats, Ints, renumbered
 from ...engine.invariants import Invariant
 from ...engine.precision import Precision
 from ..verdicts import EITHER, refuse_labels, verdicts
