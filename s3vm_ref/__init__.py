@@ -9,7 +9,7 @@ from .migrations import open_old_pickles
 from .model.induction import Induction, induce
 from .model.prediction import Model, Prediction
 from .model.saving import save_model
-from .pipeline import Transduction, transduce
+from .pipeline import Transduction, guarded, transduce
 from .tables.features.columns import Columns
 from .tracing.recording import Trace, trace
 
@@ -26,6 +26,7 @@ __all__ = [
     "Transduction",
     "Verdict",
     "estimate_accuracy",
+    "guarded",
     "induce",
     "load_model",
     "plan_audit",

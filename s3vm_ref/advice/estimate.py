@@ -12,6 +12,7 @@ from ..base.progress import Progress, unreported
 from ..base.validation import with_default_float_errors
 from ..model.induction import draw
 from ..pipeline.limits import check_rows
+from ..pipeline.methods import AnyMethod
 from ..pipeline.transduction import as_data, settings_for, transduce_each
 from .interval import Interval
 
@@ -50,7 +51,7 @@ def estimate_accuracy(
     X_labeled: Rows,
     y_labeled: ArrayLike,
     X_unlabeled: Rows,
-    method: str = "s3vm-us",
+    method: AnyMethod = "s3vm-us",
     *,
     sample: int | None = None,
     progress: Progress | None = None,
@@ -76,7 +77,7 @@ def estimate_accuracy(
         order = np.concatenate([given, hidden, np.arange(l, X.shape[0])])
         rows = settings.kernel_kind.against(X[order], columns[order])
         L, U = rows[: len(given)], rows[len(given) :]
-        result = transduce_each(L, classes[y[given]], U, [method], settings)[method]
+        (result,) = transduce_each(L, classes[y[given]], U, [method], settings).values()
         by_method[hidden] = np.searchsorted(classes, result.labels[: len(hidden)])
         by_svm[hidden] = np.searchsorted(classes, result.svm_labels[: len(hidden)])
         confidence[hidden] = result.confidence[: len(hidden)]

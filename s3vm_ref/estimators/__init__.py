@@ -7,7 +7,17 @@ the rule of `s3vm_ref.Model`. With `sample`, `fit` transduces only that many unl
 from .blend import Blend
 from .encoder import TableEncoder
 from .splitter import LabeledKFold
-from .transducers import S3VMC, S3VMP, S3VMUS, S4VM, TSVM, Consensus, LabelPropagation
+from .transducers import (
+    S3VMC,
+    S3VMP,
+    S3VMUS,
+    S4VM,
+    TSVM,
+    Consensus,
+    Guarded,
+    LabelPropagation,
+    LapSVM,
+)
 
 __all__ = [
     "S3VMC",
@@ -17,8 +27,10 @@ __all__ = [
     "TSVM",
     "Blend",
     "Consensus",
+    "Guarded",
     "LabelPropagation",
     "LabeledKFold",
+    "LapSVM",
     "TableEncoder",
 ]
 

@@ -20,6 +20,7 @@ from ..selection.by_consensus import ConsensusChoice
 from ..selection.by_hierarchy import HierarchyChoice
 from ..selection.by_propagation import PropagationChoice
 from ..selection.by_worst_case import WorstCaseChoice
+from ..selection.choice import Choice
 from ..structure.propagation import Propagation
 from ..tables.features.column import Column
 from ..tables.features.columns import Columns
@@ -30,6 +31,7 @@ RECORDS: dict[str, type] = {
     "model": Model,
     "transduction": Transduction,
     "guarding": Guarding,
+    "choice": Choice,
     "s3vm-c": ClusterChoice,
     "s3vm-p": PropagationChoice,
     "s3vm-us": HierarchyChoice,

@@ -2,7 +2,7 @@
 
 import copy
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import KW_ONLY, dataclass, replace
 from numbers import Integral
 from typing import Any, ClassVar
 
@@ -25,8 +25,9 @@ from ..base.validation import DoubtWarning, check_choice, check_no_times, unmask
 from ..model.induction import Induction, induce
 from ..model.own_graph import induce_on_graph
 from ..model.prediction import Model, in_row_order
-from ..pipeline import Settings
+from ..pipeline import Settings, guarded
 from ..pipeline.kernel import KernelFunction, takes_kernel_values
+from ..pipeline.own_rules import RuleFunction
 from ..pipeline.settings import MAX_ROWS
 from .labels import check_no_marker, known_labels, label_warnings, marker_in
 from .pickling import StoredEstimator
@@ -206,6 +207,36 @@ class S4VM(_KernelMachine):
     """The labeling that gains most over the SVM in the worst of several separators."""
 
     _method = "s4vm"
+
+
+@dataclass(kw_only=True, repr=False, eq=False)
+class LapSVM(_Machine):
+    """The Laplacian SVM, whose scores vary little between neighbouring rows."""
+
+    _method = "lapsvm"
+    smoothness: float = Settings.smoothness
+    max_rows: int | None = None
+
+
+@dataclass(repr=False, eq=False)
+class Guarded(_Machine):
+    """Any `rule` over any `proposal`, as `s3vm_ref.guarded` takes them."""
+
+    rule: str | RuleFunction = "s3vm-us"
+    proposal: Any = "tsvm"
+    _: KW_ONLY
+    k: int = Settings.k
+    eta: float = Settings.eta
+    epsilon: float = Settings.epsilon
+    graph_width: float | None = None
+    class_mass: bool = False
+    smoothness: float = Settings.smoothness
+    max_rows: int | None = None
+
+    def _induce(self, X_labeled: Rows, labels: Array, X_unlabeled: Rows) -> Induction:
+        options = self._options()
+        method = guarded(options.pop("rule"), options.pop("proposal"))
+        return induce(X_labeled, labels, X_unlabeled, method, **options)
 
 
 @dataclass(kw_only=True, repr=False, eq=False)

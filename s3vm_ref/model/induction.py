@@ -13,6 +13,7 @@ from ..base.progress import Meter, Progress
 from ..base.validation import check_count
 from ..pipeline.kernel import Given
 from ..pipeline.limits import check_rows
+from ..pipeline.methods import AnyMethod
 from ..pipeline.result import Transduction
 from ..pipeline.transduction import as_data, geometry_for, make_problem, run_on, settings_for
 from .prediction import Model, Prediction, extend
@@ -50,7 +51,7 @@ def induce(
     X_labeled: Rows,
     y_labeled: ArrayLike,
     X_unlabeled: Rows,
-    method: str = "s3vm-us",
+    method: AnyMethod = "s3vm-us",
     *,
     sample: int | None = None,
     progress: Progress | None = None,

@@ -13,7 +13,7 @@ from ..pipeline.geometry import Geometry
 from ..pipeline.kernel import Gaussian, Given, Kernel
 from ..pipeline.limits import explaining_lack_of_memory
 from ..pipeline.memory import matrix_bytes
-from ..pipeline.methods import METHODS
+from ..pipeline.methods import AnyMethod, as_method
 from ..pipeline.multiclass import against_rest, class_scores, positive_classes
 from ..pipeline.result import Transduction, score_difference
 from ..pipeline.settings import Settings
@@ -30,7 +30,7 @@ FEWEST_TO_MISS = 3  # A class of one or two rows can be lost by chance.
 
 @with_default_float_errors
 def learn(
-    method: str,
+    method: AnyMethod,
     X: Rows,
     y: Ints,
     settings: Settings,
@@ -39,7 +39,7 @@ def learn(
     progress: Progress | None = None,
 ) -> Model:
     """The model of a transduction on the rows X, whose first ones have the class numbers y."""
-    m, l, declared = X.shape[0], len(y), METHODS[method]
+    m, l, declared = X.shape[0], len(y), as_method(method)
     one_hot = np.eye(len(result.classes))
     is_given = isinstance(settings.kernel_kind, Given)
     taught = np.arange(m) if is_given else _training_rows(declared, l, m, settings.seed)
@@ -92,18 +92,18 @@ def learn(
         # This turns a score difference of the model into the confidence that the method gave.
         curve=matching_curve(differences[l:], confidence[taught[l:]]),
         names=names,
-        method=method,
+        method=declared.name,
     )
 
 
-def extends_by_neighbours(method: str, settings: Settings) -> bool:
+def extends_by_neighbours(method: AnyMethod, settings: Settings) -> bool:
     """A kernel of the caller's own gives no distance to a new row, and so no neighbours."""
     is_given = isinstance(settings.kernel_kind, Given)
-    return METHODS[method].extension is Extension.NEIGHBOURS and not is_given
+    return as_method(method).extension is Extension.NEIGHBOURS and not is_given
 
 
 @with_default_float_errors
-def baseline_svms(method: str, X: Rows, y: Ints, settings: Settings, classes: Array) -> SVMs:
+def baseline_svms(method: AnyMethod, X: Rows, y: Ints, settings: Settings, classes: Array) -> SVMs:
     """The plain SVM of that method's run on X."""
     problem = make_problem([method], X, classes, y, settings, None)
     machines = [binary.baseline for binary in problem.binaries]

@@ -41,6 +41,7 @@ class Method(Generic[Details]):
     # Gets a result whose classes are 0, 1, 2 and so on, and the name of each.
     explain: Callable[[Transduction[Details], Array], Explanation]
     _: KW_ONLY
+    name: str = "unnamed"  # for messages and tables. One in METHODS goes by its key there.
     # What `explain` may give as columns and as sources. A final * stands for a class's name.
     columns: tuple[str, ...] = ()
     sources: tuple[str, ...] = ("svm",)
@@ -55,3 +56,7 @@ class Method(Generic[Details]):
     adjust: Callable[[Settings], Settings] | None = None
     # For a method that goes wrong in a way of its own: the likely cause of a doubtful result.
     likely_cause: Callable[[Problem, Transduction[Details]], str | None] | None = None
+
+    def result_on(self, problem: Problem) -> Transduction[Details]:
+        """As `run`, but several methods on one problem share the result."""
+        return problem.once(self.run, lambda: self.run(problem))

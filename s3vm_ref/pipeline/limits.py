@@ -5,31 +5,31 @@ from contextlib import contextmanager
 
 from .kernel import Given
 from .memory import matrix_bytes, memory_in_words, one_matrix
-from .methods import METHODS
+from .methods import AnyMethod, as_method
 from .settings import MAX_ROWS, Settings
 
 USE_A_SAMPLE = "give `sample` to induce or to an estimator, which then transduces only that many"
 
 
-def row_limit(method: str, settings: Settings) -> float:
+def row_limit(method: AnyMethod, settings: Settings) -> float:
     """The most rows that the method takes. The caller's own kernel is always a whole matrix."""
-    default = MAX_ROWS if isinstance(settings.kernel_kind, Given) else METHODS[method].max_rows
+    default = as_method(method).max_rows
+    if isinstance(settings.kernel_kind, Given):
+        default = min(default, MAX_ROWS)
     return settings.max_rows or default
 
 
-def check_rows(method: str, settings: Settings, labeled: int, unlabeled: int) -> None:
+def check_rows(method: AnyMethod, settings: Settings, labeled: int, unlabeled: int) -> None:
     """Refuse a problem that is too large, before anything of size m x m exists."""
-    max_rows = settings.max_rows or MAX_ROWS
-    if labeled + unlabeled > row_limit(method, settings):
-        check_size(labeled + unlabeled, [method], max_rows, otherwise=USE_A_SAMPLE)
+    check_size(labeled + unlabeled, [method], row_limit(method, settings), otherwise=USE_A_SAMPLE)
     # Whatever the method, the SVM holds the kernel between all the labeled rows.
-    check_size(labeled, methods=[], max_rows=max_rows, otherwise="label fewer rows")
+    check_size(labeled, [], settings.max_rows or MAX_ROWS, otherwise="label fewer rows")
 
 
 def check_size(
     m: int,
-    methods: Sequence[str],
-    max_rows: int,
+    methods: Sequence[AnyMethod],
+    max_rows: float,
     limit_name: str = "max_rows",
     otherwise: str = "use a sample of the rows",
 ) -> None:
@@ -40,7 +40,7 @@ def check_size(
     if m <= max_rows:
         return
     rows = f"there are {m:,} rows"
-    if not methods or any(METHODS[method].memory is one_matrix for method in methods):
+    if not methods or any(as_method(method).memory is one_matrix for method in methods):
         memory = memory_in_words(matrix_bytes(m))
         rows = f"{m:,} rows would take about {memory} of memory"
     raise ValueError(f"{rows}, and {limit_name} is {max_rows:,}: raise that limit, or {otherwise}")

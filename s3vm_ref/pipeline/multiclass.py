@@ -10,6 +10,8 @@ import numpy as np
 from ..base.arrays import Floats, Ints, Mask
 from ..selection.choice import Choice
 
+TINY = float(np.finfo(float).tiny)  # a positive number next to 0
+
 
 def positive_classes(count: int) -> range:
     """The class that is +1 in each problem."""
@@ -25,7 +27,7 @@ def class_scores(f: Sequence[Floats]) -> Floats:
     if len(f) > 1:
         return np.column_stack(f)
     # A score of 0 predicts +1, so there the second class must lead, by however little.
-    second = np.where(f[0] == 0, np.finfo(float).tiny, f[0])
+    second = np.where(f[0] == 0, TINY, f[0])
     return np.column_stack([-second, second])
 
 
@@ -37,7 +39,8 @@ def combine(choices: Sequence[Choice], svm: Floats, s3vm: Floats) -> tuple[Float
     if len(choices) == 1:
         (choice,) = choices
         # The rule gives the sign, and the machine that it chose gives the size.
-        size = abs(np.where(choice.selected, s3vm[:, 1], svm[:, 1]))
+        chosen = np.where(choice.selected[:, None], s3vm, svm)
+        size = (abs(chosen[:, 1] - chosen[:, 0]) / 2).clip(min=TINY)  # 0 would lose the sign.
         return class_scores([choice.labels * size]), choice.selected
     selected_for = np.array([choice.selected for choice in choices])  # classes x rows
     rows = np.arange(len(svm))

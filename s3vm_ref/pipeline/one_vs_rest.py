@@ -32,10 +32,13 @@ class OneVsRest:
     def baseline(self) -> Solution:
         """The plain SVM, trained on the labeled rows."""
         l = len(self.y)
-        K = self.geometry.K_to_first(l, slice(l))
+        return self.svm(self.geometry.K_to_first(l, slice(l)))
+
+    def svm(self, K: Floats) -> Solution:
+        """The SVM for the kernel K among the labeled rows."""
         badly_scaled = self.costs.max() * K.diagonal().max() > BADLY_SCALED
         most = MOST_BADLY_SCALED_LABELS if badly_scaled else MOST_LABELS_FOR_CVXOPT
-        return SOLVERS["cvxopt" if l <= most else "smo"](K, self.y, self.costs)
+        return SOLVERS["cvxopt" if len(K) <= most else "smo"](K, self.y, self.costs)
 
     def tsvm(self, r: Fraction, progress: Progress) -> Floats:
         """TSVM's f at all m rows, if it assigns +1 to the share r."""

@@ -1,9 +1,10 @@
 """What a method is given: the geometry, the labels, and the machines that methods share."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
+from typing import Any, TypeVar, cast
 
 import numpy as np
 
@@ -16,6 +17,8 @@ from .one_vs_rest import OneVsRest
 from .result import Details, Transduction, confidence_of, score_difference
 from .settings import Settings
 
+T = TypeVar("T")
+
 
 @dataclass(frozen=True)
 class Problem:
@@ -24,6 +27,14 @@ class Problem:
     y: Ints  # each labeled row's position in `classes`
     shares: list[Fraction]  # that each class is expected to have among the unlabeled rows
     settings: Settings
+    # By each learner's id: the learner, so that no other gets its id, and what it has learned.
+    learned: dict[int, tuple[object, Any]] = field(default_factory=dict)
+
+    def once(self, learner: object, learn: Callable[[], T]) -> T:
+        """What `learn` returns. A learner is trained only once, however many rules guard it."""
+        if id(learner) not in self.learned:
+            self.learned[id(learner)] = learner, learn()
+        return cast(T, self.learned[id(learner)][1])
 
     @cached_property
     def binaries(self) -> list[OneVsRest]:
@@ -59,15 +70,6 @@ class Problem:
             K = self.geometry.K_to_first(l, rows)
             f[:, rows] = [binary.baseline.score(K) for binary in self.binaries]
         return class_scores(list(f[:, l:]))
-
-    @cached_property
-    def tsvm_scores(self) -> Floats:
-        """TSVM's score for each unlabeled row and class, at the expected shares."""
-        fits = [
-            binary.tsvm(binary.ratio, progress)
-            for binary, progress in self.binaries_with_progress()
-        ]
-        return class_scores([f[len(self.y) :] for f in fits])
 
     @property
     def asked_shares(self) -> Floats | None:

@@ -35,6 +35,7 @@ class Settings:
     class_shares: Mapping[Any, float] | None = None
     class_mass: bool = False
     class_weight: str | Mapping[Any, float] | None = None
+    smoothness: float = 1.0
 
     def __post_init__(self) -> None:
         if not callable(self.kernel):
@@ -47,6 +48,7 @@ class Settings:
         check_count("k", self.k)
         check_range("eta", self.eta, 0, 1)
         check_range("epsilon", self.epsilon, 0)
+        check_range("smoothness", self.smoothness, 0)
         check_count("seed", self.seed, least=0)
         check_choice("solver", self.solver, SOLVERS)
         if self.max_rows is not None:

@@ -19,12 +19,13 @@ from ..base.validation import (
     warn,
     with_default_float_errors,
 )
+from .contract import Method
 from .diagnostics import diagnose
 from .geometry import Geometry
 from .kernel import KernelFunction
 from .limits import check_rows, explaining_lack_of_memory
 from .memory import Size
-from .methods import METHODS
+from .methods import METHODS, AnyMethod, as_method
 from .problem import Problem
 from .result import Transduction
 from .settings import Settings
@@ -34,7 +35,7 @@ def transduce(
     X_labeled: Rows,
     y_labeled: ArrayLike,
     X_unlabeled: Rows,
-    method: str = "s3vm-us",
+    method: AnyMethod = "s3vm-us",
     *,
     kernel: str | KernelFunction = Settings.kernel,
     C: float = Settings.C,
@@ -51,11 +52,12 @@ def transduce(
     class_shares: Mapping[Any, float] | None = None,
     class_mass: bool = False,
     class_weight: str | Mapping[Any, float] | None = None,
+    smoothness: float = Settings.smoothness,
 ) -> Transduction[Any]:
     """Label the rows of X_unlabeled. Features may be sparse, and are not scaled here.
 
-    - `method`: "s3vm-us", "s3vm-c", "s3vm-p", "tsvm", "svm", "propagation", "s4vm", "consensus"
-      or "blend".
+    - `method`: "s3vm-us", "s3vm-c", "s3vm-p", "tsvm", "svm", "propagation", "s4vm", "consensus",
+      "blend" or "lapsvm", or a method that `guarded` has made.
     - `kernel`: "gaussian" (or "rbf"), "linear", "polynomial" of this `degree`, a function of two
       sets of rows, or "precomputed": then each row holds its values against all the rows.
     - `C`: the cost of a margin violation. S4VM's search has fixed costs of its own.
@@ -63,6 +65,7 @@ def transduce(
     - `graph_width`: of a Gaussian graph. S3VM-p's is delta / 4 by default. That of "propagation"
       is `width`, and with neither it joins each row to its ten nearest.
     - `k`, `eta`, `epsilon`: the parameters of S3VM-c, S3VM-p and S3VM-us.
+    - `smoothness`: the weight of the Laplacian SVM's penalty on the graph, its gamma_I.
     - `class_shares`: each class's share of the unlabeled rows, if known; else that of the labels.
     - `class_mass`: whether propagation rescales each class to its share. `class_shares` implies it.
     - `class_weight`: "balanced" favours rare classes, by giving every class the same total cost.
@@ -70,7 +73,7 @@ def transduce(
     - `seed`: for k-means, for S4VM's starts, and for blend's draws in a large table.
     - `solver`: "smo" or "cvxopt", for the inner solves of TSVM and S4VM.
     - `max_rows`: more rows than this are refused. By default that is 30,000, because memory grows
-      as their square; "svm" and "blend" need no limit.
+      as their square. It is 10,000 for "lapsvm", and "svm" and "blend" need no limit.
     - `progress`: is called with the share of the work that is done.
     """
     settings = settings_for(
@@ -89,6 +92,7 @@ def transduce(
         class_shares=class_shares,
         class_mass=class_mass,
         class_weight=class_weight,
+        smoothness=smoothness,
     )
     X_labeled, classes, y, X_unlabeled = as_data(X_labeled, y_labeled, X_unlabeled, settings)
     check_rows(method, settings, len(y), X_unlabeled.shape[0])
@@ -97,11 +101,11 @@ def transduce(
 
 
 @with_default_float_errors
-def run_on(problem: Problem, method: str) -> Transduction[Any]:
+def run_on(problem: Problem, method: AnyMethod) -> Transduction[Any]:
     """The work of `transduce`, once its arguments are checked."""
-    chosen, X = METHODS[method], problem.geometry.X
+    chosen, X = as_method(method), problem.geometry.X
     memory = chosen.memory(size_of(X, len(problem.y), len(problem.classes)))
-    with explaining_lack_of_memory(f"{method} on {X.shape[0]:,} rows", memory):
+    with explaining_lack_of_memory(f"{chosen.name} on {X.shape[0]:,} rows", memory):
         result = chosen.run(problem)
     for sign in diagnose(chosen, problem, result):
         warn(sign, DoubtWarning)
@@ -114,7 +118,7 @@ def transduce_each(
     X_labeled: Rows,
     y_labeled: ArrayLike,
     X_unlabeled: Rows,
-    methods: Sequence[str],
+    methods: Sequence[AnyMethod],
     settings: Settings,
 ) -> dict[str, Transduction[Any]]:
     """Run several methods, which share their kernel, their SVM and their TSVM. Gives no warning."""
@@ -123,14 +127,14 @@ def transduce_each(
         _check_method(method, settings)
         check_rows(method, settings, len(y), X_unlabeled.shape[0])
     problem = make_problem(methods, stack(X_labeled, X_unlabeled), classes, y, settings, None)
-    return {method: METHODS[method].run(problem) for method in methods}
+    return {method.name: method.result_on(problem) for method in map(as_method, methods)}
 
 
-def settings_for(method: str, **options: Any) -> Settings:
+def settings_for(method: AnyMethod, **options: Any) -> Settings:
     """The checked options, as this method means them."""
     settings = Settings(**options)
     _check_method(method, settings)
-    adjust = METHODS[method].adjust
+    adjust = as_method(method).adjust
     return adjust(settings) if adjust else settings
 
 
@@ -163,15 +167,17 @@ def as_data(
     return X_labeled, classes, y, X_unlabeled
 
 
-def _check_method(method: str, settings: Settings) -> None:
-    check_choice("method", method, METHODS)
-    if settings.class_weight and not METHODS[method].takes_class_weight:
+def _check_method(method: AnyMethod, settings: Settings) -> None:
+    if not isinstance(method, Method):
+        check_choice("method", method, METHODS)
+    chosen = as_method(method)
+    if settings.class_weight and not chosen.takes_class_weight:
         others = ", ".join(name for name in METHODS if METHODS[name].takes_class_weight)
-        raise ValueError(f"{method} cannot take class_weight; these methods can: {others}")
+        raise ValueError(f"{chosen.name} cannot take class_weight; these methods can: {others}")
 
 
 def make_problem(
-    methods: Sequence[str],
+    methods: Sequence[AnyMethod],
     X: Rows,
     classes: Array,
     y: Ints,
@@ -186,9 +192,9 @@ def make_problem(
 
 
 def geometry_for(
-    methods: Sequence[str], X: Rows, settings: Settings, progress: Progress | None = None
+    methods: Sequence[AnyMethod], X: Rows, settings: Settings, progress: Progress | None = None
 ) -> Geometry:
-    exact_delta_rows = max(METHODS[method].exact_delta_rows for method in methods)
+    exact_delta_rows = max(as_method(method).exact_delta_rows for method in methods)
     return Geometry(X, settings, Meter(progress), exact_delta_rows)
 
 

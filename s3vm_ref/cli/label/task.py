@@ -74,8 +74,9 @@ def make_task(
     L, U = np.flatnonzero(codes >= 0), np.flatnonzero(codes < 0)
     if len(names) > MOST_CLASSES:
         raise ValueError(f"there are {len(names):,} classes, and the limit is {MOST_CLASSES:,}")
-    max_rows, transduced = args.max_rows or MAX_ROWS, len(U[:sample])
-    if len(L) > max_rows or len(L) + transduced > row_limit(args.method, Settings(**options)):
+    limit, transduced = row_limit(args.method, Settings(**options)), len(U[:sample])
+    max_rows = min(limit, args.max_rows or MAX_ROWS)  # The labeled rows always make a matrix.
+    if len(L) > max_rows or len(L) + transduced > limit:
         raise ValueError(
             f"{len(L):,} labeled rows and a sample of {transduced:,} are more than the limit of "
             f"{max_rows:,}: label fewer rows, lower --sample, or raise --max-rows"

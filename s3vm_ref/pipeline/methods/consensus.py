@@ -6,11 +6,11 @@ from ...base.arrays import Floats, Ints, exact, sign
 from ...base.progress import Meter, Progress
 from ...selection.by_consensus import ConsensusChoice, by_consensus, quorum, ratio_quantiles
 from ..contract import OneVsRest, Problem
-from ..guard import Account, Guarded, guard, guarded_method
+from ..guard import Account, GuardedResult, guard, guarded_method
 from ..multiclass import class_scores
 
 
-def run(problem: Problem) -> Guarded[ConsensusChoice]:
+def run(problem: Problem) -> GuardedResult[ConsensusChoice]:
     tree, epsilon = problem.geometry.tree, problem.settings.epsilon
     f = {
         binary.positive: _tsvms(binary, progress)

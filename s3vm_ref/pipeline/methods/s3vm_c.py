@@ -4,18 +4,15 @@ import numpy as np
 
 from ...selection.by_clusters import ClusterChoice, by_clusters
 from ..contract import Problem
-from ..guard import Account, Guarded, guard, guarded_method
+from ..guard import Account, Chooser, Rule
+from . import tsvm
 
 SUMS = ("lb_svm", "lb_s3vm", "cf_svm", "cf_s3vm")  # Algorithm 1's, for each cluster
 
 
-def run(problem: Problem) -> Guarded[ClusterChoice]:
+def prepare(problem: Problem) -> Chooser[ClusterChoice]:
     clusters = problem.geometry.clusters
-    return guard(
-        problem,
-        problem.tsvm_scores,
-        lambda binary, y_svm, y_s3vm: by_clusters(y_svm, y_s3vm, binary.y, clusters),
-    )
+    return lambda binary, y_svm, y_s3vm: by_clusters(y_svm, y_s3vm, binary.y, clusters)
 
 
 def account(choice: ClusterChoice) -> Account:
@@ -25,4 +22,5 @@ def account(choice: ClusterChoice) -> Account:
     return {"cluster": choice.clusters, **by_row}, sentence
 
 
-METHOD = guarded_method(run, account, columns=("cluster", *SUMS))
+RULE = Rule(prepare, account, columns=("cluster", *SUMS))
+METHOD = RULE.over(tsvm.METHOD)

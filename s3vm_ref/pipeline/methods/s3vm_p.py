@@ -6,20 +6,21 @@ from ...base.arrays import Ints
 from ...selection.by_propagation import PropagationChoice, by_propagation
 from ...structure.propagation import Propagation
 from ..contract import OneVsRest, Problem
-from ..guard import Account, Guarded, guard, guarded_method
+from ..guard import Account, Chooser, Rule
+from . import tsvm
 
 
-def run(problem: Problem) -> Guarded[PropagationChoice]:
+def prepare(problem: Problem) -> Chooser[PropagationChoice]:
     spread = problem.propagation
 
-    def rule(binary: OneVsRest, y_svm: Ints, y_s3vm: Ints) -> PropagationChoice:
+    def choose(binary: OneVsRest, y_svm: Ints, y_s3vm: Ints) -> PropagationChoice:
         # Equation 1 is linear in the labels, so "the rest" scores the sum of its classes.
         rest = np.delete(spread.F, binary.positive, axis=1).sum(axis=1)
         F = np.column_stack([rest, spread.F[:, binary.positive]])
         two_classes = Propagation(np.array([-1, 1]), F, spread.reached)
         return by_propagation(y_svm, y_s3vm, two_classes, problem.settings.eta)
 
-    return guard(problem, problem.tsvm_scores, rule)
+    return choose
 
 
 def account(choice: PropagationChoice) -> Account:
@@ -29,4 +30,5 @@ def account(choice: PropagationChoice) -> Account:
     )
 
 
-METHOD = guarded_method(run, account, columns=("h",))
+RULE = Rule(prepare, account, columns=("h",))
+METHOD = RULE.over(tsvm.METHOD)

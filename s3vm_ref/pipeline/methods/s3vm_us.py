@@ -2,16 +2,13 @@
 
 from ...selection.by_hierarchy import HierarchyChoice, by_hierarchy
 from ..contract import Problem
-from ..guard import Account, Guarded, guard, guarded_method
+from ..guard import Account, Chooser, Rule
+from . import tsvm
 
 
-def run(problem: Problem) -> Guarded[HierarchyChoice]:
+def prepare(problem: Problem) -> Chooser[HierarchyChoice]:
     tree, epsilon = problem.geometry.tree, problem.settings.epsilon
-    return guard(
-        problem,
-        problem.tsvm_scores,
-        lambda binary, y_svm, y_s3vm: by_hierarchy(y_svm, y_s3vm, binary.y, tree, epsilon),
-    )
+    return lambda binary, y_svm, y_s3vm: by_hierarchy(y_svm, y_s3vm, binary.y, tree, epsilon)
 
 
 def account(choice: HierarchyChoice) -> Account:
@@ -25,4 +22,5 @@ def account(choice: HierarchyChoice) -> Account:
     )
 
 
-METHOD = guarded_method(run, account, columns=("p", "n", "t"))
+RULE = Rule(prepare, account, columns=("p", "n", "t"))
+METHOD = RULE.over(tsvm.METHOD)

@@ -4,12 +4,12 @@ from ...base.arrays import sign
 from ...selection.by_worst_case import WorstCaseChoice, by_worst_case
 from ...svm.separators import Search, separators
 from ..contract import Problem
-from ..guard import Account, Guarded, guard, guarded_method
+from ..guard import Account, GuardedResult, guard, guarded_method
 from ..multiclass import class_scores
 from ..settings import SOLVERS
 
 
-def run(problem: Problem) -> Guarded[WorstCaseChoice]:
+def run(problem: Problem) -> GuardedResult[WorstCaseChoice]:
     K, solver = problem.geometry.K, SOLVERS[problem.settings.solver]
     search = Search(seed=problem.settings.seed)
     svm_signs = sign(problem.svm_scores)  # a column for each class against the rest

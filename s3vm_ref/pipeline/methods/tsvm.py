@@ -1,18 +1,17 @@
 """Joachims' TSVM, with no guard."""
 
-import numpy as np
-
-from ...selection.choice import Choice
+from ...base.arrays import Floats
 from ..contract import Problem
-from ..guard import Guarded, guarded_method
-from ..result import Guarding
+from ..guard import unguarded_method
+from ..multiclass import class_scores
 
 
-def run(problem: Problem) -> Guarded[Choice]:
-    scores = problem.tsvm_scores
-    every_row = np.full(len(scores), True)
-    return problem.answer(scores, every_row, proposal=scores, details=Guarding(choices={}))
+def scores(problem: Problem) -> Floats:
+    """For each unlabeled row and class, at the expected shares."""
+    fits = [
+        binary.tsvm(binary.ratio, progress) for binary, progress in problem.binaries_with_progress()
+    ]
+    return class_scores([f[len(problem.y) :] for f in fits])
 
 
-# No rule chose, so there is nothing to account for.
-METHOD = guarded_method(run, account=lambda choice: ({}, ""))
+METHOD = unguarded_method(scores)

@@ -1,20 +1,16 @@
 """What a selection rule should do, whatever structure it reads from the rows."""
 
 import copy
-from collections.abc import Callable
-from typing import Any, TypeAlias
 
 import numpy as np
 from hypothesis import strategies as st
 
-from ...base.arrays import Array, Floats, Ints, Mask
+from ...base.arrays import Array, Mask
+from ...pipeline.own_rules import RuleFunction
 from ..engine.cases import Case
 from ..strategies import predictions, problems
 from .running import Property
 from .ties import labels_of
-
-# (y_svm, y_s3vm, y, X) -> the labels, or a record with `labels` and perhaps `selected`
-GuardFunction: TypeAlias = Callable[[Ints, Ints, Ints, Floats], Any]
 
 
 @st.composite
@@ -25,7 +21,7 @@ def _disputes(draw: st.DrawFn) -> Case:
     return {"y_svm": y_svm, "y_s3vm": y_s3vm, "y": problem.y, "X": problem.X}
 
 
-def _labels(rule: GuardFunction, case: Case) -> Array:
+def _labels(rule: RuleFunction, case: Case) -> Array:
     return labels_of(rule(*copy.deepcopy(case).values()))
 
 
@@ -39,13 +35,13 @@ def _require(holds: Mask, statement: str, case: Case, answer: Array) -> None:
         raise AssertionError("\n".join([f"{statement}, at the unlabeled rows {rows}.", *shown]))
 
 
-def keeps_agreed_labels(rule: GuardFunction, case: Case) -> None:
+def keeps_agreed_labels(rule: RuleFunction, case: Case) -> None:
     labels = _labels(rule, case)
     from_a_machine = (labels == case["y_svm"]) | (labels == case["y_s3vm"])
     _require(from_a_machine, "A label is neither machine's", case, labels)
 
 
-def selects_only_disputed_rows(rule: GuardFunction, case: Case) -> None:
+def selects_only_disputed_rows(rule: RuleFunction, case: Case) -> None:
     """A rule that returns labels alone is taken to select the rows that it changes."""
     answer = rule(*copy.deepcopy(case).values())
     selected = np.asarray(getattr(answer, "selected", labels_of(answer) != case["y_svm"]), bool)
@@ -53,13 +49,13 @@ def selects_only_disputed_rows(rule: GuardFunction, case: Case) -> None:
     _require(disputed | ~selected, "A row on which the machines agree is selected", case, selected)
 
 
-def treats_the_classes_alike(rule: GuardFunction, case: Case) -> None:
+def treats_the_classes_alike(rule: RuleFunction, case: Case) -> None:
     negated = case | {name: -case[name] for name in ("y_svm", "y_s3vm", "y")}
     labels = _labels(rule, case)
     _require(labels == -_labels(rule, negated), "Exchanging the classes matters", case, labels)
 
 
-def ignores_the_row_order(rule: GuardFunction, case: Case) -> None:
+def ignores_the_row_order(rule: RuleFunction, case: Case) -> None:
     l, X = len(case["y"]), case["X"]
     backwards = {name: case[name][::-1] for name in ("y_svm", "y_s3vm", "y")}
     backwards["X"] = np.vstack([X[:l][::-1], X[l:][::-1]])
@@ -67,7 +63,7 @@ def ignores_the_row_order(rule: GuardFunction, case: Case) -> None:
     _require(labels == _labels(rule, backwards)[::-1], "Reversing the rows matters", case, labels)
 
 
-def accepts_its_own_answer(rule: GuardFunction, case: Case) -> None:
+def accepts_its_own_answer(rule: RuleFunction, case: Case) -> None:
     labels = _labels(rule, case)
     again = _labels(rule, case | {"y_s3vm": labels})
     _require(labels == again, "Offered its own answer as the S3VM's, it declines", case, labels)

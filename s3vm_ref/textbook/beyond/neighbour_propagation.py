@@ -13,14 +13,8 @@ NEIGHBOURS = 10  # the usual choice; twice as many gave no better labels
 
 def propagate(D: np.ndarray, F_l: np.ndarray, F_svm: np.ndarray) -> np.ndarray:
     """The unlabeled rows' scores. F_l and F_svm have a 1 for each row's class, and else 0."""
-    # Step 1: join each row to its nearest, by a Gaussian of half the distance to the last of them.
-    m, l = len(D), len(F_l)
-    W = np.zeros((m, m))
-    for i in range(m):
-        nearest = np.argsort(D[i])[1 : NEIGHBOURS + 1]  # The first is row i itself.
-        width = D[i, nearest[-1]] / 2
-        W[i, nearest] = np.exp(-((D[i, nearest] / width) ** 2))
-    W = W + W.T
+    # Step 1: the graph.
+    W, l = neighbour_graph(D), len(F_l)
 
     # Step 2: equation 1. It leaves a row at 0 if no label reaches it.
     F = harmonic(W, F_l)
@@ -28,6 +22,16 @@ def propagate(D: np.ndarray, F_l: np.ndarray, F_svm: np.ndarray) -> np.ndarray:
     if len(R) > 0:
         F[R] = sharpen(F[R], shares=F_svm[R].mean(axis=0))
     return F
+
+
+def neighbour_graph(D: np.ndarray) -> np.ndarray:
+    """Join each row to its nearest, by a Gaussian of half the distance to the last of them."""
+    W = np.zeros(D.shape)
+    for i in range(len(D)):
+        nearest = np.argsort(D[i])[1 : NEIGHBOURS + 1]  # The first is row i itself.
+        width = D[i, nearest[-1]] / 2
+        W[i, nearest] = np.exp(-((D[i, nearest] / width) ** 2))
+    return W + W.T
 
 
 def sharpen(F: np.ndarray, shares: np.ndarray) -> np.ndarray:
