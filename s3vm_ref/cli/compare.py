@@ -18,7 +18,7 @@ def add_flags(parser: ArgumentParser) -> None:
     add("--method", required=True, metavar="NAME", help="svm, tsvm, s3vm-c, s3vm-p or s3vm-us")
     add_candidate_flags(parser, required=True)
     add("--datasets", nargs="+", metavar="NAME", help="default: the paper's UCI sets but sat")
-    add("--labels", nargs="+", type=int, choices=(10, 100), default=[10], help="default: 10")
+    add("--labels", nargs="+", type=int, default=[10], metavar="N", help="default: 10")
     add("--splits", type=int, default=8, metavar="N", help="of each setting" + DEFAULT)
     add_experiment_flags(parser)
     add("--json", type=output_file, metavar="FILE", help="write the figures as JSON")

@@ -10,8 +10,9 @@ from tqdm import tqdm
 from ..base.extras import require
 from ..base.writing import check_outputs
 from ..experiments.data import PAPER, UNAVAILABLE, Dataset, load
+from ..experiments.peers import PEERS
 from ..experiments.protocols import PROTOCOLS
-from ..pipeline import METHODS
+from ..pipeline.methods import METHODS, RULES
 from .terminal import DEFAULT, say
 
 PURPOSE = "run the paper's experiments, and write its tables and figures"
@@ -23,13 +24,16 @@ def add_flags(parser: ArgumentParser) -> None:
     add(
         "--datasets", nargs="+", metavar="NAME", help="default: the paper's and those in --data-dir"
     )
-    add("--labels", nargs="+", type=int, choices=(10, 100), default=[10, 100])
+    add("--labels", nargs="+", type=int, default=[10, 100], metavar="N", help="default: 10 100")
+    ours = ", ".join([*METHODS, *PEERS])
+    own = "or your own as MODULE:FUNCTION"
+    add("--methods", nargs="+", metavar="M", help=f"{ours}, {own} (default: the paper's five)")
+    add("--rules", nargs="+", default=[], metavar="R", help=f"{', '.join(RULES)}, {own}")
     add(
-        "--methods",
-        nargs="+",
-        metavar="M",
-        help=f"{', '.join(METHODS)}, or your own as MODULE:FUNCTION (default: the paper's five)",
+        "--proposals", nargs="+", metavar="M", help="methods for each rule to guard (default: tsvm)"
     )
+    add("--baseline", default="svm", metavar="M", help="the method to test against" + DEFAULT)
+    add("--names", nargs="+", default=[], metavar="M=NAME", help="for tables and legends")
     add_experiment_flags(parser)
     add("--jobs", type=int, default=-1, metavar="N", help="processes (default: one for each core)")
 
@@ -49,10 +53,15 @@ def run(args: Namespace) -> int:
 
     from ..experiments.runner import PAPER_METHODS, reproduce
 
+    if args.proposals and not args.rules:
+        raise ValueError("--proposals needs --rules, to guard them. Without one, use --methods")
+    for pair in args.names:
+        if "=" not in pair:
+            raise ValueError(f"each of --names must be like 'tsvm=My name', not {pair!r}")
     datasets, files = chosen_datasets(args, [*PAPER, *UNAVAILABLE])
     if args.out.is_dir():
-        written = {name: args.out / name for name in ("results.csv", "tables.md", "cells.jsonl")}
-        check_outputs(written, inputs=files)
+        written = ("results.csv", "p-values.csv", "tables.md", "tables.tex", "cells.jsonl")
+        check_outputs({name: args.out / name for name in written}, inputs=files)
 
     interval = 0.5 if sys.stderr.isatty() else 30
     with (
@@ -69,12 +78,16 @@ def run(args: Namespace) -> int:
             args.out,
             labels=args.labels,
             methods=args.methods or PAPER_METHODS,
+            rules=args.rules,
+            proposals=args.proposals or ["tsvm"],
+            baseline=args.baseline,
+            names=dict(pair.split("=", 1) for pair in args.names),
             protocol=args.protocol,
             seed=args.seed,
             jobs=args.jobs,
             progress=progress,
         )
-    say(f"Computed {bar.n} new cells. Wrote results.csv, tables.md and the figures to {args.out}.")
+    say(f"Computed {bar.n} new cells. Wrote the tables and the figures to {args.out}.")
     return 0
 
 

@@ -33,7 +33,8 @@ class Journal:
                     f"{self.path} is not in format {FORMAT}: is it from a newer release?"
                 )
             for method, accuracy in record["accuracy"].items():
-                if record.get("definitions", {}).get(method) == DEFINITIONS.get(method):
+                learner = method.split(" over ")[-1]  # "s3vm-us over blend" changes with blend.
+                if record.get("definitions", {}).get(learner) == DEFINITIONS.get(learner):
                     self.accuracy[record["key"]][method] = accuracy
 
     def add(self, key: str, accuracy: dict[str, float]) -> None:

@@ -1,52 +1,71 @@
-"""A user's own method, named MODULE:FUNCTION. It may change, so it is run afresh each time."""
+"""A user's own code: load it by MODULE:NAME, and make a method of a function that labels rows."""
 
 import inspect
 import os
 import pkgutil
 import sys
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import replace
+from functools import partial
 from importlib import invalidate_caches
 from typing import Any
 
-from ..base.arrays import Ints, Rows
+import numpy as np
+
+from ..base.arrays import Floats
+from ..base.own_code import call, name_of
 from ..base.validation import as_signs
+from ..pipeline.contract import Method, Problem
+from ..pipeline.guard import unguarded_method
 
 
-@dataclass(frozen=True)
-class OwnMethod:
-    """It holds the function's name, not the function, so that any worker process can load it."""
+class Imported:
+    """It holds a function's name, not the function, so that any worker process can load it."""
 
-    name: str
-    folder: str  # the current one, which is searched for the module
+    def __init__(self, name: str) -> None:
+        self.__name__ = name  # as a function has one
+        self.folder = os.getcwd()  # It is searched for the module.
 
-    @classmethod
-    def named(cls, name: str) -> "OwnMethod":
-        method = cls(name, os.getcwd())
-        method.load()  # A wrong name is refused before any work is done.
-        return method
-
-    def load(self) -> Callable[..., Any]:
+    def load(self) -> Any:
         if self.folder not in sys.path:
             sys.path.insert(0, self.folder)
         invalidate_caches()  # The module may be newer than Python's listing of the folder.
         try:
-            function: Callable[..., Any] = pkgutil.resolve_name(self.name)
+            return pkgutil.resolve_name(self.__name__)
         except Exception as error:
-            raise ValueError(f"cannot load {self.name} as MODULE:FUNCTION: {error!r}") from error
-        if not callable(function):
-            raise ValueError(f"{self.name} is not a function")
-        return function
+            message = f"cannot load {self.__name__} as MODULE:FUNCTION: {error!r}"
+            raise ValueError(message) from error
 
-    def labels(self, X_labeled: Rows, y: Ints, X_unlabeled: Rows, **settings: Any) -> Ints:
-        """The function gets copies, and those of the settings that it has parameters for."""
-        function = self.load()
-        wanted = _accepted_by(function, settings)
-        try:
-            found = function(X_labeled.copy(), y.copy(), X_unlabeled.copy(), **wanted)
-        except Exception as error:
-            raise ValueError(f"{self.name} raised {error!r}") from error
-        return as_signs(f"the answer of {self.name}", found, X_unlabeled.shape[0])
+    def __call__(self, *arguments: Any, **keywords: Any) -> Any:
+        return self.load()(*arguments, **keywords)
+
+
+def imported(given: Any) -> Any:
+    """What "MODULE:NAME" stands for. Anything else stays as it is."""
+    if not (isinstance(given, str) and ":" in given):
+        return given
+    by_name = Imported(given)
+    found = by_name.load()  # A wrong name is refused before any work is done.
+    is_function = callable(found) and not hasattr(found, "fit")
+    return by_name if is_function else found
+
+
+def function_method(function: Callable[..., Any]) -> Method[Any]:
+    """For `function(X_labeled, y, X_unlabeled)`, which gives -1 or +1 for each unlabeled row."""
+    return replace(unguarded_method(partial(_scores, function)), name=name_of(function))
+
+
+def _scores(function: Callable[..., Any], problem: Problem) -> Floats:
+    """The function gets copies, and those of the SVM's settings that it has parameters for."""
+    X, y, settings = problem.geometry.X, problem.binaries[0].y, problem.settings
+    name = name_of(function)
+    if isinstance(function, Imported):
+        function = function.load()
+    offered = {"kernel": settings.kernel, "C": settings.C, "width": settings.width}
+    L, U = X[: len(y)].copy(), X[len(y) :].copy()
+    found = call(name, function, L, y.copy(), U, **_accepted_by(function, offered))
+    labels = as_signs(f"the answer of {name}", found, U.shape[0])
+    return np.column_stack([-labels, labels]).astype(float)
 
 
 def _accepted_by(function: Callable[..., Any], settings: dict[str, Any]) -> dict[str, Any]:

@@ -55,6 +55,11 @@ PROTOCOLS = {
 }
 
 
+def grid_for(protocol: str, family: str, n_labeled: int, kernel: str) -> Grid | None:
+    """Under 100 labels are treated as the paper's 10, and more as its 100. None skips a kernel."""
+    return PROTOCOLS[protocol].get((family, 10 if n_labeled < 100 else 100, kernel))
+
+
 def choose(
     grid: Grid, kernel: str, X: Rows, y: Ints, delta: float, seed: int
 ) -> tuple[float, float]:

@@ -1,12 +1,13 @@
-"""Accuracies by setting and method, the paper's own figures, and significance."""
+"""Accuracies by setting and method, and the paper's own figures."""
 
 import csv
 import io
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from importlib import resources
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
-from scipy.stats import ttest_rel
 
 from ..base.arrays import Floats
 
@@ -17,8 +18,29 @@ class Setting(NamedTuple):
     kernel: str
 
 
-# For each setting and method, the accuracy on each split.
-Results: TypeAlias = dict[Setting, dict[str, list[float]]]
+Accuracies: TypeAlias = dict[str, list[float]]  # for each method, its accuracy on each split
+Results: TypeAlias = dict[Setting, Accuracies]
+
+
+@dataclass(frozen=True)
+class Compared:
+    """The methods that the tables and figures show, and the one that they are tested against."""
+
+    methods: Sequence[str]
+    baseline: str = "svm"
+    names: Mapping[str, str] = field(default_factory=dict)  # for those that are shown by another
+
+    @property
+    def rivals(self) -> list[str]:
+        return [method for method in self.methods if method != self.baseline]
+
+    @property
+    def baseline_in_words(self) -> str:
+        name = self.name(self.baseline)
+        return "the SVM" if name == "svm" else name
+
+    def name(self, method: str) -> str:
+        return self.names.get(method, method)
 
 
 def published() -> dict[tuple[Setting, str], float]:
@@ -31,28 +53,37 @@ def published() -> dict[tuple[Setting, str], float]:
     return means
 
 
-def gains(accuracies: dict[str, list[float]], method: str) -> Floats:
-    """Points above the SVM, on each split."""
-    return np.asarray(np.subtract(accuracies[method], accuracies["svm"]))
+def gains(accuracies: Accuracies, method: str, baseline: str = "svm") -> Floats:
+    """Points above the baseline, on each split."""
+    return np.asarray(np.subtract(accuracies[method], accuracies[baseline]))
 
 
-def verdict(accuracies: dict[str, list[float]], method: str) -> int:
-    """+1 for a win over the SVM, -1 for a loss and 0 for a tie, by a paired t-test at 95%."""
-    gain = gains(accuracies, method)
-    # With no variance the test is undefined: identical results tie, and a constant gain is certain.
-    # Differences past the ninth digit are rounding errors.
-    if np.ptp(gain) > 1e-9 and ttest_rel(accuracies[method], accuracies["svm"]).pvalue >= 0.05:
-        return 0
-    return int(np.sign(gain.mean().round(9)))
+def mean_accuracy(results: Results, method: str) -> float:
+    """Each setting counts the same, whatever its number of splits."""
+    return float(np.mean([np.mean(accuracies[method]) for accuracies in results.values()]))
 
 
-def as_csv(results: Results) -> str:
+def only(results: Results, **wanted: object) -> Results:
+    """The settings that have these values, as in only(results, kernel="linear")."""
+    return {s: r for s, r in results.items() if wanted.items() <= s._asdict().items()}
+
+
+def values_of(results: Results, part: str) -> list[Any]:
+    """The different values of "dataset", "n_labeled" or "kernel", in the order of the run."""
+    return list(dict.fromkeys(getattr(setting, part) for setting in results))
+
+
+def accuracies_csv(results: Results, methods: Sequence[str]) -> str:
+    rows = [
+        [*setting, split, method, f"{accuracies[method][split]:.6f}"]
+        for setting, accuracies in results.items()
+        for split in range(len(accuracies["svm"]))
+        for method in methods
+    ]
+    return as_csv([[*Setting._fields, "split", "method", "accuracy"], *rows])
+
+
+def as_csv(rows: Iterable[Sequence[object]]) -> str:
     text = io.StringIO()
-    writer = csv.writer(text, lineterminator="\n")
-    writer.writerow([*Setting._fields, "split", "method", "accuracy"])
-    for setting, accuracies in results.items():
-        for split in range(len(accuracies["svm"])):
-            # A name with @ is a setting of Figure 3.
-            for method in (name for name in accuracies if "@" not in name):
-                writer.writerow([*setting, split, method, f"{accuracies[method][split]:.6f}"])
+    csv.writer(text, lineterminator="\n").writerows(rows)
     return text.getvalue()

@@ -1,6 +1,6 @@
 """Run an experiment's cells as independent joblib tasks, and write its folder."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing
 from pathlib import Path
 from typing import Any
@@ -12,14 +12,15 @@ from joblib.parallel import get_active_backend
 
 from ..base.validation import check_choice, with_default_float_errors
 from ..base.writing import write_whole
-from ..pipeline import METHODS
 from .data import Dataset
+from .entries import Entry, entries_for
 from .figures import draw_figures
 from .journal import Journal
+from .latex import as_latex
 from .markdown import as_markdown
-from .own_methods import OwnMethod
-from .results import Results, Setting, as_csv
+from .results import Compared, Results, Setting, accuracies_csv
 from .runs import EPSILONS, Cell, cells_of, check_experiment
+from .significance import p_values_csv
 
 __all__ = ["reproduce"]
 
@@ -32,64 +33,77 @@ def reproduce(
     out: Path | str,
     *,
     labels: Sequence[int] = (10, 100),
-    methods: Sequence[str] = PAPER_METHODS,
+    methods: Sequence[Any] = PAPER_METHODS,
+    rules: Sequence[Any] = (),
+    proposals: Sequence[Any] = ("tsvm",),
+    baseline: str = "svm",
+    names: Mapping[str, str] | None = None,
     protocol: str = "tables",
     seed: int = 0,
     jobs: int = -1,
     progress: Callable[[int, int], object] = lambda done, total: None,
 ) -> Results:
-    """Write results.csv, tables.md and the figures into `out`, computing only what it lacks.
+    """Write the tables and the figures into `out`, computing only what it lacks.
 
-    The SVM always runs, as the baseline. A method may be your own, as "MODULE:FUNCTION"; that
-    is run afresh each time. `progress` gets the cells done and the cells to do.
+    - `labels`: the numbers of labeled rows.
+    - `methods`: names, methods that `guarded` has made, estimators, or functions
+      `f(X_labeled, y, X_unlabeled)`. The SVM always runs.
+    - `rules`: as for `guarded`. Each guards each of the `proposals`, which are like `methods`.
+    - `baseline`: the name of the method that the others are tested against.
+    - `names`: from a method's name to the one that tables and legends show.
+    - `progress`: gets the cells done and the cells to do.
+
+    Your own code may also be named as "MODULE:NAME". It is run afresh each time.
     """
     check_experiment(datasets, labels, protocol, seed)
-    own = {name: OwnMethod.named(name) for name in methods if ":" in name}
-    for method in set(methods) - set(own):
-        check_choice("methods", method, [*METHODS, "MODULE:FUNCTION"])
-    methods = [method for method in METHODS if method == "svm" or method in methods]
+    if any(isinstance(given, str) for given in (methods, rules, proposals)):
+        raise ValueError('methods, rules and proposals must be lists, such as ["s3vm-us"]')
+    entries = entries_for(methods, rules, proposals)
+    check_choice("baseline", baseline, entries)
+    for method in names or {}:
+        check_choice("each method in names", method, entries)
+    compared = Compared(list(entries), baseline, names or {})
     cells = [c for data in datasets for c in cells_of(data, sorted(set(labels)), protocol, seed)]
     out = Path(out)
     out.mkdir(parents=True, exist_ok=True)
-    journal = Journal(out)
-    accuracy = _compute(cells, methods, [*own.values()], journal, jobs, progress)
-    methods += own
+    accuracy = _compute(cells, entries, Journal(out), jobs, progress)
 
     results: Results = {}
     for cell in cells:
         accuracies = results.setdefault(Setting(cell.data.name, cell.n_labeled, cell.kernel), {})
-        study = EPSILONS if "s3vm-us" in methods and cell.n_labeled == 10 else {}
-        for name in dict.fromkeys([*methods, *study]):
+        study = EPSILONS if "s3vm-us" in entries and cell.n_labeled == 10 else {}
+        for name in dict.fromkeys([*entries, *study]):
             accuracies.setdefault(name, []).append(accuracy[cell.key][name])
-    write_whole(out / "results.csv", as_csv(results).encode())
-    write_whole(out / "tables.md", as_markdown(results, methods, protocol).encode())
-    draw_figures(results, methods, out)
+    write_whole(out / "results.csv", accuracies_csv(results, compared.methods).encode())
+    write_whole(out / "p-values.csv", p_values_csv(results, compared).encode())
+    write_whole(out / "tables.md", as_markdown(results, compared, protocol).encode())
+    write_whole(out / "tables.tex", as_latex(results, compared).encode())
+    draw_figures(results, compared, out)
     return results
 
 
 def _compute(
     cells: Sequence[Cell],
-    methods: Sequence[str],
-    own: Sequence[OwnMethod],
+    entries: Mapping[str, Entry],
     journal: Journal,
     jobs: int,
     progress: Callable[[int, int], object],
 ) -> dict[str, dict[str, float]]:
     """Each cell's accuracies, by its key. The journal keeps those of our own methods alone."""
+    own = [name for name, entry in entries.items() if not entry.is_ours]
     tasks, accuracy = [], {cell.key: dict(journal.accuracy[cell.key]) for cell in cells}
     for cell in cells:
-        lacking = [method for method in methods if method not in accuracy[cell.key]]
-        if lacking or own:
-            tasks.append(delayed(cell.run)(lacking, own))
+        lacking = [name for name in entries if name in own or name not in accuracy[cell.key]]
+        if lacking:
+            tasks.append(delayed(cell.run)([entries[name].method for name in lacking]))
     if own:
         get_reusable_executor().shutdown()  # An idle worker may hold the code as it was before.
 
-    own_names = {method.name for method in own}
     progress(0, len(tasks))
     with closing(_in_parallel(tasks, jobs)) as finished:  # An interruption ends the workers too.
         for done, (key, found) in enumerate(finished, 1):
             accuracy[key] |= found
-            to_keep = {name: found[name] for name in found if name not in own_names}
+            to_keep = {name: found[name] for name in found if name not in own}
             if to_keep:
                 journal.add(key, to_keep)
             progress(done, len(tasks))

@@ -11,12 +11,12 @@ from ..base.validation import check_choice, check_count
 from ..kernels import default_width, distances
 from ..pipeline import Settings, check_size, transduce_each
 from ..pipeline.geometry import GRAPH_WIDTH
+from ..pipeline.methods import AnyMethod
 from ..pipeline.settings import MAX_ROWS
 from ..selection import s3vm_us
 from ..structure import single_linkage
 from .data import Dataset
-from .own_methods import OwnMethod
-from .protocols import PROTOCOLS, Grid, choose
+from .protocols import PROTOCOLS, Grid, choose, grid_for
 
 # Raise this with any change that alters a result, so that stored cells are computed again.
 REVISION = 1
@@ -52,21 +52,17 @@ class Cell:
         graph_width = GRAPH_WIDTH * self.delta  # Propagation too runs on the paper's graph.
         return X, y, self.data.y[U], Settings(self.kernel, C, width, graph_width, seed=self.seed)
 
-    def run(
-        self, methods: Sequence[str], own: Sequence[OwnMethod] = ()
-    ) -> tuple[str, dict[str, float]]:
+    def run(self, methods: Sequence[AnyMethod]) -> tuple[str, dict[str, float]]:
         """The cell's key, and each method's accuracy on the unlabeled rows, in percent."""
         X, y, truth, settings = self.problem()
-        results = transduce_each(X[: len(y)], y, X[len(y) :], methods, settings) if methods else {}
+        results = transduce_each(X[: len(y)], y, X[len(y) :], methods, settings)
         labels = {method: result.labels for method, result in results.items()}
         if "s3vm-us" in results and self.n_labeled == 10:
             us, tree = results["s3vm-us"], single_linkage(distances(X))
             assert us.s3vm_labels is not None
             for name, epsilon in EPSILONS.items():
-                labels[name] = s3vm_us(us.svm_labels, us.s3vm_labels, y, tree, epsilon).labels
-        for method in own:
-            given = {"kernel": self.kernel, "C": settings.C, "width": settings.width}
-            labels[method.name] = method.labels(X[: len(y)], y, X[len(y) :], **given)
+                if name not in labels:
+                    labels[name] = s3vm_us(us.svm_labels, us.s3vm_labels, y, tree, epsilon).labels
         return self.key, {
             name: float(100 * np.mean(found == truth)) for name, found in labels.items()
         }
@@ -78,8 +74,10 @@ def check_experiment(
     """The arguments that `reproduce` and `compare` share."""
     check_choice("protocol", protocol, PROTOCOLS)
     check_count("seed", seed, least=0)
-    if not (datasets and labels and set(labels) <= {10, 100}):
-        raise ValueError("datasets must not be empty, and labels must be 10, 100 or both")
+    if not (len(datasets) and len(labels)):
+        raise ValueError("datasets and labels must not be empty")
+    for n_labeled in labels:
+        check_count("each number of labels", n_labeled, least=2)
 
 
 def cells_of(data: Dataset, labels: Sequence[int], protocol: str, seed: int) -> Iterator[Cell]:
@@ -90,11 +88,11 @@ def cells_of(data: Dataset, labels: Sequence[int], protocol: str, seed: int) -> 
     digest = hashlib.sha256(b"".join(part.tobytes() for part in [*parts, data.y])).hexdigest()
     data = data.as_in_paper()
     delta = default_width(distances(data.X))
-    for n_labeled in labels:
+    for n_labeled in map(int, labels):  # A NumPy integer would give another key.
         if n_labeled >= len(data.y):
             raise ValueError(f"{data.name} has {len(data.y)} rows, too few for {n_labeled} labels")
         for kernel in KERNELS:
-            grid = PROTOCOLS[protocol].get((data.family, n_labeled, kernel))
+            grid = grid_for(protocol, data.family, n_labeled, kernel)
             if grid:
                 for split in range(data.splits):
                     yield Cell(data, digest, delta, n_labeled, kernel, split, grid, seed)

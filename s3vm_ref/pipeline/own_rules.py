@@ -33,12 +33,14 @@ def guarded(
       than two classes, it is called for each class against the rest.
     - `proposal`: a method or its name, or an estimator whose `fit` takes -1 for "no label", as in
       scikit-learn. A copy of it is fitted.
-    - `name`: for messages, tables and legends. By default it is the rule's, and the proposal's too
-      unless that is TSVM.
+    - `name`: for messages, tables and legends. By default it is like "s3vm-us over blend", or for
+      a function over TSVM just that function's name.
     """
     chosen, proposer = as_rule(rule), as_proposal(proposal)
-    if name is None:
-        name = name_of(rule) if proposal == "tsvm" else f"{name_of(rule)} over {proposer.name}"
+    if name is None and callable(rule) and proposer.name == "tsvm":
+        name = name_of(rule)
+    elif name is None:
+        name = f"{name_of(rule)} over {proposer.name}"
     return replace(chosen.over(proposer), name=name)
 
 

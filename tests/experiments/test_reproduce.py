@@ -16,7 +16,8 @@ from s3vm_ref.experiments.journal import Journal
 from s3vm_ref.experiments.markdown import as_markdown
 from s3vm_ref.experiments.moons import THREE_MOONS, TWO_MOONS
 from s3vm_ref.experiments.protocols import COSTS, WIDTHS, Grid, choose
-from s3vm_ref.experiments.results import Setting, published, verdict
+from s3vm_ref.experiments.results import Setting, published
+from s3vm_ref.experiments.significance import verdict
 from s3vm_ref.experiments.runs import cells_of
 
 from ..helpers import real_rows
