@@ -2,6 +2,7 @@
 
 A `pycon` block is a doctest, a `console` block is run and its output compared, and a `python` block
 is a test file. An `sh` block installs or runs for minutes, so only its flags and files are checked.
+A `py` block that begins with a comment such as `# mine.py` is saved for its page's examples.
 Building the site checks the links.
 """
 
@@ -40,8 +41,19 @@ def pages_with(language):
     return pytest.mark.parametrize("page", pages, ids=name_of)
 
 
+@pytest.fixture
+def page():
+    """For the tests that are of no one page."""
+    return PAGES[0]
+
+
 @pytest.fixture(autouse=True)
-def scratch_folder(tmp_path, monkeypatch):
+def scratch_folder(tmp_path, monkeypatch, page):
+    for block in blocks(page, "py"):
+        if name := re.match(r"# (\w+)\.py\n", block):
+            (tmp_path / f"{name[1]}.py").write_text(block, encoding="utf-8")
+            monkeypatch.delitem(sys.modules, name[1], raising=False)
+    monkeypatch.syspath_prepend(tmp_path)
     shutil.copytree(ROOT / "docs" / "examples", tmp_path / "docs" / "examples")
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("PATH", os.path.dirname(sys.executable), prepend=os.pathsep)

@@ -51,7 +51,11 @@ def test_a_reproduce_folder_of_format_1(tmp_path, monkeypatch):
 
 
 def test_only_the_cells_of_a_redefined_method_are_computed_again(tmp_path):
-    line = {"format": 1, "key": "old", "accuracy": {"svm": 70, "blend": 75}}
+    line = {
+        "format": 1,
+        "key": "old",
+        "accuracy": {"svm": 70, "blend": 75, "s3vm-us over blend": 72},
+    }
     (tmp_path / "cells.jsonl").write_text(json.dumps(line) + "\n")
     Journal(tmp_path).add("new", {"blend": 80})
     assert Journal(tmp_path).accuracy == {"old": {"svm": 70}, "new": {"blend": 80}}

@@ -78,7 +78,7 @@ nav:
       - docs/readings.md
       - docs/optimum.md
       - docs/architecture.md
-  - Verify: [docs/results.md, docs/properties.md]
+  - Verify: [docs/results.md, docs/properties.md, docs/guarantees.md, docs/own-rule.md]
   - Check: [docs/comparing.md, docs/checking.md, docs/protocol.md, docs/timings.md]
   - Label: [docs/labeling.md, docs/files.md, docs/audit.md, docs/models.md, docs/defaults.md]
   - Beyond the paper: [docs/blend.md, docs/consensus.md, docs/propagation.md]

@@ -112,8 +112,13 @@ def _height_for_legend(compared: Compared) -> float:
 def _look(method: str, compared: Compared, linestyle: str = "") -> dict[str, Any]:
     """Matplotlib's style. Each of our methods has the same in every picture. Others are hollow."""
     ours = [name for name in BUILT_IN if name != "svm"] + ["svm"]  # Few pictures show the SVM.
-    others = [name for name in compared.methods if name not in ours]
-    i = [*ours, *others].index(method)
+    if method in ours:
+        i = ours.index(method)
+    else:  # It borrows the look of one of ours that this picture lacks, while there are any.
+        others = [name for name in compared.methods if name not in ours]
+        taken = [ours.index(name) for name in compared.methods if name in ours]
+        free = [place for place in range(len(compared.methods)) if place not in taken]
+        i = free[others.index(method)]
     # There are more shapes than colours, so a colour that comes round again has another shape.
     look = {"color": COLOURS[i % len(COLOURS)], "marker": SHAPES[i % len(SHAPES)]}
     fillstyle = "full" if method in ours else "none"

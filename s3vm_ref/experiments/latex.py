@@ -16,6 +16,7 @@ PAPERS_SPELLING = {
     "s3vm-p": "S3VM-p",
     "s3vm-us": "S3VM-us",
 }
+RIVALS_A_TABLE = 5  # beside the baseline. With more, the print would be too small to read.
 DOCUMENT = r"""\documentclass{article}
 \usepackage[T1]{fontenc}
 \usepackage[margin=2cm]{geometry}
@@ -40,12 +41,14 @@ TABLE = r"""\begin{table*}[!ht]
 
 
 def as_latex(results: Results, compared: Compared) -> str:
-    """A table for each number of labels, and one of the tests across data sets."""
+    """The tables for each number of labels, and one of the tests across data sets."""
     compared = replace(compared, names={**PAPERS_SPELLING, **compared.names})
-    tables = [
-        _accuracies(only(results, n_labeled=n_labeled), n_labeled, compared)
-        for n_labeled in values_of(results, "n_labeled")
-    ]
+    rivals, tables = compared.rivals, []
+    for n_labeled in values_of(results, "n_labeled"):
+        for first in range(0, max(1, len(rivals)), RIVALS_A_TABLE):
+            shown = [compared.baseline, *rivals[first : first + RIVALS_A_TABLE]]
+            part = replace(compared, methods=shown)
+            tables.append(_accuracies(only(results, n_labeled=n_labeled), n_labeled, part))
     if tests := across_sets(results, compared):
         header, *rows = [list(map(_text, row)) for row in across_sets_table(tests, compared)]
         tables.append(_table(across_sets_caption(tests, compared), [header], rows))

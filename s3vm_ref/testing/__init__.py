@@ -15,12 +15,18 @@ from .engine.outcomes import CheckFailure, Report
 from .engine.precision import FLOAT32
 from .engine.search import Check as Check
 from .exact import exact_s3vm
+from .losses.loss import Loss
+from .losses.paper_rules import PaperRule
+from .losses.search import LossSearch, cluster_assumption, find_loss, search_for_loss
 from .seeded import seeded_cases, seeded_problems
 
 __all__ = [
     "FLOAT32",
     "CheckFailure",
     "Invariant",
+    "Loss",
+    "LossSearch",
+    "PaperRule",
     "Report",
     "check_dual",
     "check_kmeans",
@@ -32,8 +38,11 @@ __all__ = [
     "check_s3vm_p",
     "check_s3vm_us",
     "check_tsvm",
+    "cluster_assumption",
     "exact_s3vm",
+    "find_loss",
     "properties",
+    "search_for_loss",
     "seeded_cases",
     "seeded_problems",
     "strategies",

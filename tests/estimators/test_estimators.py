@@ -23,15 +23,17 @@ from s3vm_ref.estimators import (
     TSVM,
     Blend,
     Consensus,
+    Guarded,
     LabeledKFold,
     LabelPropagation,
+    LapSVM,
 )
 from s3vm_ref.kernels import distances, gaussian_kernel, mean_distance
 
 from ..helpers import column, real_rows
 
 X = column(0, 10, 1, 9)
-ESTIMATORS = [Blend, TSVM, S3VMC, S3VMP, S3VMUS, S4VM, Consensus, LabelPropagation]
+ESTIMATORS = [Blend, TSVM, S3VMC, S3VMP, S3VMUS, S4VM, Consensus, LabelPropagation, LapSVM]
 
 
 def expected_failures(estimator):
@@ -40,7 +42,9 @@ def expected_failures(estimator):
     return {"check_classifiers_classes": "it uses the marker -1 as a class"}
 
 
-@parametrize_with_checks([e() for e in ESTIMATORS], expected_failed_checks=expected_failures)
+@parametrize_with_checks(
+    [e() for e in [*ESTIMATORS, Guarded]], expected_failed_checks=expected_failures
+)
 def test_scikit_learns_contract(estimator, check):
     check(estimator)
 

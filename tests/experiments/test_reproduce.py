@@ -12,13 +12,14 @@ from s3vm_ref.base.folds import deal_folds
 from s3vm_ref.cli.main import main
 from s3vm_ref.experiments import runner
 from s3vm_ref.experiments.data import Dataset, load
+from s3vm_ref.experiments.figures import learning_curve
 from s3vm_ref.experiments.journal import Journal
 from s3vm_ref.experiments.markdown import as_markdown
 from s3vm_ref.experiments.moons import THREE_MOONS, TWO_MOONS
 from s3vm_ref.experiments.protocols import COSTS, WIDTHS, Grid, choose
-from s3vm_ref.experiments.results import Setting, published
-from s3vm_ref.experiments.significance import verdict
+from s3vm_ref.experiments.results import Compared, Setting, published
 from s3vm_ref.experiments.runs import cells_of
+from s3vm_ref.experiments.significance import verdict
 
 from ..helpers import real_rows
 
@@ -56,6 +57,7 @@ def test_a_real_slice_lands_on_the_papers_figures(tmp_path):
             assert abs(np.mean(ours) - published()[Setting("bci", 10, kernel), method]) <= worst
     pictures = {path.stem for path in tmp_path.glob("*.png")}
     assert pictures == {"figure1", "figure2", "figure3", "gains", "safety"}
+    assert {path.stem for path in tmp_path.glob("*.pdf")} == pictures
     assert "heart, ethn" in (tmp_path / "tables.md").read_text(encoding="utf-8")
 
 
@@ -127,6 +129,44 @@ def test_a_users_sets_are_added_and_a_missing_one_is_named(
     assert main(["reproduce", *flags.split()]) == 2
 
 
+def test_any_number_of_labels_has_seeded_splits_and_several_make_a_learning_curve(tmp_path):
+    bci = load("bci")
+    L, U = bci.split(20, 3)
+    assert (len(L), sorted([*L, *U])) == (20, list(range(400)))
+    assert L.tolist() == bci.split(20, 3)[0].tolist() != bci.split(20, 3, seed=1)[0].tolist()
+
+    results, _ = run(tmp_path, bci, labels=np.array([20, 4]), protocol="defaults")
+    assert [setting.n_labeled for setting in results] == [4, 20]
+    assert "## 20 labels" in (tmp_path / "tables.md").read_text(encoding="utf-8")
+    (line,) = learning_curve(results, Compared(["svm"])).axes[0].lines
+    assert line.get_xydata().tolist() == [
+        [s.n_labeled, np.mean(r["svm"])] for s, r in results.items()
+    ]
+    assert len(list(tmp_path.glob("learning-curve.p*"))) == 2
+    assert run(tmp_path, bci, labels=[20], protocol="defaults")[1] == 0
+    assert not list(tmp_path.glob("learning-curve.*"))
+
+
+@pytest.mark.parametrize(
+    ("flags", "cause"),
+    [
+        ("--labels 1", "at least 2, not 1"),
+        ("--labels 232", "house has 232 rows, too few"),
+        ("--baseline blend", "baseline must be one of svm, tsvm"),
+        ("--names blend=Blend", "each method in names must be one of svm"),
+        ("--names TSVM", "must be like"),
+        ("--proposals blend", "--proposals needs --rules"),
+        ("--rules blend", "rule must be a function"),
+        ("--rules s3vm-us --proposals forest", "label-spreading, MODULE:FUNCTION, not 'forest'"),
+    ],
+)
+def test_a_bad_flag_is_refused_before_any_work(tmp_path, capsys, flags, cause):
+    out = tmp_path / "out"
+    assert main(["reproduce", "--datasets", "house", "--out", str(out), *flags.split()]) == 2
+    assert cause in capsys.readouterr().err
+    assert not out.exists()
+
+
 def test_a_journal_from_a_newer_release_is_refused(tmp_path):
     (tmp_path / "cells.jsonl").write_text('{"format": 2}\n')
     with pytest.raises(ValueError, match="newer release"):
@@ -160,7 +200,7 @@ def test_the_paired_t_test(gain, expected):
 def test_the_tables_put_the_papers_figure_beside_ours():
     setting = Setting("digit1", 10, "gaussian")
     text = as_markdown(
-        {setting: {"svm": [70, 72, 74], "tsvm": [68, 69, 70]}}, ["svm", "tsvm"], "tables"
+        {setting: {"svm": [70, 72, 74], "tsvm": [68, 69, 70]}}, Compared(["svm", "tsvm"]), "tables"
     )
     assert "| digit1 | gaussian | 72.0 ± 2.0 (75.0) | 69.0 ± 1.0 ▼ (" in text
     assert "| tsvm | 0/0/1 | -3.00 |" in text

@@ -22,10 +22,11 @@ def deformed_kernel(problem: Problem) -> Floats:
     K, l, settings = problem.geometry.K, len(problem.y), problem.settings
     W, _ = problem.geometry.neighbour_graph()
     weight = 2 * settings.C * l * settings.smoothness / W.sum()
-    M = weight * (np.diag(W.sum(axis=1)) - W)
-    del W  # Each of these matrices is m x m.
-    A = K @ M
-    del M
+    M = np.diag(W.sum(axis=1))
+    M -= W  # the Laplacian, made in place, because each of these matrices is m x m
+    M *= weight
+    A = np.matmul(K, M, out=W)
+    del M  # The solver takes a copy of A.
     A[np.diag_indices_from(A)] += 1
     return np.linalg.solve(A, K[:, :l])
 
