@@ -30,7 +30,11 @@ def add_flags(parser: ArgumentParser) -> None:
     add("--methods", nargs="+", metavar="M", help=f"{ours}, {own} (default: the paper's five)")
     add("--rules", nargs="+", default=[], metavar="R", help=f"{', '.join(RULES)}, {own}")
     add(
-        "--proposals", nargs="+", metavar="M", help="methods for each rule to guard (default: tsvm)"
+        "--proposals",
+        nargs="+",
+        default=[],
+        metavar="M",
+        help="methods for each rule to guard (default: tsvm)",
     )
     add("--baseline", default="svm", metavar="M", help="the method to test against" + DEFAULT)
     add("--names", nargs="+", default=[], metavar="M=NAME", help="for tables and legends")
@@ -53,8 +57,6 @@ def run(args: Namespace) -> int:
 
     from ..experiments.runner import PAPER_METHODS, reproduce
 
-    if args.proposals and not args.rules:
-        raise ValueError("--proposals needs --rules, to guard them. Without one, use --methods")
     for pair in args.names:
         if "=" not in pair:
             raise ValueError(f"each of --names must be like 'tsvm=My name', not {pair!r}")
@@ -79,7 +81,7 @@ def run(args: Namespace) -> int:
             labels=args.labels,
             methods=args.methods or PAPER_METHODS,
             rules=args.rules,
-            proposals=args.proposals or ["tsvm"],
+            proposals=args.proposals,
             baseline=args.baseline,
             names=dict(pair.split("=", 1) for pair in args.names),
             protocol=args.protocol,

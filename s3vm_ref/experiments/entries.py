@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import product
 from typing import Any
 
 from ..base.extras import require
+from ..base.own_code import name_of
 from ..base.validation import check_choice
 from ..pipeline import METHODS, guarded
 from ..pipeline.contract import Method
@@ -21,56 +21,65 @@ class Entry:
     """One column of the tables."""
 
     method: Method[Any]
-    is_ours: bool  # A user's code may change between two runs, so its accuracies are not stored.
+    is_built_in: bool  # A user's code may change between two runs, so its results are not stored.
 
 
 def entries_for(
     methods: Sequence[Any], rules: Sequence[Any], proposals: Sequence[Any]
 ) -> dict[str, Entry]:
-    """By name: the SVM, the others of METHODS, the rest, and each rule over each proposal."""
-    listed = [name for name in METHODS if name == "svm" or name in methods]
-    entries = [_entry(given) for given in _distinct(methods) if given not in listed]
-    proposers = [_entry(given) for given in _distinct(proposals)]
-    entries += [_over(rule, proposer) for proposer, rule in product(proposers, _distinct(rules))]
+    """The columns, in their order and by their names."""
+    if proposals and not rules:
+        raise ValueError("proposals need rules to guard them. To run one alone, name it in methods")
+    # First the SVM, and the others of METHODS in its order.
+    entries = {name: _named(name) for name in METHODS if name == "svm" or name in methods}
+    # Then the further methods, and each rule over each proposal.
+    further = [_entry(given) for given in _distinct(methods) if given not in list(entries)]
+    for proposal in map(_entry, _distinct(proposals or ["tsvm"])):
+        further += [_over(rule, proposal) for rule in _distinct(rules)]
 
-    by_name = {name: _named_entry(name) for name in listed}
-    reserved = [*BUILT_IN, *PEERS, *EPSILONS, *(e.method.name for e in entries if e.is_ours)]
-    for entry in entries:
+    # The journal and the paper's figures go by these names, so a user's code must not get one.
+    our_names = [*BUILT_IN, *PEERS, *EPSILONS, *(e.method.name for e in further if e.is_built_in)]
+    for entry in further:
         name = entry.method.name
-        if not entry.is_ours:
-            name = _unused(name, taken=[*by_name, *reserved])
-        by_name[name] = replace(entry, method=replace(entry.method, name=name))
-    return by_name
+        if not entry.is_built_in:
+            name = _unused(name, taken=[*entries, *our_names])
+        entries[name] = replace(entry, method=replace(entry.method, name=name))
+    return entries
 
 
 def _entry(given: Any) -> Entry:
+    if isinstance(given, str) and ":" not in given:
+        return _named(given)
     found = imported(given)
+    if isinstance(found, Method) and found.name != Method.name:  # It has been given a name.
+        return Entry(found, is_built_in=False)
     if isinstance(found, Method):
         method = found
     elif is_estimator(found):
         method = estimator_method(found)
     elif callable(found) and not isinstance(found, type):
         method = function_method(found)
-    elif found is not given:
-        raise ValueError(f"{given} is no function, method or instance of an estimator")
     else:
-        return _named_entry(given)
-    return Entry(replace(method, name=given) if isinstance(given, str) else method, is_ours=False)
+        raise ValueError(f"{given} is no function, method or instance of an estimator")
+    return Entry(replace(method, name=name_of(given)), is_built_in=False)
 
 
-def _named_entry(name: str) -> Entry:
+def _named(name: str) -> Entry:
     check_choice("each method and proposal", name, [*METHODS, *PEERS, "MODULE:FUNCTION"])
     if name in METHODS:
-        return Entry(as_method(name), is_ours=METHODS[name] is BUILT_IN.get(name))
+        return Entry(as_method(name), is_built_in=METHODS[name] is BUILT_IN.get(name))
     require("sklearn", name)
-    return Entry(replace(PEERS[name], name=name), is_ours=True)
+    return Entry(replace(PEERS[name], name=name), is_built_in=True)
 
 
-def _over(rule: Any, proposer: Entry) -> Entry:
-    is_ours = proposer.is_ours and isinstance(rule, str) and rule in RULES
-    if is_ours and proposer.method.name == "tsvm":
-        return _named_entry(rule)  # That is the paper's method.
-    return Entry(guarded(imported(rule), proposer.method), is_ours)
+def _over(rule: Any, proposal: Entry) -> Entry:
+    is_papers = isinstance(rule, str) and ":" not in rule
+    if is_papers:
+        check_choice("each rule", rule, [*RULES, "MODULE:FUNCTION"])
+    is_built_in = is_papers and proposal.is_built_in
+    if is_built_in and proposal.method.name == "tsvm":
+        return _named(rule)  # That is the paper's method.
+    return Entry(guarded(imported(rule), proposal.method), is_built_in)
 
 
 def _distinct(items: Sequence[Any]) -> list[Any]:

@@ -114,11 +114,11 @@ def _look(method: str, compared: Compared, linestyle: str = "") -> dict[str, Any
     ours = [name for name in BUILT_IN if name != "svm"] + ["svm"]  # Few pictures show the SVM.
     if method in ours:
         i = ours.index(method)
-    else:  # It borrows the look of one of ours that this picture lacks, while there are any.
+    else:  # It takes a colour that none of ours has in this picture, while there are any.
         others = [name for name in compared.methods if name not in ours]
-        taken = [ours.index(name) for name in compared.methods if name in ours]
-        free = [place for place in range(len(compared.methods)) if place not in taken]
-        i = free[others.index(method)]
+        taken = [ours.index(name) % len(COLOURS) for name in compared.methods if name in ours]
+        free = [place for place in range(len(COLOURS)) if place not in taken]
+        i = [*free, *range(len(ours), len(ours) + len(others))][others.index(method)]
     # There are more shapes than colours, so a colour that comes round again has another shape.
     look = {"color": COLOURS[i % len(COLOURS)], "marker": SHAPES[i % len(SHAPES)]}
     fillstyle = "full" if method in ours else "none"

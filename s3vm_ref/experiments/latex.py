@@ -1,10 +1,11 @@
 """The accuracies as a LaTeX document, in the layout of the paper's Tables 1 and 2."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
-from pylatexenc.latexencode import unicode_to_latex
+from pylatexenc import latexencode
 
 from .results import Accuracies, Compared, Results, mean_accuracy, only, values_of
 from .significance import across_sets, across_sets_caption, across_sets_table, verdict, win_tie_loss
@@ -17,8 +18,11 @@ PAPERS_SPELLING = {
     "s3vm-us": "S3VM-us",
 }
 RIVALS_A_TABLE = 5  # beside the baseline. With more, the print would be too small to read.
+# Cyrillic, and a few rare letters, which LaTeX prints only with further packages.
+NO_FONT = re.compile("[\u0400-\u052f\u0149\u0195\u019e\u0259\u025b\u0278\u0294\u029e\u0390\u03d2]")
 DOCUMENT = r"""\documentclass{article}
 \usepackage[T1]{fontenc}
+\IfFileExists{lmodern.sty}{\usepackage{lmodern}}{}
 \usepackage[margin=2cm]{geometry}
 \usepackage{amssymb,graphicx}
 \begin{document}
@@ -97,5 +101,11 @@ def _table(caption: str, *parts: Sequence[Sequence[str]]) -> str:
 
 
 def _text(text: str) -> str:
-    """So that LaTeX prints it as it is. A letter that LaTeX lacks is shown by its number."""
-    return str(unicode_to_latex(text, unknown_char_policy="unihex", unknown_char_warning=False))
+    """So that LaTeX prints it as it is. A letter that its fonts lack is shown by its number."""
+    spellings = latexencode.get_builtin_uni2latex_dict()
+    known = {code: tex for code, tex in spellings.items() if not NO_FONT.match(chr(code))}
+    rule = latexencode.UnicodeToLatexConversionRule(latexencode.RULE_DICT, known)
+    encoder = latexencode.UnicodeToLatexEncoder(
+        conversion_rules=[rule], unknown_char_policy="unihex", unknown_char_warning=False
+    )
+    return str(encoder.unicode_to_latex(text))

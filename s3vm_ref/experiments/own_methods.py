@@ -5,7 +5,6 @@ import os
 import pkgutil
 import sys
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 from importlib import invalidate_caches
 from typing import Any
@@ -52,7 +51,7 @@ def imported(given: Any) -> Any:
 
 def function_method(function: Callable[..., Any]) -> Method[Any]:
     """For `function(X_labeled, y, X_unlabeled)`, which gives -1 or +1 for each unlabeled row."""
-    return replace(unguarded_method(partial(_scores, function)), name=name_of(function))
+    return unguarded_method(partial(_scores, function))
 
 
 def _scores(function: Callable[..., Any], problem: Problem) -> Floats:
@@ -63,7 +62,14 @@ def _scores(function: Callable[..., Any], problem: Problem) -> Floats:
         function = function.load()
     offered = {"kernel": settings.kernel, "C": settings.C, "width": settings.width}
     L, U = X[: len(y)].copy(), X[len(y) :].copy()
-    found = call(name, function, L, y.copy(), U, **_accepted_by(function, offered))
+    found = call(
+        f"the method {name}(X_labeled, y, X_unlabeled)",
+        function,
+        L,
+        y.copy(),
+        U,
+        **_accepted_by(function, offered),
+    )
     labels = as_signs(f"the answer of {name}", found, U.shape[0])
     return np.column_stack([-labels, labels]).astype(float)
 

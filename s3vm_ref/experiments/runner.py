@@ -19,7 +19,7 @@ from .journal import Journal
 from .latex import as_latex
 from .markdown import as_markdown
 from .results import Compared, Results, Setting, accuracies_csv
-from .runs import EPSILONS, Cell, cells_of, check_experiment
+from .runs import EPSILONS, Cell, cells_of, check_list, checked_datasets
 from .significance import p_values_csv
 
 __all__ = ["reproduce"]
@@ -29,13 +29,13 @@ PAPER_METHODS = ("svm", "tsvm", "s3vm-c", "s3vm-p", "s3vm-us")
 
 @with_default_float_errors
 def reproduce(
-    datasets: Sequence[Dataset],
+    datasets: Sequence[str | Dataset],
     out: Path | str,
     *,
     labels: Sequence[int] = (10, 100),
     methods: Sequence[Any] = PAPER_METHODS,
     rules: Sequence[Any] = (),
-    proposals: Sequence[Any] = ("tsvm",),
+    proposals: Sequence[Any] = (),
     baseline: str = "svm",
     names: Mapping[str, str] | None = None,
     protocol: str = "tables",
@@ -45,25 +45,27 @@ def reproduce(
 ) -> Results:
     """Write the tables and the figures into `out`, computing only what it lacks.
 
+    - `datasets`: sets, or the names of ours.
     - `labels`: the numbers of labeled rows.
     - `methods`: names, methods that `guarded` has made, estimators, or functions
       `f(X_labeled, y, X_unlabeled)`. The SVM always runs.
-    - `rules`: as for `guarded`. Each guards each of the `proposals`, which are like `methods`.
+    - `rules`: as for `guarded`. Each guards each of the `proposals`, which are like `methods`,
+      or else TSVM.
     - `baseline`: the name of the method that the others are tested against.
     - `names`: from a method's name to the one that tables and legends show.
     - `progress`: gets the cells done and the cells to do.
 
     Your own code may also be named as "MODULE:NAME". It is run afresh each time.
     """
-    check_experiment(datasets, labels, protocol, seed)
-    if any(isinstance(given, str) for given in (methods, rules, proposals)):
-        raise ValueError('methods, rules and proposals must be lists, such as ["s3vm-us"]')
+    sets = checked_datasets(datasets, labels, protocol, seed)
+    for name, given in {"methods": methods, "rules": rules, "proposals": proposals}.items():
+        check_list(name, given)
     entries = entries_for(methods, rules, proposals)
-    check_choice("baseline", baseline, entries)
+    check_choice("baseline, which is among the methods that run,", baseline, entries)
     for method in names or {}:
         check_choice("each method in names", method, entries)
     compared = Compared(list(entries), baseline, names or {})
-    cells = [c for data in datasets for c in cells_of(data, sorted(set(labels)), protocol, seed)]
+    cells = [c for data in sets for c in cells_of(data, sorted(set(labels)), protocol, seed)]
     out = Path(out)
     out.mkdir(parents=True, exist_ok=True)
     accuracy = _compute(cells, entries, Journal(out), jobs, progress)
@@ -90,20 +92,20 @@ def _compute(
     progress: Callable[[int, int], object],
 ) -> dict[str, dict[str, float]]:
     """Each cell's accuracies, by its key. The journal keeps those of our own methods alone."""
-    own = [name for name, entry in entries.items() if not entry.is_ours]
+    afresh = [name for name, entry in entries.items() if not entry.is_built_in]
     tasks, accuracy = [], {cell.key: dict(journal.accuracy[cell.key]) for cell in cells}
     for cell in cells:
-        lacking = [name for name in entries if name in own or name not in accuracy[cell.key]]
+        lacking = [name for name in entries if name in afresh or name not in accuracy[cell.key]]
         if lacking:
             tasks.append(delayed(cell.run)([entries[name].method for name in lacking]))
-    if own:
+    if afresh:
         get_reusable_executor().shutdown()  # An idle worker may hold the code as it was before.
 
     progress(0, len(tasks))
     with closing(_in_parallel(tasks, jobs)) as finished:  # An interruption ends the workers too.
         for done, (key, found) in enumerate(finished, 1):
             accuracy[key] |= found
-            to_keep = {name: found[name] for name in found if name not in own}
+            to_keep = {name: found[name] for name in found if name not in afresh}
             if to_keep:
                 journal.add(key, to_keep)
             progress(done, len(tasks))

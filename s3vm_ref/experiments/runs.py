@@ -1,7 +1,7 @@
 """One cell of an experiment: a data set, a number of labels, a kernel and a split."""
 
 import hashlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -15,7 +15,7 @@ from ..pipeline.methods import AnyMethod
 from ..pipeline.settings import MAX_ROWS
 from ..selection import s3vm_us
 from ..structure import single_linkage
-from .data import Dataset
+from .data import Dataset, load
 from .protocols import PROTOCOLS, Grid, choose, grid_for
 
 # Raise this with any change that alters a result, so that stored cells are computed again.
@@ -68,16 +68,28 @@ class Cell:
         }
 
 
-def check_experiment(
-    datasets: Sequence[object], labels: Sequence[int], protocol: str, seed: int
-) -> None:
-    """The arguments that `reproduce` and `compare` share."""
+def checked_datasets(
+    datasets: Sequence[str | Dataset], labels: Sequence[int], protocol: str, seed: int
+) -> list[Dataset]:
+    """Check the arguments that `reproduce` and `compare` share, and load each set by its name."""
     check_choice("protocol", protocol, PROTOCOLS)
     check_count("seed", seed, least=0)
+    check_list("datasets", datasets)
+    check_list("labels", labels)
     if not (len(datasets) and len(labels)):
         raise ValueError("datasets and labels must not be empty")
     for n_labeled in labels:
         check_count("each number of labels", n_labeled, least=2)
+    sets = [load(data) if isinstance(data, str) else data for data in datasets]
+    names = [data.name for data in sets]
+    if len(set(names)) < len(names):
+        raise ValueError(f"each of datasets needs a name of its own, but they are {names}")
+    return sets
+
+
+def check_list(name: str, given: object) -> None:
+    if isinstance(given, str) or not isinstance(given, Collection):
+        raise ValueError(f"{name} must be a list, even of one: put {given!r} in brackets")
 
 
 def cells_of(data: Dataset, labels: Sequence[int], protocol: str, seed: int) -> Iterator[Cell]:

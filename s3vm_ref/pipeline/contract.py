@@ -57,6 +57,9 @@ class Method(Generic[Details]):
     # For a method that goes wrong in a way of its own: the likely cause of a doubtful result.
     likely_cause: Callable[[Problem, Transduction[Details]], str | None] | None = None
 
+    def __repr__(self) -> str:
+        return f"<the method {self.name}>"
+
     def result_on(self, problem: Problem) -> Transduction[Details]:
         """As `run`, but several methods on one problem share the result."""
         return problem.once(self.run, lambda: self.run(problem))

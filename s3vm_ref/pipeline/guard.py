@@ -39,11 +39,13 @@ class Rule(Generic[RuleChoice]):
         )
         if proposal.max_rows < method.max_rows:  # It takes more than the rule's one matrix.
             method = replace(method, memory=proposal.memory, max_rows=proposal.max_rows)
-        return replace(method, adjust=proposal.adjust)
+        return method
 
     def _run(self, proposal: Method[Any], problem: Problem) -> GuardedResult[RuleChoice]:
         choose = self.prepare(problem)  # First, since a dendrogram's matrix then becomes K.
-        return guard(problem, proposal.result_on(problem).scores, choose)
+        # The proposal may read a setting in a way of its own, which must not change the rule.
+        settings = proposal.adjust(problem.settings) if proposal.adjust else problem.settings
+        return guard(problem, proposal.result_on(problem.under(settings)).scores, choose)
 
 
 def guard(

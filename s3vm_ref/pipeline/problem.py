@@ -1,7 +1,7 @@
 """What a method is given: the geometry, the labels, and the machines that methods share."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property
 from typing import Any, TypeVar, cast
@@ -35,6 +35,13 @@ class Problem:
         if id(learner) not in self.learned:
             self.learned[id(learner)] = learner, learn()
         return cast(T, self.learned[id(learner)][1])
+
+    def under(self, settings: Settings) -> "Problem":
+        """The same rows and labels. Under other settings, nothing that was computed is shared."""
+        if settings is self.settings:
+            return self
+        geometry = replace(self.geometry, settings=settings)
+        return Problem(geometry, self.classes, self.y, self.shares, settings)
 
     @cached_property
     def binaries(self) -> list[OneVsRest]:

@@ -168,6 +168,8 @@ def as_data(
 
 
 def _check_method(method: AnyMethod, settings: Settings) -> None:
+    if callable(method) or hasattr(method, "fit"):
+        raise ValueError("method must be a name, or what `guarded` makes of a rule and a proposal")
     if not isinstance(method, Method):
         check_choice("method", method, METHODS)
     chosen = as_method(method)

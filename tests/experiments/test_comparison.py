@@ -154,8 +154,8 @@ def test_a_share_has_the_interval_of_its_splits_and_not_of_its_rows():
     [
         ({"method": "blend"}, "method must be"),
         ({"splits": 1}, "splits"),
-        ({"labels": [7]}, "labels"),
-        ({"labels": 10}, "must be lists"),
+        ({"labels": [1]}, "labels"),
+        ({"labels": 10}, "must be a list"),
         ({"tolerance": np.nan}, "tolerance"),
         ({"datasets": ["absent"]}, "no data set"),
     ],

@@ -19,6 +19,7 @@ from s3vm_ref.experiments.results import Compared
 from s3vm_ref.experiments.runs import cells_of
 from s3vm_ref.pipeline import METHODS, one_vs_rest, transduce_each
 from s3vm_ref.pipeline.contract import Method
+from s3vm_ref.testing import PaperRule
 
 from .test_reproduce import run, small_set
 
@@ -38,7 +39,7 @@ def always(y_svm, y_s3vm, y, X):
 def never(y_svm, y_s3vm, y, X):
     return y_svm
 from s3vm_ref import guarded
-METHOD = guarded(always, "lapsvm")
+METHOD = guarded(always, "lapsvm", name="Nice")
 NUMBER = 7
 """
 
@@ -84,7 +85,7 @@ def test_rules_from_the_command_line_are_columns_and_are_run_afresh():
 
     found = accuracies()
     assert found["own:always"] == found["tsvm"] != found["svm"] == found["own:never"]
-    assert found["own:always over lapsvm"] == found["own:METHOD"] == found["lapsvm"]
+    assert found["own:always over lapsvm"] == found["Nice"] == found["lapsvm"]
     stored = Path("out/cells.jsonl").read_text()
     assert '"s3vm-us over lapsvm"' in stored
     assert "own:" not in stored
@@ -132,6 +133,14 @@ def test_methods_of_one_name_keep_their_own_columns_and_never_pass_for_ours():
     assert found["<lambda>"] == ours["tsvm"] != found["<lambda> (2)"] == ours["svm"]
 
 
+def test_a_papers_rule_with_options_is_named_by_them():
+    rules = [PaperRule("s3vm-us", epsilon=0.2), "s3vm-us"]
+    assert list(entries_for([], rules, [LabelSpreading()]))[1:] == [
+        "s3vm-us epsilon=0.2 over LabelSpreading",
+        "s3vm-us over LabelSpreading",
+    ]
+
+
 @pytest.mark.parametrize("name", ["vehicle", "text"])
 def test_the_peers_are_scikit_learns(name):
     cell = next(cells_of(load(name), [10], "defaults", 0))
@@ -177,7 +186,7 @@ def test_a_data_set_is_not_replaced_by_the_results(capsys):
         ("absent:f", "No module named 'absent'"),
         ("own:absent", "no attribute 'absent'"),
         ("own:short", "the answer of own:short must have 30 entries"),
-        ("own:broken", "own:broken raised ZeroDivisionError"),
+        ("own:broken", "own:broken.* raised ZeroDivisionError.* line 10 of own.py"),
         ("own:NUMBER", "own:NUMBER is no function"),
         ("own", "must be one of .*MODULE:FUNCTION"),
     ],

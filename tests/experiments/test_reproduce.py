@@ -152,11 +152,11 @@ def test_any_number_of_labels_has_seeded_splits_and_several_make_a_learning_curv
     [
         ("--labels 1", "at least 2, not 1"),
         ("--labels 232", "house has 232 rows, too few"),
-        ("--baseline blend", "baseline must be one of svm, tsvm"),
+        ("--baseline blend", "among the methods that run, must be one of svm, tsvm"),
         ("--names blend=Blend", "each method in names must be one of svm"),
         ("--names TSVM", "must be like"),
-        ("--proposals blend", "--proposals needs --rules"),
-        ("--rules blend", "rule must be a function"),
+        ("--proposals blend", "proposals need rules"),
+        ("--rules blend", "s3vm-us, MODULE:FUNCTION, not 'blend'"),
         ("--rules s3vm-us --proposals forest", "label-spreading, MODULE:FUNCTION, not 'forest'"),
     ],
 )
@@ -165,6 +165,20 @@ def test_a_bad_flag_is_refused_before_any_work(tmp_path, capsys, flags, cause):
     assert main(["reproduce", "--datasets", "house", "--out", str(out), *flags.split()]) == 2
     assert cause in capsys.readouterr().err
     assert not out.exists()
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ({"datasets": [small_set(), small_set()]}, "a name of its own"),
+        ({"datasets": "house"}, "datasets must be a list"),
+        ({"labels": 10}, "labels must be a list"),
+        ({"rules": max}, "rules must be a list"),
+    ],
+)
+def test_a_bad_argument_is_refused(tmp_path, options, cause):
+    with pytest.raises(ValueError, match=cause):
+        runner.reproduce(**{"datasets": ["house"], "out": tmp_path} | options)
 
 
 def test_a_journal_from_a_newer_release_is_refused(tmp_path):

@@ -15,7 +15,7 @@ from s3vm_ref.experiments.significance import across_sets, holm, p_values_csv
 METHODS = ["svm", "tsvm", "mine"]
 SETS = "abcdefgh"
 KERNELS = ("linear", "gaussian")
-ODD = r"_ε & 5% #$x$ {|} ~^\ <é> 中"
+ODD = r"_ε & 5% #$x$ {|} ~^\ <é> 中 Ж ə"
 
 
 def made_up(methods=METHODS, sets=SETS):

@@ -66,6 +66,17 @@ def test_the_two_extreme_rules_give_the_proposal_and_the_svm(proposal, classes):
     assert_array_equal(kept.labels, alone.svm_labels)
 
 
+def test_a_proposal_does_not_change_the_rules_own_settings():
+    """To propagation, `width` is that of its graph. S3VM-p's graph keeps its own."""
+    over = [transduce(*problem(2), guarded("s3vm-p", p), width=3) for p in ("tsvm", "propagation")]
+    assert_allclose(*(abs(result.details.choices["b"].h) for result in over))
+
+
+def test_a_bare_rule_is_sent_to_guarded():
+    with pytest.raises(ValueError, match="what `guarded` makes"):
+        transduce(*problem(2), always)
+
+
 def test_a_proposal_that_scores_a_class_0_keeps_its_label():
     L, U = [[0], [1], [60]], [[2], [59], *np.c_[3:45]]
     result = transduce(L, [0, 0, 1], U, guarded(always, "propagation"), graph_width=1)

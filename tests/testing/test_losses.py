@@ -77,6 +77,11 @@ def test_the_real_machines_give_the_predictions_and_prove_nothing():
     assert "That is a proof" not in str(search)
 
 
+def test_nothing_is_proved_of_the_papers_rules_that_see_distances():
+    for rule in ("s3vm-c", PaperRule("s3vm-p", eta=0)):
+        assert search_for_loss(rule, most_rows=3, cases=1).proved_rows is None
+
+
 def test_another_assumption_changes_which_rules_lose():
     def nearest_label(y, X):
         return y[distances(X)[len(y) :, : len(y)].argmin(axis=1)]
@@ -92,7 +97,7 @@ def test_another_assumption_changes_which_rules_lose():
 @pytest.mark.parametrize(
     ("rule", "options", "cause"),
     [
-        ("tsvm", {}, "rule must be one of s3vm-c"),
+        ("tsvm", {}, "rule must be a function"),
         (lambda y_svm, *_: 0 * y_svm, {}, "the answer of the rule <lambda>"),
         (always, {"epsilon": 0.2}, "epsilon would reach nothing"),
         (always, {"exhaustive_rows": 8}, "at most 7"),

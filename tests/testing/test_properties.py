@@ -163,3 +163,9 @@ def test_only_the_named_failures_are_expected():
     assert [test.id for test in tests if test.marks[0].args[0]] == ["nearest_label: unit"]
     with pytest.raises(ValueError, match="expected_failures"):
         parametrize_with_properties([nearest_label], SYMMETRIES, ["units"])
+
+
+@pytest.mark.parametrize("invariant", RULE_INVARIANTS.values(), ids=repr)
+def test_a_rule_with_the_wrong_number_of_labels_is_told_so(invariant, first_counterexample):
+    with pytest.raises(AssertionError, match="labels have the shape"):
+        invariant(lambda y_svm, *_: y_svm[:, None])

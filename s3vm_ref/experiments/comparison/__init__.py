@@ -9,8 +9,8 @@ from ...base.progress import Meter, Progress, unreported
 from ...base.validation import check_count, with_default_float_errors
 from ...testing import COMPONENTS, CheckFailure
 from ...testing.engine.trial import Trial
-from ..data import UCI, Dataset, load
-from ..runs import Cell, cells_of, check_experiment
+from ..data import UCI, Dataset
+from ..runs import Cell, cells_of, checked_datasets
 from .measuring import above_optimum, measure
 from .report import Comparison
 from .summary import Summary, summarise
@@ -37,15 +37,12 @@ def compare(
 ) -> Comparison:
     """Run the candidate and the reference on the first `splits` of each of the paper's settings.
 
-    The candidate and `tolerance` are as for `check_method`. `datasets`, which may be names,
-    `labels`, `protocol` and `seed` are as for `reproduce`.
+    The candidate and `tolerance` are as for `check_method`. `datasets`, `labels`,
+    `protocol` and `seed` are as for `reproduce`.
     """
     trial = Trial(COMPONENTS["method"].choosing(method), candidate, tolerance)
     check_count("splits", splits, least=2)
-    if isinstance(datasets, str) or isinstance(labels, int):
-        raise ValueError('datasets and labels must be lists, such as ["wdbc"] and [10]')
-    check_experiment(datasets, labels, protocol, seed)
-    sets = [load(data) if isinstance(data, str) else data for data in datasets]
+    sets = checked_datasets(datasets, labels, protocol, seed)
     cells_by_set = [list(cells_of(data, sorted(set(labels)), protocol, seed)) for data in sets]
 
     summaries: list[Summary] = []

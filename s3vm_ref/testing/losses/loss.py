@@ -83,9 +83,7 @@ class Loss:
         elif rule.isidentifier() and module != "__main__":
             imports = f"from {module} import {rule}"
         else:  # It has no name that another file could import.
-            name = name_of(self.rule)
-            rule = name if name.isidentifier() else "rule"
-            imports = f"# Import or define `{rule}` here."
+            imports, rule = f"# Define `rule` here, as you gave it: {name_of(self.rule)}.", "rule"
         arrays = {name: getattr(self, name).tolist() for name in ("y", "y_svm", "y_s3vm", "truth")}
         X = self.X.astype(int).tolist()  # The search uses whole coordinates.
         return TEST.format(imports=f"\n{imports}\n", rule=rule, X=X, **arrays)

@@ -20,16 +20,17 @@ class PaperRule:
 
     def __init__(self, name: str, **options: Any) -> None:
         check_choice("rule", name, RULES)
-        self.__name__, self._options, self._settings = name, options, Settings(**options)
+        self._name, self._settings = name, Settings(**options)
+        self._options = [f"{option}={value!r}" for option, value in options.items()]
+        self.__name__ = " ".join([name, *self._options])  # for messages and tables
 
     def __call__(self, y_svm: Ints, y_s3vm: Ints, y: Ints, X: Rows) -> Any:
         X, y = as_rows("X", X), as_both_signs("y", y)
         y_svm, y_s3vm = as_predictions(y_svm, y_s3vm, X.shape[0] - len(y))
         classes, positions = np.unique(y, return_inverse=True)
-        problem = make_problem([self.__name__], X, classes, positions, self._settings, None)
-        choose = RULES[self.__name__].prepare(problem)
+        problem = make_problem([self._name], X, classes, positions, self._settings, None)
+        choose = RULES[self._name].prepare(problem)
         return choose(problem.binaries[0], y_svm, y_s3vm)
 
     def __repr__(self) -> str:
-        options = [f"{name}={value!r}" for name, value in self._options.items()]
-        return f"PaperRule({', '.join([repr(self.__name__), *options])})"
+        return f"PaperRule({', '.join([repr(self._name), *self._options])})"

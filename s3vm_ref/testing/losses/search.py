@@ -14,7 +14,7 @@ from ...base.own_code import call, name_of
 from ...base.validation import check_count, with_default_float_errors
 from ...kernels import distances
 from ...pipeline import Settings, transduce_each
-from ...pipeline.own_rules import RuleFunction, apply_rule
+from ...pipeline.own_rules import RuleFunction, apply_rule, as_rule
 from ...structure import path_lengths, single_linkage
 from .inputs import every_layout, every_prediction, random_layout, random_predictions
 from .loss import Loss
@@ -41,8 +41,8 @@ class LossSearch:
 
     loss: Loss | None
     tried: dict[int, int]  # the number of inputs that met the assumption, by their number of rows
-    # With at most this many rows there is no loss, if the rule and the assumption read nothing of
-    # the rows but their dendrogram, and ignore their order. None if no size is proved.
+    # With at most this many rows there is no loss, if the rule and the assumption see only which
+    # clusters merge at which step. None if no size is proved.
     proved_rows: int | None
 
     def __str__(self) -> str:
@@ -52,7 +52,8 @@ class LossSearch:
         if proved:
             lines += [
                 f"No loss in {self._inputs(proved)}: every dendrogram, with any two predictions.",
-                "That is a proof if rule and assumption see only the dendrogram, in any row order.",
+                "That is a proof if the rule and the assumption see only which clusters merge at",
+                "which step, and not the distances or the order of the rows.",
             ]
         if others:
             lines.append(f"Tried without proof: {self._inputs(others)}.")
@@ -98,6 +99,7 @@ def search_for_loss(
         raise ValueError(f"exhaustive_rows may be at most {MOST_EXHAUSTIVE_ROWS}: more take days")
     check_count("most_rows", most_rows, least=FEWEST_ROWS)
     check_count("cases", cases)
+    as_rule(rule)  # It refuses what is no rule.
     settings = Settings(seed=seed, **options)
     if options and callable(rule) and not real_machines:
         raise ValueError(f"{', '.join(options)} would reach nothing: give it to your rule itself")
@@ -127,8 +129,8 @@ def search_for_loss(
             break
         loss = smaller
 
-    # Real machines read more of the rows than their dendrogram, so they allow no proof.
-    is_proof = searched_whole >= FEWEST_ROWS and not real_machines
+    sees_distances = real_machines or name_of(function).startswith(("s3vm-c", "s3vm-p"))
+    is_proof = searched_whole >= FEWEST_ROWS and not sees_distances
     return LossSearch(
         loss, dict(sorted(search.tried.items())), searched_whole if is_proof else None
     )

@@ -1,6 +1,7 @@
 """What a selection rule should do, whatever structure it reads from the rows."""
 
 import copy
+from typing import Any
 
 import numpy as np
 from hypothesis import strategies as st
@@ -22,7 +23,15 @@ def _disputes(draw: st.DrawFn) -> Case:
 
 
 def _labels(rule: RuleFunction, case: Case) -> Array:
-    return labels_of(rule(*copy.deepcopy(case).values()))
+    return labels_of(_answer(rule, case))
+
+
+def _answer(rule: RuleFunction, case: Case) -> Any:
+    answer, u = rule(*copy.deepcopy(case).values()), len(case["y_svm"])
+    shape = labels_of(answer).shape
+    if shape != (u,):
+        raise AssertionError(f"For {u} unlabeled rows, the rule's labels have the shape {shape}.")
+    return answer
 
 
 def _require(holds: Mask, statement: str, case: Case, answer: Array) -> None:
@@ -43,7 +52,7 @@ def keeps_agreed_labels(rule: RuleFunction, case: Case) -> None:
 
 def selects_only_disputed_rows(rule: RuleFunction, case: Case) -> None:
     """A rule that returns labels alone is taken to select the rows that it changes."""
-    answer = rule(*copy.deepcopy(case).values())
+    answer = _answer(rule, case)
     selected = np.asarray(getattr(answer, "selected", labels_of(answer) != case["y_svm"]), bool)
     disputed = case["y_svm"] != case["y_s3vm"]
     _require(disputed | ~selected, "A row on which the machines agree is selected", case, selected)
