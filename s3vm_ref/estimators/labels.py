@@ -1,7 +1,6 @@
 """Labels as scikit-learn holds them: in one vector y, among markers for "no label"."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 from numbers import Integral
 from typing import Any
 
@@ -95,7 +94,7 @@ def _cells(y: Any) -> Array:
 
 
 def _text(cell: Any) -> str:
-    return cell.decode() if isinstance(cell, bytes) else str(cell)
+    return cell.decode(errors="backslashreplace") if isinstance(cell, bytes) else str(cell)
 
 
 def _is_missing(cell: Any) -> bool:
@@ -104,11 +103,15 @@ def _is_missing(cell: Any) -> bool:
 
 
 def _is_marker(cell: Any, marker: Any) -> bool:
-    """An array of text spells the marker -1 as "-1" or "-1.0"."""
-    if _is_missing(cell):
+    """Whether the cell equals the marker. An array of text spells -1 as "-1" or "-1.0".
+
+    With the marker None, no cell does: "None" is then a class like any other.
+    """
+    if _is_missing(cell) or _is_missing(marker):
         return False
-    if _text(cell) == str(marker):
+    if _text(cell) == _text(marker):
         return True
-    with suppress(TypeError, ValueError):
+    try:
         return float(cell) == float(marker)
-    return not _is_missing(marker) and bool(cell == marker)
+    except (TypeError, ValueError):  # One of them is no number.
+        return bool(cell == marker)

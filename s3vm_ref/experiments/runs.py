@@ -94,7 +94,7 @@ def check_list(name: str, given: object) -> None:
 
 def cells_of(data: Dataset, labels: Sequence[int], protocol: str, seed: int) -> Iterator[Cell]:
     """A cell for each number of labels, kernel and split that the protocol has for this set."""
-    check_size(len(data.y), [], MAX_ROWS)
+    check_size(len(data.y), methods=[], max_rows=MAX_ROWS)
     X = data.X
     parts: list[Array] = [X.data, X.indices, X.indptr] if is_sparse(X) else [X]
     digest = hashlib.sha256(b"".join(part.tobytes() for part in [*parts, data.y])).hexdigest()

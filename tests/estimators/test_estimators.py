@@ -1,5 +1,6 @@
 import pickle
 import re
+import warnings
 
 import numpy as np
 import pandas as pd
@@ -279,3 +280,14 @@ def test_the_first_of_equal_rows_speaks_for_all():
     rows = column(0, 1, 2, 3, 10, 2)
     for y, first in (([0, 0, 1, 0, 1, -1], 1), ([0, 0, -1, 0, 1, 1], 0)):
         assert S3VMUS(kernel="linear", epsilon=1).fit(rows, y).predict(column(2)) == [first]
+
+
+@pytest.mark.parametrize("name", ["None", b"None", b"caf\xe9"])
+def test_without_a_marker_any_text_is_a_class(name):
+    other = "Mild" if isinstance(name, str) else b"Mild"
+    y = np.array([name, other, None, None], dtype=object)
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", DoubtWarning)  # It may look like a marker.
+        fitted = S3VMUS(unlabeled=None).fit(X, y)
+    assert fitted.transduction_.tolist() == [name, other, name, other]
+    assert fitted.score(X, [name, name, name, name]) == 0.5

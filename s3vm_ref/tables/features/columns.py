@@ -83,7 +83,11 @@ class Columns:
         return sum(len(column.fill) for column in self.columns)
 
     def limits(self) -> Floats:
-        """2 x width: the least and the greatest value of each feature, in an old format."""
+        """2 x width: the least and the greatest value that each feature can take.
+
+        They are infinite, except in a model saved in format 2, whose columns cut off far numbers.
+        Encoding minus and plus infinity shows where.
+        """
         ends = np.array([-np.inf, np.inf])
         limits: list[Floats] = []
         for column in self.columns:

@@ -96,7 +96,7 @@ def _known(encoding: str) -> str:
 
 
 def _shown_encoding(file: IO[bytes]) -> str:
-    """That of a byte-order mark; or else UTF-8 if it fits, and Windows-1252 if not.
+    """That of a byte-order mark; or else UTF-8, Windows-1252 or the library's guess, as fits first.
 
     The library gets only the first line beyond ASCII. Given all of them, it would hold the whole
     file in memory, and take UTF-8 with one damaged byte for Windows-1252.

@@ -136,10 +136,10 @@ def _suspects(sizes: list[int], m: int) -> Iterator[Sequence[int]]:
     calls = range(len(sizes))
     of_this_size = [i for i in calls if sizes[i] == m]
     by_size = sorted(calls, key=lambda i: sizes[i])
-    yield calls[-1:]
-    yield of_this_size[-1:]
-    yield of_this_size[:1]
-    yield by_size[-1:]
+    yield calls[-1:]  # It may keep the last call,
+    yield of_this_size[-1:]  # or the last of each size,
+    yield of_this_size[:1]  # or the first of each size,
+    yield by_size[-1:]  # or the largest, in a buffer that only grows.
     yield calls
 
 
