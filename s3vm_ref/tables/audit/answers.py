@@ -43,7 +43,7 @@ def check_classes(
 
     typed = answers[result.marked & (answers >= 0)]
     are_most = 2 * np.isin(typed, list(new)).sum() > max(len(typed), 2)
-    kinds = set(map(is_number, result.names))
+    kinds = set(map(is_number, result.names))  # to notice 1 among words, or a word among numbers
     if are_most or any(is_number(name) not in kinds for name in new.values()):
         raise ValueError(
             f"the classes are {listed(map(quoted, result.names))}, but the answers have "
@@ -68,8 +68,9 @@ def check_not_sorted(table: Table, result: MarkedResult, answers: Ints) -> None:
 
 
 def check_not_filled_down(table: Table, result: MarkedResult, answers: Ints) -> None:
-    """The marked rows show how often two rows in turn have the same class."""
+    """Refuse it if every answer in an unmarked row repeats the one above, too often for chance."""
     drawn = answers[result.marked & (answers >= 0)]
+    # The chance that two rows in turn have one class, by Laplace's rule: (alike + 1) / (pairs + 2).
     alike = (1 + np.sum(drawn[1:] == drawn[:-1])) / (1 + max(1, len(drawn)))
     others = ~result.given & ~result.marked & (answers >= 0)
     repeats = others & np.append(False, answers[1:] == answers[:-1])
@@ -82,8 +83,9 @@ def check_not_filled_down(table: Table, result: MarkedResult, answers: Ints) -> 
 
 
 def check_marked_rows_not_sorted(result: MarkedResult, answers: Ints) -> None:
-    """Under a filter, sorting or filling down leaves the other rows alone.
+    """Refuse answers that stand in one block for each class, and do not follow the predictions.
 
+    Sorting or filling down under a filter does that, and leaves the other rows alone.
     A table may truly be in the order of its classes, but then the predictions show it too.
     """
     drawn = answers[result.marked & (answers >= 0)]
@@ -103,7 +105,7 @@ def agree_by_chance(result: MarkedResult, answers: Ints) -> bool:
     shares = np.bincount(predicted, minlength=answers.max() + 1) / max(1, len(drawn))
     if np.sum(predicted != shares.argmax()) < FEWEST_OF_OTHER_CLASSES:
         return False
-    chance = shares[drawn].mean()
+    chance = shares[drawn].mean()  # that an answer matches a prediction picked at random
     error = np.sqrt(chance * (1 - chance) / len(drawn))
     return bool(np.mean(drawn == predicted) <= chance + 2 * error)  # the usual two standard errors
 

@@ -51,8 +51,8 @@ class MarkedResult:
 def write_keys(result: MarkedResult) -> list[str]:
     facts = defaultdict[int, list[tuple[str, object]]](list)
     given = np.flatnonzero(result.given)
-    firsts = given[np.unique(result.labels[given], return_index=True)[1]]
-    for row, name in zip(firsts.tolist(), result.names, strict=True):
+    first_of_each_class = given[np.unique(result.labels[given], return_index=True)[1]]
+    for row, name in zip(first_of_each_class.tolist(), result.names, strict=True):
         facts[row].append(("name", name))
     facts[0] += [("rows", len(result.labels)), ("column", result.label_column)]
     facts[0] += [("method", result.method), ("source", result.source)]
@@ -82,7 +82,7 @@ def read_keys(cells: Sequence[str], place: Callable[[int], str]) -> MarkedResult
     numbers, roles, queries = np.empty((len(keys), 4), dtype=np.int64), [], {}
     for i, key in enumerate(keys):
         match = _KEY.fullmatch(key)
-        if not match or max(map(len, match.group(3, 4, 5))) > 12:
+        if not match or max(map(len, match.group(3, 4, 5))) > 12:  # They must fit in int64.
             raise ValueError(f"{place(i)} {_what_is_wrong(key)}")
         numbers[i] = match.group(1, 3, 4, 5)
         roles.append(match[2])
@@ -91,7 +91,7 @@ def read_keys(cells: Sequence[str], place: Callable[[int], str]) -> MarkedResult
     rows, labels, shifted_baseline, steps = numbers.T
 
     order = np.argsort(rows, kind="stable")
-    run = queries.get(int(order[0]), {})
+    run = queries.get(int(order[0]), {})  # Row 0 has the facts of the whole run.
     _check_whole([keys[i] for i in order], rows[order], run, lambda i: place(int(order[i])))
     names = {labels[i]: query["name"][0] for i, query in queries.items() if "name" in query}
     return MarkedResult(

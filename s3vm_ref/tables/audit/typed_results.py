@@ -37,11 +37,13 @@ def _typing_in(path: Path, source: Document) -> str | None:
     try:
         with open_bytes(path) as file:
             start = file.read(START_BYTES)
-        if not any(sign in start or sign in start.replace(b"\0", b"") for sign in SIGNS):  # UTF-16
+        # In UTF-16, a NUL byte stands beside each of these letters.
+        if not any(sign in start or sign in start.replace(b"\0", b"") for sign in SIGNS):
             return None
         sheet = source.options.sheet if start.startswith(b"PK") else None
         old = read_document(path, Options(sheet=sheet, header=True, decimal="."))
     except ValueError as error:
+        # An unreadable file is protected only if it was marked for an audit.
         return f"it cannot be read: {error}" if b",audit_key" in start.replace(b";", b",") else None
     if isinstance(old, SvmlightDocument):
         return "a target was filled in" if old.has_new_targets() else None

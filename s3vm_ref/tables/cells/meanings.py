@@ -109,6 +109,7 @@ def _in_utc(local: str, zone: str) -> str:
 
 
 def _clock(match: re.Match[str], days: int = 0) -> str:
+    """The time as HH:MM:SS: 1:30 pm is 13:30:00, and 1:30 with one day is 25:30:00."""
     seconds = match["seconds"] or "00"
     if "." in seconds:
         seconds = seconds.rstrip("0").removesuffix(".")

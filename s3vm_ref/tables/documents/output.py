@@ -63,7 +63,7 @@ def first_formula(texts: Iterable[str]) -> str | None:
 
 def as_texts(values: Array, decimal: str = ".") -> list[str]:
     def text(value: object) -> str:
-        if value is None or value != value:
+        if value is None or value != value:  # Only NaN differs from itself.
             return ""
         return f"{value:.4g}".replace(".", decimal) if isinstance(value, float) else str(value)
 

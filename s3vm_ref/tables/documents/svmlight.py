@@ -112,10 +112,10 @@ class SvmlightDocument:
             progress(i / len(lines))
             comment = " ".join(f"{name}={cell}" for name, cell in zip(added, cells) if cell)
             row = lines[i].rstrip("\r\n")
-            own, earlier = _EARLIER_RESULT.subn("", row)
+            own, removed = _EARLIER_RESULT.subn("", row)
             ending = lines[i][len(row) :]
             lines[i] = f"{own} # {comment}{ending}"
-            replaced += earlier
+            replaced += removed
         with open_output(out) as file:
             file.writelines(line.encode() for line in lines)
         return ["The new comments replace those of an earlier run."] if replaced else []
@@ -138,6 +138,7 @@ class SvmlightDocument:
         return targets, X.sorted_indices()
 
     def _check_no_kernel(self, X: Rows) -> None:
+        """Refuse LIBSVM's precomputed kernel: index 0 numbers the rows, and each has a column."""
         serials = X.data[X.indices == 0]
         numbered = len(serials) == self.rows == len(set(serials)) and serials.min() >= 1
         whole = numbered and np.all(serials % 1 == 0) and serials.max() <= max(X.shape)
@@ -161,10 +162,10 @@ class SvmlightDocument:
         options, markers = self.options, self.options.unlabeled
         marked = {number_in(marker, ".") for marker in markers}
         found = {number_in(target, ".") for target in set(targets) - set(markers)} - {None}
-        is_svmlights = found - marked - {0} == {-1, 1}
+        is_plus_minus_one = found - marked - {0} == {-1, 1}  # SVMlight's own two classes
         has_other_marker = bool(markers) or any(map(is_missing, set(targets)))
-        zero_is_a_class = "0" in options.classes or (has_other_marker and not is_svmlights)
-        is_unclear = 0 in found and not (zero_is_a_class or is_svmlights)
+        zero_is_a_class = "0" in options.classes or (has_other_marker and not is_plus_minus_one)
+        is_unclear = 0 in found and not (zero_is_a_class or is_plus_minus_one)
         advice = "target 0 was taken as no label; if it is a class, add --class 0"
         if not zero_is_a_class:
             options = replace(options, unlabeled=["0", *markers])
@@ -177,7 +178,7 @@ class SvmlightDocument:
                 expect_unlabeled=expect_unlabeled,
             )
         except ValueError as error:
-            cause = re.sub(f"(:|, or) {NAME_IT}", "", str(error))
+            cause = re.sub(f"(:|, or) {NAME_IT}", "", str(error))  # There is no column to name.
             raise ValueError(f"{cause} ({advice})" if is_unclear else cause) from None
         if is_unclear:
             classes.notes.append(f"warning: {advice}")

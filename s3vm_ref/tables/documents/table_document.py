@@ -166,7 +166,8 @@ class TableDocument:
                 cells += [as_texts(values[rows], self.decimal) for values in added.values()]
                 file.write(dialect.text(cells).encode())
             for row in self.table.totals:
-                file.write(dialect.text([*([row[j]] for j in kept), *[[""]] * len(added)]).encode())
+                total = [row[j] for j in kept] + [""] * len(added)
+                file.write(dialect.text([cell] for cell in total).encode())
         # Such a label was in a text file before, or else the user has allowed it.
         label = first_formula(map(str, dict.fromkeys(added.get("predicted", ()))))
         if label and not self.options.allow_formulas:
@@ -205,6 +206,7 @@ class TableDocument:
                 )
 
     def _decimals(self, used: Sequence[int]) -> Decimals:
+        """What the user, the first rows of these columns and the separator say of the mark."""
         cells = (row[j] for j in used for row in self.table.first_rows if j < len(row))
         usual = USUAL_MARKS.get(self.dialect.separator)
         doubtful = ",." if usual == "," else ","
@@ -216,7 +218,10 @@ class TableDocument:
         self.marks = {j: marks[n] or "." for j, n in enumerate(self.table.names) if n in marks}
 
     def _short_rows(self, may_be_absent: bool) -> list[str]:
-        """Rows may stop before an empty label, if all do. Otherwise any cell could be missing."""
+        """A note on the rows that lack one cell, which is taken to be the last.
+
+        They are refused unless that column `may_be_absent`, and every full row has a value in it.
+        """
         table, last = self.table, len(self.table) - 1
         if not table.short:
             return []

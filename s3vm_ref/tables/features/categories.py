@@ -28,11 +28,12 @@ def read_categories(
     rare: tuple[str, ...],
     exact: bool,
 ) -> ColumnValues:
-    """A value that is in neither tuple counts as missing, and is reported as unseen."""
+    """Each cell's position in `categories`. A value in neither tuple is missing, and `unseen`."""
     if not isinstance(cells, list):
+        # 125e-2 reads alike under either decimal mark, but `exact` needs the spelling 1.25.
         cells = [as_cell(number, "." if exact else None) for number in cells]
     known = dict.fromkeys(rare, len(categories)) | {text: i for i, text in enumerate(categories)}
-    if not exact and known.keys() <= TRUTHS.keys():
+    if not exact and known.keys() <= TRUTHS.keys():  # 0 and 1 may stand for false and true.
         known |= {TRUTHS[word]: i for word, i in known.items()}
     meanings = _meanings(cells, decimals, exact)
     positions = {cell: known.get(meant, np.nan) for cell, meant in meanings.items()}

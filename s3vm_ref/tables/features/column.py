@@ -99,6 +99,7 @@ class Column:
         return read
 
     def check_percentages(self, read: ColumnValues) -> None:
+        """Refuse 12% beside a 15 in this column, or where its learned mean, `fill`, is like 15."""
         if read.percent_rows:
             others = np.delete(read.values, read.percent_rows)
             others = np.append(others[~self.are_codes(others)], self.fill)

@@ -116,11 +116,12 @@ def _features(
     """The matrix of the columns that were read, with notes on their missing and far cells."""
     warnings = cell_warnings(columns.columns, read, table.place, learning=learning)
     notes += filled_cells(columns.names, read)
-    done = missing_codes_in_words(columns.columns, read, table.place)
+    changes = missing_codes_in_words(columns.columns, read, table.place)
     if learning:
-        done += narrowed_jumps(columns.columns, read, table.place)
-    notes += [f"On {line}." if line.startswith("line") else line for line in done]
-    if learning and done:
+        changes += narrowed_jumps(columns.columns, read, table.place)
+    # Each names its line, except one in which `a_few` counts the rest.
+    notes += [f"On {note}." if note.startswith("line") else note for note in changes]
+    if learning and changes:
         notes.append("To use a column's numbers as they are, name it in --keep.")
     notes += [f"warning: {warning}" for warning in (*warnings, *_blank_rows(table, read))]
     names = columns.find(table.names)

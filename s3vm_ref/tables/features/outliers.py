@@ -34,6 +34,7 @@ def widest_jump(numbers: Floats) -> float:
     quarter = (len(different) + 2) // 4
     of_different = different[-1 - quarter] - different[quarter]
     of_cells = np.ptp(np.quantile(numbers, [0.25, 0.75]))
+    # Two or three different numbers have no middle half either: then the smallest step tells.
     return WIDEST_JUMP * float(max(of_cells, of_different, np.diff(different).min()))
 
 
@@ -64,7 +65,10 @@ def missing_codes(values: Floats, meant: tuple[float, float] | None) -> Mask:
 
 
 def narrowing_of(values: Floats) -> tuple[Narrowing | None, Mask]:
-    """What narrows the wide jumps, if there are any, and the cells beyond them. NaN is skipped."""
+    """What narrows the wide jumps, if there are any, and the cells beyond them. NaN is skipped.
+
+    For 1, 2, 3, 4, 100, the widest jump is 10: x = (1, 4, 100, 100) maps to y = (1, 4, 14, 14).
+    """
     numbers = values[~np.isnan(values)]
     different, widest = np.unique(numbers), widest_jump(numbers)
     wide = np.flatnonzero(np.diff(different) > widest)
@@ -72,9 +76,9 @@ def narrowing_of(values: Floats) -> tuple[Narrowing | None, Mask]:
         return None, np.full(len(values), False)
     # The points are the ends of the runs of numbers between wide jumps: first, last, first, last...
     x = different[np.sort(np.r_[0, wide, wide + 1, len(different) - 1])]
-    steps = np.diff(x)
+    steps = np.diff(x)  # a run's width, a jump, a run's width...
     steps[1::2] = widest
-    # The run with the median stays where it is, and the others move towards it.
+    # The run with the median, x[last - 1] to x[last], stays. The others move towards it.
     last = np.searchsorted(x[1::2], np.quantile(numbers, 0.5, method="lower")) * 2 + 1
     below = x[last - 1] - np.cumsum(steps[: last - 1][::-1])[::-1]
     y = np.r_[below, x[last - 1 : last + 1], x[last] + np.cumsum(steps[last:])]

@@ -76,6 +76,7 @@ class SparseColumns:
         """These columns of a CSR matrix, stretched, and a warning if it uses any others."""
         known = np.isin(X.indices, self.indices)
         columns = np.searchsorted(self.indices, X.indices[known])
+        # Each row now starts at the number of known entries before it.
         starts = np.append(0, np.cumsum(known))[X.indptr]
         data = X.data.copy()
         fills = {(index, code): fill for index, code, fill in self.codes}
@@ -93,7 +94,7 @@ class SparseColumns:
 
 
 def _missing_codes(X: Rows) -> Iterator[tuple[int, float, float]]:
-    """As in a table, where the zeros that a row leaves out are cells too."""
+    """Each index, code for "missing", and mean of the other cells, counting the implicit zeros."""
     suspects = np.unique(X.indices[is_code(X.data)])
     entries = np.flatnonzero(np.isin(X.indices, suspects))
     entries = entries[np.argsort(X.indices[entries])]

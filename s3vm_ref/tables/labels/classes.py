@@ -51,6 +51,7 @@ def _by_class(cells: Sequence[str], options: Options) -> list[Counter[str]]:
     mark = evident_mark(counts) or "."
 
     def key(cell: str) -> ClassKey:
+        # Even without --exact-text, a final zero keeps the classes 1.1 and 1.10 apart.
         spelling = cell.strip() if options.exact_text else "0" * final_zeros(cell)
         return _loose_key(cell, mark)._replace(spelling=spelling)
 

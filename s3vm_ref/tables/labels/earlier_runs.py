@@ -144,7 +144,7 @@ def _named_results(table: Table, names: Sequence[str], run: _Run) -> list[int]:
 
 
 def _columns_of_one_method(names: Sequence[str]) -> list[str]:
-    """Those among these names of the method that has the largest share of its columns there."""
+    """The names that belong to the best-matching method, if over half of its columns are there."""
     candidates: list[tuple[float, int, list[str]]] = []
     for patterns in (method.columns for method in METHODS.values() if method.columns):
         matches = [[name for name in names if fnmatchcase(name, pattern)] for pattern in patterns]
@@ -165,6 +165,7 @@ def _nameless(table: Table, run: _Run) -> list[int]:
 
 
 def _has_our_cells(name: str, cells: Sequence[str], run: _Run) -> bool:
+    """Whether the cells are what this run would write in the column of this name."""
     if name == "svm" and not _meanings(cells) <= run.classes:
         return False
     of_predictions = (cell for cell, word in zip(cells, run.sources) if word not in _NOT_PREDICTED)

@@ -45,13 +45,13 @@ def further_markers(sizes: Mapping[str, int], unlabeled: int, meant: Sequence[st
     A file is given to have labels filled in. So without other such rows, a placeholder marks them.
     """
     doubtful = [name for name in doubtful_classes(list(sizes)) if name not in meant]
-    most = [name for name in doubtful if not unlabeled and 2 * sizes[name] > sum(sizes.values())]
-    markers = [n for n in doubtful if is_placeholder(n) or (n in most and is_missing(n))]
+    majority = [n for n in doubtful if not unlabeled and 2 * sizes[n] > sum(sizes.values())]
+    markers = [n for n in doubtful if is_placeholder(n) or (n in majority and is_missing(n))]
     if markers and not unlabeled and len(sizes) - len(markers) >= 2:
         return markers
     for name in doubtful:
         # Beside other markers, a word such as "unknown" may well be a class, but a dash hardly is.
-        if name in most or (name in markers and not name.isalpha()):
+        if name in majority or (name in markers and not name.isalpha()):
             raise either_meaning(name)
     return []
 

@@ -40,7 +40,10 @@ def assign_roles(
 
 
 def _rivals(table: Table, options: Options, label: int, features: Sequence[int]) -> Iterator[str]:
-    """Other columns of few values, that are as empty as the last one, or half empty."""
+    """Warnings of other columns that could hold the labels, or an error if one is as likely.
+
+    Such a column has few values, and is half empty or as empty as the last one, which is `label`.
+    """
     last_cells, half = table.cells(label), len(table.lines) / 2
     empty_in_last = unlabeled_rows(last_cells, options.unlabeled)
     if not empty_in_last:
@@ -88,7 +91,7 @@ def _last_column(
     """The last column that is not there only for a spare separator, unless another is likelier."""
 
     def is_spare(j: int) -> bool:
-        if table.header[j] == f"#{j + 1}":
+        if table.header[j] == f"#{j + 1}":  # Without a header, only the cells can tell.
             return not any(map(str.strip, table.cells(j)))
         return not table.header[j].strip()
 

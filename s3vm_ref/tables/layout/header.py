@@ -94,7 +94,11 @@ def _top(rows: Sequence[list[str]], body: Sequence[list[str]], width: int, optio
 
 
 def _below_titles(rows: Sequence[list[str]], full: Sequence[int], options: Options) -> int:
-    """A title can be as full as a row. Then a later row is more like a header, before any data."""
+    """The header's position: the first of the `full` rows, unless that is a title.
+
+    A later one, before any data, wins if it names the labels, or is fuller and has words above
+    numbers.
+    """
     top = full[0]
     for i in full[:MOST_TITLE_ROWS]:
         evidence = _evidence(rows, i)
@@ -129,8 +133,8 @@ def _filled(row: Sequence[str]) -> int:
     return sum(bool(cell.strip()) for cell in row)
 
 
-def _below(rows: Sequence[list[str]], i: int, j: int) -> list[str]:
-    cells = (row[j] for row in rows[i + 1 :] if j < len(row))
+def _values_in_column(rows: Sequence[list[str]], j: int) -> list[str]:
+    cells = (row[j] for row in rows if j < len(row))
     return [cell for cell in cells if not is_missing(cell)]
 
 
@@ -144,15 +148,15 @@ def _names_labels(rows: Sequence[list[str]], i: int, options: Options) -> bool:
 
 
 def _recurs(rows: Sequence[list[str]], i: int, j: int) -> bool:
-    """A header that is repeated whole, as when files are joined, does not count."""
+    """Whether cell j of row i occurs below it. A header repeated whole does not count."""
     others = [row for row in rows[i + 1 :] if row != rows[i]]
-    return fold(rows[i][j]) in map(fold, _below(others, -1, j))
+    return fold(rows[i][j]) in map(fold, _values_in_column(others, j))
 
 
 def _evidence(rows: Sequence[list[str]], i: int) -> RowEvidence:
     words = numbers = recurring = 0
     for j, cell in enumerate(rows[i][:SAMPLED_COLUMNS]):
-        below = _below(rows, i, j)
+        below = _values_in_column(rows[i + 1 :], j)
         if not cell.strip() or not below:
             continue
         if is_missing(cell):

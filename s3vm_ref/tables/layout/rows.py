@@ -48,7 +48,7 @@ class Dialect:
                 continue
             # Above the table, # is no cell: it starts a comment, or numpy.savetxt's header.
             above_table = above_table and row[0] == "#"
-            if above_table:
+            if above_table:  # "#", "x", "y" becomes "# x", "y".
                 row[:2] = ["# " + "".join(row[1:2])]
             yield line, row
 
@@ -83,6 +83,7 @@ class Dialect:
         ]
 
     def header_line(self, names: Sequence[str]) -> str:
+        """The header as text. A leading "# " that `rows` joined to a name stays unquoted."""
         mark = "# " if self.separator == " " and names[0].startswith("# ") else ""
         cells = self.with_quotes([names[0].removeprefix(mark), *names[1:]])
         return mark + self.separator.join(cells) + self.newline
@@ -149,7 +150,10 @@ def _separator(lines: Sequence[str]) -> str:
 
 
 def _is_aligned(lines: Sequence[str]) -> bool:
-    """Single spaces, unlike runs, can show an empty cell, so they win if they do as well."""
+    """Whether a run of spaces is one separator, and not several with empty cells between.
+
+    Only single spaces can show an empty cell, so they win if both ways give the same widths.
+    """
     in_runs, singly = _by_runs(lines), [line.count(" ") + 1 for line in lines]
     if _regular(in_runs) == _regular(singly) > 0:
         return mode(in_runs) != mode(singly)
@@ -167,6 +171,8 @@ def _regular(widths: Sequence[int]) -> int:
 
 
 def _misfits(widths: Sequence[int]) -> int:
-    """How many lines have an unusual number of cells, below a title and a header."""
-    usual = Counter(widths).most_common(1)[0][0] if widths else 0
-    return sum(width != usual for width in widths[widths.index(usual) :]) if widths else 0
+    """How many lines have an unusual number of cells, below the first with the usual number."""
+    if not widths:
+        return 0
+    usual = mode(widths)
+    return sum(width != usual for width in widths[widths.index(usual) :])

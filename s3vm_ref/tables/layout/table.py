@@ -77,6 +77,7 @@ class Table(Mapping[str, list[str]]):
         head = _head(numbered)
         header = find_header(head, options)
         self.header, self.header_line, self.notes = list(header.cells), header.line, header.notes
+        # Without a header, `header.line` is the line of the first row of data.
         self.has_header = head[header.first_row - 1][0] == header.line and header.first_row > 0
         self.first_rows = [row for _, row in head[header.first_row :]]
         self.lines = array("q")  # on which each row starts
@@ -123,10 +124,12 @@ class Table(Mapping[str, list[str]]):
     def matching(self, name: str) -> list[int]:
         """The columns of this name, in any spacing and letter case."""
         wanted = fold(plain_name(name))
+        if not wanted:
+            return []
         return [
             j
             for j, own in enumerate(self.names)
-            if wanted in (fold(own), fold(plain_name(self.header[j])) or None)
+            if wanted in (fold(own), fold(plain_name(self.header[j])))
         ]
 
     def find(self, name: str) -> list[int]:
@@ -150,9 +153,8 @@ class Table(Mapping[str, list[str]]):
         self, numbered: Iterable[NumberedRow], header: list[str], options: Options
     ) -> Iterator[list[str]]:
         """The rows of data, each with as many cells as the table is wide."""
-        repeated = header if options.header is None else None
         for line, row in numbered:
-            if row == repeated:
+            if options.header is None and row == header:
                 raise ValueError(f"line {line} repeats the header: delete it")
             if "\0" in "".join(row):  # The store would take it for the end of a cell.
                 raise ValueError(f"line {line} has a NUL character, which is not text: delete it")
@@ -191,8 +193,9 @@ class Table(Mapping[str, list[str]]):
         names = self.cells(0)
         fractions = any((number_in(name, ".") or 0) % 1 for name in names[:SAMPLED_CELLS])
         # Row names are all different, and no fractions: 1,5 may be a number that a comma split.
-        alone = len(filled) == 1 and len(names) > 1
-        if self.width > named + 1 or alone or fractions or len(set(names)) < len(names):
+        repeats = len(set(names)) < len(names)
+        one_long_row = len(filled) == 1 and len(names) > 1
+        if self.width > named + 1 or one_long_row or fractions or repeats:
             raise self.misfit(self.lines[min(filled)], self.width, expected=named)
         self.header.insert(0, "")
         self.has_row_names = True

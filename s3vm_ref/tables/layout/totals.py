@@ -49,7 +49,7 @@ def _is_total(row: Sequence[str], count: int, column: Callable[[int], list[str]]
             if row[j] in above:  # Then it is a category, even if that is called "average".
                 return False
         else:
-            found[_figure(row[j], above)] += 1
+            found[_kind_of_figure(row[j], above)] += 1
             if found["other"] > most_misfits:
                 return False
     enough_sums = 1 if len(above) >= FEWEST_SUMMED else 2
@@ -57,8 +57,8 @@ def _is_total(row: Sequence[str], count: int, column: Callable[[int], list[str]]
     return is_named or found["sum"] >= enough_sums or found["mean"] > 2
 
 
-def _figure(cell: str, above: Sequence[str]) -> str:
-    """What the cell is of those above it. The tolerances allow for rounding."""
+def _kind_of_figure(cell: str, above: Sequence[str]) -> str:
+    """The "sum", "mean" or "count" of those above, to within rounding; or "empty" or "other"."""
     if not is_number(cell):
         return "empty" if is_missing(cell) else "other"
     mark = evident_mark([cell, *above[:LAST_ROWS]]) or "."

@@ -25,6 +25,7 @@ class SheetEditor:
     def free_columns(self, after: int, rows: range) -> Iterator[int]:
         """The columns to the right of this one, and of every merge that ends beside these rows."""
         ends = [area.max_col for _, area in self._merges(rows)]
+        # A merge that reaches the sheet's edge leaves no room, so `unmerge` cuts it instead.
         ends = [end for end in ends if end < SHEET_COLUMNS - SPARE_COLUMNS]
         return count(1 + max([after, *ends]))
 
@@ -48,12 +49,12 @@ class SheetEditor:
         element.attrib.pop("spans", None)  # an optional hint at the row's extent
 
     def unmerge(self, rows: range, columns: Collection[int]) -> None:
-        """Cut a merge that covers these cells back to its part on their left, if it has one."""
+        """Cut a merge that covers these cells back to its part on their left, or remove it."""
         for merge, area in self._merges(rows):
             covered = [j for j in columns if area.min_col <= j <= area.max_col]
             if not covered:
                 continue
-            if min(covered) > area.min_col + 1:
+            if min(covered) > area.min_col + 1:  # At least two columns stay merged.
                 area.max_col = min(covered) - 1
                 merge.set("ref", area.coord)
                 continue

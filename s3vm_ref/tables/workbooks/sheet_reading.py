@@ -106,6 +106,7 @@ def _survey(archive: Archive, sheet: Sheet, progress: Progress) -> dict[tuple[in
     Those are errors such as #REF!, and formulas without a result, by their row and column.
     """
     part = archive.sheet_part(sheet.title)
+    # Count the cells by their closing tags, </c> or </x:c>, before any is parsed.
     if sum(map(archive.read(part).count, (b"</c>", b":c>"))) > MOST_FILLED_CELLS:
         raise UnusableWorkbook(
             f"sheet {sheet.title!r} has over {MOST_FILLED_CELLS:,} cells: save it as CSV"
@@ -118,6 +119,7 @@ def _survey(archive: Archive, sheet: Sheet, progress: Progress) -> dict[tuple[in
     for done, (number, row) in enumerate(rows):
         progress(done / len(rows))
         for column, cell in numbered_cells(row):
+            # A cell's child "v" holds its value, and "f" its formula. The type "e" is an error.
             content = {child.tag.rpartition(":")[2]: child.text or "" for child in cell}
             if content:
                 sheet.last_column = max(sheet.last_column, column)

@@ -47,7 +47,10 @@ def sort_together(
 
 
 def _fit_table(editor: SheetEditor, table: Element, names: Mapping[int, str | None]) -> None:
-    """Excel wants each column of a table to have a name, and the same in its header's cell."""
+    """Grow an Excel table over our columns, or shrink it by the emptied ones at its end.
+
+    Excel wants each column of a table to have a name, and the same in its header's cell.
+    """
     area, columns = area_of(table.attrib["ref"]), descend(table, "tableColumns")[0]
     # A table that a query fills has just the columns of that query.
     while area.max_col + 1 in names and table.get("tableType") != "queryTable":

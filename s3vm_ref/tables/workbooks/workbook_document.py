@@ -122,17 +122,18 @@ class WorkbookDocument(TableDocument):
         places = [column for _, column in zip(added, chain(earlier, free))]
         if max(places) > SHEET_COLUMNS:
             raise UnusableWorkbook("the sheet has no free column on its right: write a CSV file")
-        emptied = dict.fromkeys(earlier)
+        emptied = dict.fromkeys(earlier)  # None clears an earlier column that is not filled again.
 
         names = emptied | dict(zip(places, added))
         editor.unmerge(rows, names)
         if table.has_header:
             style = editor.style(table.header_line, self.sheet_columns[styled_like])
             editor.put(table.header_line, names, style)
+        # The user's block of cells ends before the first column that is empty or ours.
         first = self.sheet_columns[0]
-        empty = next(j for j in count(first + 1) if j in places or not self._is_filled(j))
-        data = CellRange(min_col=first, min_row=rows[0], max_col=empty - 1, max_row=rows[-1])
-        sort_together(editor, data, names, adjoins=empty in places)
+        after = next(j for j in count(first + 1) if j in places or not self._is_filled(j))
+        data = CellRange(min_col=first, min_row=rows[0], max_col=after - 1, max_row=rows[-1])
+        sort_together(editor, data, names, adjoins=after in places)
         for done, (line, *values) in enumerate(zip(table.lines, *added.values())):
             progress(done / self.rows)
             editor.put(line, emptied | dict(zip(places, map(self._typed, values))))
@@ -154,6 +155,7 @@ class WorkbookDocument(TableDocument):
         return _BOOLEANS.get(value, sheet_value(value, self.decimal))
 
     def _in_table(self, rows_by_column: dict[int, list[int]], j: int) -> list[int]:
+        """The sheet's rows that are listed for column j, from the table's header to its end."""
         rows = rows_by_column.get(self.sheet_columns[j], [])
         return [row for row in rows if self.table.header_line <= row <= self.table.lines[-1]]
 
