@@ -19,6 +19,7 @@ from .engine.wire import as_headed, as_line
 
 
 def reply(function: Callable[..., Any], record: dict[str, Any]) -> dict[str, Any]:
+    """The function's outputs and time for one request, or the parts of a Violation."""
     component, case = as_headed(COMPONENTS[record["component"]], record), record["input"]
     arguments = copied_arguments(component, case)
     try:
@@ -53,7 +54,7 @@ def main(name: str) -> None:
             greeting = {"error": _why_it_does_not_load(error)}
         replies.write(as_line(greeting))
         replies.flush()
-        while requests.peek(1):
+        while requests.peek(1):  # It is empty once the pipe is closed.
             replies.write(as_line(reply(function, pickle.load(requests))))
             replies.flush()
 

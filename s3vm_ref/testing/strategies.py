@@ -113,11 +113,11 @@ def _rows(draw: st.DrawFn, dimensions: int | None) -> st.SearchStrategy[Ints]:
 
 
 def _jittered(draw: st.DrawFn, X: Floats, real: bool, ties: bool) -> Floats:
-    """Each value with a fraction added. To keep whole numbers, that is counted in millionths."""
+    """X moved off its grid. Unless `real`, it is then multiplied by 1e6 and rounded."""
     rng = np.random.default_rng(draw(st.integers(0, 99)))
     if ties:  # Equal rows stay equal, and equal steps between rows stay equal on paper.
         return X * rng.uniform(0.1, 1) + rng.random(X.shape[1])
-    for _ in range(100):
+    for _ in range(100):  # Draw until all distances differ within six digits.
         moved = X + rng.random(X.shape)
         if not real:
             moved = (1e6 * moved).round()

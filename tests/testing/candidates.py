@@ -49,7 +49,7 @@ def kmeans(X, centres, bug=None):
         clusters = np.sum(abs(X[:, None] - centres) ** power, axis=2).argmin(axis=1)
         for cluster in set(clusters):
             centres[cluster] = middle(X[clusters == cluster], axis=0)
-    return clusters + (bug == "numbered from 1")
+    return clusters + 1 if bug == "numbered from 1" else clusters
 
 
 def linkage(D, bug=None):
@@ -69,9 +69,9 @@ def paths(Z, y, bug=None):
     if bug == "edge counts":
         lengths = path_lengths(Dendrogram(Z[:, :2].astype(int), Z[:, 2]), y, "edges")
         return lengths.p, lengths.n
-    steps = {"ties ignored": np.arange(1, m), "leaf counts": Z[:, 3]}.get(
-        bug, np.sum(Z[:, 2] <= Z[:, 2:3] * (1 + 1e-9), axis=1)
-    )
+    steps = np.sum(Z[:, 2] <= Z[:, 2:3] * (1 + 1e-9), axis=1)  # the merges that are no higher
+    steps = {"ties ignored": np.arange(1, m), "leaf counts": Z[:, 3]}.get(bug, steps)
+    # For each class, the step at which each row has met it so far.
     found = {label: dict.fromkeys(np.flatnonzero(y == label), 0) for label in (1, -1)}
     members = [[row] for row in range(m)]
     for (a, b), step in zip(Z[:, :2].astype(int), steps):
@@ -103,9 +103,13 @@ def s3vm_c(y_svm, y_s3vm, y, clusters, bug=None):
 def s3vm_p(y_svm, y_s3vm, y, W, eta, bug=None):
     spread = propagate(W, y)
     h = y_s3vm * (spread.F[:, 1] - spread.F[:, 0])
-    eligible = (h >= 0) | (bug == "c ignored")
-    eligible &= spread.reached | (bug == "unreached rows taken")
-    eligible &= (y_svm != y_s3vm) | (bug != "disputed rows ranked alone")
+    eligible = np.ones(len(h), dtype=bool)
+    if bug != "c ignored":
+        eligible &= h >= 0
+    if bug != "unreached rows taken":
+        eligible &= spread.reached
+    if bug == "disputed rows ranked alone":
+        eligible &= y_svm != y_s3vm
     rows = len(W) if bug == "eta times m" else len(h)
     quota = math.floor(eta * rows + (0 if bug == "floating-point floor" else 1e-9))
     # The later row wins a tie here, which is as valid as the reference's order.

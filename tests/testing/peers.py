@@ -45,6 +45,7 @@ def plain_qp(K, y, C):
 def smo(K, y, C, tolerance=1e-3):
     """The most violating pair at each step, all in the precision of K."""
     y = y.astype(K.dtype)
+    # beta = y alpha lies between low and high, and g = y - K beta is the dual's gradient.
     beta, g, low, high = 0 * y, y.copy(), np.minimum(0, y * C), np.maximum(0, y * C)
     while True:
         up, down = np.where(beta < high, g, -np.inf), np.where(beta > low, g, np.inf)
@@ -63,7 +64,8 @@ def joachims(K, y, C, C_positive, C_negative, positives, solve=svc, s=1e-5):
     """The loop of 1999, which switches a pair only if both slacks are positive and exceed 2."""
     l = len(y)
     alpha, bias = solve(K[:l, :l], y, np.full(l, C, K.dtype))
-    assigned = np.where(np.argsort(np.argsort(-K[l:, :l] @ (y * alpha))) < positives, 1, -1)
+    rank = np.argsort(np.argsort(-K[l:, :l] @ (y * alpha)))  # 0 for the highest score
+    assigned = np.where(rank < positives, 1, -1)
     while True:
         labels = np.append(y, assigned)
         costs = np.append([C] * l, s * np.where(assigned > 0, C_positive, C_negative))
@@ -143,6 +145,7 @@ def conjugate_gradients(A, B):
 def s3vm_p_by(propagate):
     def s3vm_p(y_svm, y_s3vm, y, W, eta):
         F = propagate(W, (y + 1) // 2)
+        # A row's scores sum to 1 if a label reaches it, and else to 0.
         h = np.where(F.sum(axis=1) > 0.5, y_s3vm * (F[:, 1] - F[:, 0]), -1)
         top = np.argsort(h)[::-1][: min(int(round(float(eta) * len(h), 4)), np.sum(h >= 0))]
         return np.where(np.isin(range(len(h)), top), y_s3vm, y_svm)

@@ -85,7 +85,8 @@ def test_an_answer_moved_by_well_over_the_tolerance_is_refused(name, data, seed)
     case = component.arguments(case)
     answer = component.answer(case, component.reference(**case))
     component.verify(case, answer)
-    globals().get(f"move_{name}", move_labels)(case, answer, np.random.default_rng(seed))
+    move = globals().get(f"move_{name}", move_labels)  # The three rules share move_labels.
+    move(case, answer, np.random.default_rng(seed))
     broken(component, case, answer)
 
 

@@ -34,6 +34,8 @@ def clocks(monkeypatch):
 
 
 def cubic(clocks, processor, wall):
+    """A right candidate that moves the clocks on by `processor` and `wall` times m^3."""
+
     def candidate(D):
         clocks["process_time"] += processor * len(D) ** 3
         clocks["perf_counter"] += wall * len(D) ** 3

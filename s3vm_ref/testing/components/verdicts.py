@@ -23,6 +23,8 @@ class Verdicts:
 
 
 def verdicts(y_svm: Ints, y_s3vm: Ints, labels: Floats, l: int) -> Verdicts:
+    """The rule's choices. Raises a Violation for a label that neither machine can have given."""
+    # A row whose label is surely not one machine's has taken the other's. EITHER is never sure.
     taken, declined = y_svm == -labels, y_s3vm == -labels
     from_a_machine = (abs(labels) == 1) & ~(taken & declined)
     Invariant.AGREEMENT.require_each(from_a_machine, y_svm, labels, first=l)

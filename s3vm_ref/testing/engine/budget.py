@@ -52,12 +52,14 @@ def ladder(kinds: Iterable[Kind], most_rows: float, seed: int, repeats: int = 1)
     rungs = []
     for kind in kinds:
         for position, m in enumerate(kind.sizes):
-            for repeat in range(repeats if m <= most_rows else 0):
+            if m > most_rows:
+                continue
+            for repeat in range(repeats):
+                # NumPy takes no negative seed, and Python's hash of a name differs between runs.
                 seeds = (zlib.crc32(kind.name.encode()), seed % 2**64, position, repeat)
                 for vary in kind.variations:
-                    rungs.append(
-                        Rung(kind.tier, kind.name, m, partial(_built, kind, m, seeds, vary))
-                    )
+                    build = partial(_built, kind, m, seeds, vary)
+                    rungs.append(Rung(kind.tier, kind.name, m, build))
     return sorted(rungs, key=lambda rung: rung.m)
 
 
@@ -106,7 +108,7 @@ class Allowance:
         self._measured[rung.kind].append((rung.m, seconds))
 
     def _forecast(self, rung: Rung) -> float:
-        """From the last cases of its kind, for a candidate whose time may grow as m^3."""
+        """The seconds that a case will take if time grows as m^3 from its kind's last size."""
         measured = self._measured[rung.kind]
         if not measured:
             return 0.0

@@ -175,6 +175,7 @@ class Component:
             return bool(self.judge(**self.with_matrix(case), **answer, precision=precision))
 
     def _precision(self, case: Case, tolerance: float | None) -> Precision:
+        """What the judge allows, with the rounding in any matrix that the candidate makes."""
         relative = self.tolerance if tolerance is None else tolerance
         precision = Precision(relative, is_single(tolerance), claims=self.claims)
         if self.made_from_rows == "D":
@@ -185,16 +186,17 @@ class Component:
 
 
 def _typed(value: Any, is_whole: bool) -> Any:
-    """Compiled code can rely on contiguous arrays of 64 bits, and on plain numbers and strings."""
+    """A C-contiguous array of 64 bits, or a plain number or string, as compiled code expects."""
     if np.asarray(value).dtype.kind == "U" and np.ndim(value) == 0 and not is_whole:
-        return str(value)
+        return str(value)  # the kernel's name
     array = np.asarray(dense(value), dtype=np.float64, order="C")
-    if is_whole and np.all(array % 1 == 0):
+    if is_whole and np.all(array % 1 == 0):  # A label of 1.5 must be refused later, not cut to 1.
         array = array.astype(np.int64)
     return array if array.ndim else array.item()
 
 
 def _with_matrix(case: Case, matrix: str, make: Callable[..., Floats]) -> Case:
+    """The case with the `matrix` K, D or W in place of X and that matrix's parameters."""
     needed = {name: case[name] for name in ("X", *PARAMETERS[matrix])}
     return {name: case[name] for name in case if name not in needed} | {matrix: make(**needed)}
 
@@ -204,6 +206,7 @@ def _defined_matrix(X: Floats, width: float | None = None, kernel: str = "gaussi
 
 
 def _fast_matrix(X: Floats, width: float | None = None, kernel: str = "gaussian") -> Floats:
+    """As `_defined_matrix`, but by the library's code. Without a width, it is D."""
     check_choice("kernel", kernel, ("linear", "gaussian"))
     if kernel == "linear":
         return linear_kernel(X)

@@ -41,7 +41,7 @@ def _count_columns(case: Case) -> int:
 
 
 def keep_columns(case: Case, keep: Mask) -> Case:
-    return case | {"X": case["X"].compress(keep, axis=1)}
+    return case | {"X": case["X"].compress(keep, axis=1)}  # X[:, keep] would lose C order.
 
 
 ROWS = Droppable(rows_in, keep_rows)

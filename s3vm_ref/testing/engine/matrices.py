@@ -15,7 +15,7 @@ def squared_distances(X: Floats, Z: Floats) -> Floats:
 
 
 def distance_matrix(X: Floats) -> Floats:
-    return np.sqrt(squared_distances(X, X).T)
+    return np.sqrt(squared_distances(X, X).T)  # It is symmetric: .T only gives it C order.
 
 
 def kernel_matrix(X: Floats, width: float, kernel: str = "gaussian") -> Floats:

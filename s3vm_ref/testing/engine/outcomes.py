@@ -126,10 +126,11 @@ class CheckFailure(AssertionError):
         for name, ours in self.right_answer.items():
             theirs = self.answer[name]
             if ours.size > MOST_ENTRIES:
-                # Its lines are the rows, the unlabeled rows, or the m - 1 merges.
+                # The output has a line for each of the m - 1 merges, or each row from `first` on.
                 first = 0 if len(ours) == m - 1 else m - len(ours)
                 difference = abs(theirs - ours).reshape(len(ours), -1).max(axis=1)
                 is_wrong = np.isin(first + np.arange(len(ours)), self.rows)
+                # The wrong rows sort first, and then those with the largest difference.
                 worst = np.lexsort((-difference, ~is_wrong))[:MOST_DIFFERENCES]
                 places = np.sort(worst[difference[worst] > 0])
                 if len(places) == 0:

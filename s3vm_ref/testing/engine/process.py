@@ -57,6 +57,7 @@ class Child:
             raise Violation(Invariant[invariant], expected, actual, symptom=symptom)
         self.timed_itself = isinstance(reply.get("seconds"), (int, float))
         self.waited, self.seconds = watch.elapsed, watch.processor_seconds
+        # Its own figure leaves out its parsing, so it can only be below the one that we measure.
         if self.timed_itself and 0 <= reply["seconds"] < self.seconds:
             self.seconds = reply["seconds"]
         self.overwritten = reply.pop("overwritten", []) if self.served else []
@@ -68,6 +69,7 @@ class Child:
         self._process = None
 
     def _exchange(self, message: bytes, timeout: float) -> dict[str, Any]:
+        """The JSON object that answers a message. An empty message just waits for a line."""
         assert self._process
         try:
             line = self._process.ask(message, _read_line, timeout)

@@ -28,7 +28,7 @@ class Sample:
     classes: Ints  # of the first rows, or of all
 
     def labels(self, l: int) -> Ints:
-        """The classes of the first l rows, or of as many as have one, numbered from 0."""
+        """The first l rows' classes, numbered from 0. If only some rows have one, l is ignored."""
         given = self.classes[:l] if len(self.classes) == len(self.X) else self.classes
         return renumbered(given)
 
@@ -47,7 +47,7 @@ Builder: TypeAlias = Callable[[Generator, Sample], Case]
 
 
 def shuffled(rng: Generator, X: Floats, classes: Ints, m: int | None = None) -> Sample:
-    """m of the rows in random order, but for a row of each of two classes, which come first."""
+    """m of the rows in random order, of which the first two differ in class."""
     order = rng.permutation(len(X))
     other = int(np.argmax(classes[order] != classes[order[0]]))
     order[[1, other]] = order[[other, 1]]
@@ -55,7 +55,10 @@ def shuffled(rng: Generator, X: Floats, classes: Ints, m: int | None = None) -> 
 
 
 def blobs(rng: Generator, m: int, d: int = 0, c: int = 0, apart: float = 0) -> Sample:
-    """c clouds of unequal size and unit spread in d dimensions, whose centres are `apart`."""
+    """c clouds of unequal size and unit spread in d dimensions, whose centres are `apart`.
+
+    Each cloud has at least one row. An argument that is left at 0 is drawn at random.
+    """
     d, c = d or pick(rng, 2, 3, 5, 8, 13), c or pick(rng, 2, 2, 3, 5)
     classes = np.append(np.arange(c), rng.choice(c, m - c, p=rng.dirichlet(np.full(c, 4))))
     # Two standard normal points are about sqrt(2 d) apart. Clouds overlap at 2, and hardly at 6.

@@ -89,7 +89,8 @@ def run_check(
         climb(trial, given(component, "your data", cases_on(component, data, seed)), keep_going)
         return trial.report()
 
-    limits, tiny_seconds = BUDGETS[budget], TINY_SECONDS * max(1, cases / component.tiny_cases)
+    limits = BUDGETS[budget]
+    tiny_seconds = TINY_SECONDS * max(1, cases / component.tiny_cases)
     if climb(trial, tiny_rungs(component, cases, seed, extreme_scales), keep_going, tiny_seconds):
         climb(trial, rungs(component, limits, seed, single), keep_going, limits.seconds)
     if budget in ("tiny", "quick"):
@@ -106,7 +107,8 @@ def climb(
 ) -> bool:
     """Try each case that fits in the candidate's `seconds`. False if a failure ends the check."""
     allowance = Allowance(float("inf") if seconds is None else seconds, trial.timeout / 2)
-    hangs, last_wait = 0, dict[str, float]()  # by kind
+    hangs = 0
+    last_wait: dict[str, float] = {}  # for each kind, the seconds that its last answer took
     for rung in ladder:
         if seconds is not None and not allowance.admits(rung):
             trial.skip(rung)

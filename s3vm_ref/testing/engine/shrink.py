@@ -29,7 +29,7 @@ def explained(trial: Trial, rung: Rung, failure: CheckFailure) -> CheckFailure:
     # Shrinking would wait for each hang, and a wrong signature fails on every input.
     if isinstance(failure.violation, Hang) or failure.invariant is Invariant.SIGNATURE:
         pass
-    elif _has_gone_wrong(trial):
+    elif _fails_what_it_passed(trial):
         failure.remarks.append("It now fails an input that it passed before, so it keeps state.")
     elif _recurs_alone(trial, failure.case):
         small = _shrunk(trial, failure, deadline)
@@ -50,7 +50,7 @@ def explained(trial: Trial, rung: Rung, failure: CheckFailure) -> CheckFailure:
     return failure
 
 
-def _has_gone_wrong(trial: Trial) -> bool:
+def _fails_what_it_passed(trial: Trial) -> bool:
     """Whether a function, which cannot be restarted, fails its first input however it is asked."""
     if isinstance(trial.candidate, Child) or not trial.history:
         return False
@@ -74,6 +74,7 @@ def _size_of(failure: CheckFailure) -> int:
 def _without_some(
     items: Droppable, trial: Trial, failure: CheckFailure, deadline: float
 ) -> CheckFailure:
+    """The failure on as few of these items as `_drop_runs` can reach."""
     failures = [failure]  # each smaller than the one before
 
     def still_fails(keep: Mask) -> bool:
@@ -107,7 +108,7 @@ def _drop_runs(count: int, still_fails: Callable[[Mask], bool], deadline: float)
 
 
 def _recurs_alone(trial: Trial, case: Case) -> bool:
-    """Whether the case fails without any particular call before it."""
+    """Whether the case fails after a fresh start. A function must also fail as it stands now."""
     if not isinstance(trial.candidate, Child) and not trial.failure_on(case):
         return False
     return _fails_after(trial, [], case)
@@ -144,6 +145,7 @@ def _suspects(sizes: list[int], m: int) -> Iterator[Sequence[int]]:
 
 
 def _fails_after(trial: Trial, calls: Sequence[Rung], case: Case) -> bool:
+    """Whether the case fails after a fresh start and these calls, whose results are ignored."""
     if isinstance(trial.candidate, Child):
         trial.candidate.stop()  # The next call starts it afresh.
     else:  # A function cannot be restarted, but an input of another size displaces most caches.

@@ -26,7 +26,7 @@ class Stopwatch:
         elapsed, used = self.elapsed, self._used() - self._used_before
         if self._pid is None:
             return used
-        # The clock on the wall is finer than a tick, so it settles what the count leaves open.
+        # The truth is within a tick of `used`. In that range, take what is nearest to `elapsed`.
         return max(0.0, used - TICK, min(elapsed, used + TICK))
 
     def _used(self) -> float:

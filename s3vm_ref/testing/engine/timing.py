@@ -30,8 +30,8 @@ def timing_lines(trial: Trial) -> Iterator[str]:
         table.append((component.size(case), theirs, ours))
         yield f"{m:>8,}{1000 * theirs:>11.3f} ms{1000 * ours:>11.3f} ms{theirs / ours:>10.3g}"
         # Twice the rows take 4 times as long, but a cubic candidate's own run takes 8 times.
-        expected = 4 * (time.monotonic() - began) + 4 * theirs
-        if len(table) > 1 and expected > min(deadline - time.monotonic(), trial.timeout / 2):
+        forecast = 4 * (time.monotonic() - began) + 4 * theirs
+        if len(table) > 1 and forecast > min(deadline - time.monotonic(), trial.timeout / 2):
             break
     log_rows, *log_times = np.log(table[-FITTED:]).T
     their_exponent, our_exponent = (np.polyfit(log_rows, times, 1)[0] for times in log_times)
@@ -52,6 +52,7 @@ def _case(component: Component, m: int) -> Case:
 
 
 def _best(trial: Trial, case: Case) -> float:
+    """The least seconds of a few runs. It is never 0, so that it has a logarithm."""
     best, began = np.inf, time.monotonic()
     for _ in range(RUNS):
         trial.judge(case)

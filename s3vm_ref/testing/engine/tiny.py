@@ -48,8 +48,8 @@ def scale(rng: Generator, extreme: bool, *exponents: int) -> float:
 
 def tiny_kernel(choose: Choose, X: Floats, scale: float = 1.0) -> tuple[Case, float]:
     """X with a kernel, and the number to divide the costs by so that `scale` changes no score."""
-    relative_width = choose(None, 1, 0.25, 4)
-    if relative_width is None:
+    relative_width = choose("linear", 1, 0.25, 4)
+    if relative_width == "linear":
         return {"X": near_origin(X) * scale, "kernel": "linear", "width": 1.0}, scale**2
     width = relative_width * (mean_distance(distances(X)) or 1.0)
     return {"X": X * scale, "kernel": "gaussian", "width": width * scale}, 1.0
@@ -63,7 +63,7 @@ def tiny_graph(choose: Choose, X: Floats, connected: bool = False) -> Case:
     W = gaussian_kernel(D, width)
     if radius < np.inf and choose(False, True):
         W = np.ones_like(W)  # Equal weights give tied confidences.
-    W *= radius >= D
+    W[radius < D] = 0
     np.fill_diagonal(W, choose(0, 1))
     return {"X": X, "width": width, "W": W}
 
@@ -73,4 +73,5 @@ def tiny_share(choose: Choose, count: int) -> float:
     usual = (0.1, 0.25, 0.5, 0.2, 0.3, 0.125, 0.05, 0.75)
     # Only fractions that decimals can spell: 1/3 has no one right reading as a float.
     on_threshold = [k / count for k in range(1, count) if 10_000 * k % count == 0]
-    return float(choose(*choose(usual, (*on_threshold, 0.0, 0.4, 1.0))))
+    options = choose(usual, (*on_threshold, 0.0, 0.4, 1.0))
+    return float(choose(*options))

@@ -56,7 +56,9 @@ class Trial:
         answer = {}
         try:
             answer = self.component.answer(case, self._call(case))
-            return answer, not only_form and self.component.verify(case, answer, self.tolerance)
+            if only_form:
+                return answer, False
+            return answer, self.component.verify(case, answer, self.tolerance)
         except Violation as violation:
             failure = CheckFailure(self.component, case, violation)
             failure.answer = answer
@@ -80,8 +82,8 @@ class Trial:
         self.results.append((rung, "passed"))
         self._non_trivial += non_trivial
         self._returned.update(answer)
-        worthwhile = rung.m in COMPARED_ROWS or rung.tier == "your data"
-        if component.excess and worthwhile and len(self._excesses) < COMPARISONS:
+        is_compared = rung.m in COMPARED_ROWS or rung.tier == "your data"
+        if component.excess and is_compared and len(self._excesses) < COMPARISONS:
             self._excesses.append(component.excess(component.with_matrix(case), answer))
         return None
 
@@ -154,6 +156,7 @@ class Trial:
         )
 
     def _notes(self) -> tuple[str, ...]:
+        """A note if the candidate's local optimum is often much worse than the reference's."""
         # Any local search is unlucky now and then.
         worse = [excess for excess in self._excesses if excess > MUCH_WORSE]
         if len(worse) <= len(self._excesses) / 5:
@@ -167,6 +170,7 @@ class Trial:
 def _for_lack_of_time(skipped: list[Rung]) -> list[str]:
     if not skipped:
         return []
+    # In reverse, so that each kind ends up with the first size that was skipped.
     least = {rung.kind or "tiny cases": rung.m for rung in reversed(skipped)}
     kinds = "; ".join(f"{name} from {m:,} rows" for name, m in sorted(least.items()))
     return [f"for lack of time: {kinds}"]

@@ -41,7 +41,7 @@ def valid_case(component: Component, given: Mapping[str, Any]) -> Case:
     case = component.arguments({name: given[name] for name in component.inputs})
     case = component.complete_given(case)
     try:
-        component.reference(**case)
+        component.reference(**case)  # It raises on a bad input.
     except (IndexError, TypeError) as error:
         raise ValueError(f"the arrays are no input for {component}: {error}") from None
     return case
@@ -49,7 +49,7 @@ def valid_case(component: Component, given: Mapping[str, Any]) -> Case:
 
 def _sample(component: Component, X: Floats, y: Any, rng: Generator) -> Sample:
     if "y" not in component.inputs:
-        return Sample(X, np.arange(len(X)) % 2)
+        return Sample(X, np.arange(len(X)) % 2)  # A Sample needs classes, though none is used.
     if y is None:
         raise ValueError(f"{component} needs labels: give y with X")
     names, classes = as_classes("y", y)

@@ -26,7 +26,7 @@ def heading(component: Component) -> dict[str, Any]:
     """What a request says of the check that it is from."""
     record: dict[str, Any] = {"format": FORMAT, "component": component.name}
     if component.variant:
-        record[component.name] = component.variant
+        record[component.name] = component.variant  # such as "method": "tsvm"
     if component.made_from_rows:
         record["inputs"] = "rows"
     if component.claims:
@@ -54,6 +54,7 @@ def _compressed(matrix: Floats) -> dict[str, Any]:
 
 
 def _expanded(value: Any) -> Any:
+    """The dense matrix that `_compressed` was given. Any other value stays as it is."""
     if not isinstance(value, dict):
         return value
     matrix = np.zeros(value["shape"])
@@ -68,6 +69,7 @@ def vector(component: Component, case: Case) -> dict[str, Any]:
 
 
 def case_of(component: Component, record: dict[str, Any]) -> Case:
+    """The input of a saved request, which must come from a check with the same options."""
     ours = heading(component)
     if record["format"] != FORMAT:
         raise ValueError(f"it has format {record['format']}, and this release reads {FORMAT}")

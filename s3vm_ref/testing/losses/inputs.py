@@ -24,7 +24,8 @@ def every_layout(m: int) -> Iterator[Layout]:
             continue
         for labels in product((1, NO_LABEL, -1), repeat=m):
             tree = _tree(gaps, labels)
-            if len(set(labels)) == 3 and tree not in seen:
+            is_problem = len(set(labels)) == 3  # It has both classes, and a row to label.
+            if is_problem and tree not in seen:
                 seen.add(tree)
                 yield _labeled_first(np.array(labels), np.cumsum([0, *gaps])[:, None])
 

@@ -74,10 +74,8 @@ class Loss:
 
     def as_test(self) -> str:
         """The text of a pytest file, which fails until the rule no longer loses here."""
-        module, rule = (
-            getattr(self.rule, "__module__", None),
-            getattr(self.rule, "__qualname__", ""),
-        )
+        module = getattr(self.rule, "__module__", None)
+        rule = getattr(self.rule, "__qualname__", "")
         if isinstance(self.rule, PaperRule):
             imports, rule = "from s3vm_ref.testing import PaperRule", repr(self.rule)
         elif rule.isidentifier() and module != "__main__":

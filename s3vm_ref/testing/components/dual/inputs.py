@@ -33,9 +33,9 @@ def seeded_kernel(rng: Generator, sample: Sample) -> tuple[Case, float]:
     """X with a kernel, and the cost that is to it what 1 is to a Gaussian kernel."""
     X, delta, relative_width = sample.X, sample.delta, pick(rng, 1, 1, 0.5, 0.3)
     mean_square = np.square(X).sum(axis=1).mean()
-    needs_usual_costs = 1e-3 < mean_square < 1e3  # The linear kernel's cost is its inverse.
+    cost_is_moderate = 1e-3 < mean_square < 1e3  # The linear kernel's cost is its inverse.
     varies = mean_square < 4 * delta**2  # Far from the origin, a linear kernel is nearly constant.
-    if one_in(3, rng) and needs_usual_costs and varies:
+    if one_in(3, rng) and cost_is_moderate and varies:
         return {"X": X, "kernel": "linear", "width": 1.0}, 1 / mean_square
     return {"X": X, "kernel": "gaussian", "width": relative_width * delta}, 1.0
 
@@ -105,7 +105,7 @@ def farther_out(builder: Builder, rng: Generator, m: int) -> Case:
     return builder(rng, replace(sample, X=sample.X + FARTHER)) | {"width": 1.0}
 
 
-def _sloping(build: Callable[[Generator, int], Case], rng: Generator, m: int) -> Case:
+def _with_nonzero_w(build: Callable[[Generator, int], Case], rng: Generator, m: int) -> Case:
     """Drawn again while the best line has w = 0. There LIBSVM never meets a tight tolerance."""
     while True:
         case = build(rng, m)
@@ -140,4 +140,4 @@ _KINDS = [
     Kind("hard", "small kernel", SMALL, partial(_rescaled, 2.0**-9)),
     Kind("hard", "large kernel", SMALL, partial(_rescaled, 2.0**8)),
 ]
-DUAL_KINDS = [replace(one, build=partial(_sloping, one.build)) for one in _KINDS]
+DUAL_KINDS = [replace(one, build=partial(_with_nonzero_w, one.build)) for one in _KINDS]

@@ -38,7 +38,8 @@ def judge_kmeans(X: Floats, centres: Floats, clusters: Floats, precision: Precis
         # The numbers are free, so each cluster is named by its first row.
         alike = _first_rows(clusters) == _first_rows(run.clusters)
         if not alike.all() and np.any(run.clusters == clusters):
-            alike = run.clusters == clusters  # This points at the rows that moved.
+            # It fails anyway. If it seems to use our numbers, those show better which rows moved.
+            alike = run.clusters == clusters
         Invariant.LLOYD.require_each(alike, run.clusters, clusters)
     return bool(np.any(clusters != to_centres.argmin(axis=1)))
 
@@ -65,7 +66,8 @@ def run_lloyd(X: Floats, centres: Floats, tie: float = 0.0) -> LloydRun:
     for steps in count(1):
         squares = squared_distances(X, centres)
         nearest, least = squares.argmin(axis=1), squares.min(axis=1)
-        tied = np.sum(squares <= least[:, None] + tie) > len(X)
+        equally_near = np.sum(squares <= least[:, None] + tie, axis=1)
+        tied = np.any(equally_near > 1)
         emptied = len(np.unique(nearest)) < len(centres)
         if tied or emptied:
             forced = False
@@ -85,6 +87,7 @@ def _rounding(X: Floats, precision: Precision) -> float:
     """The error in a squared distance to a mean: that of the formula, and that of a long sum."""
     mean_error = precision.eps * np.sqrt(len(X)) * np.linalg.norm(X, axis=1).max() / 4
     radius = np.linalg.norm(X - X.mean(axis=0), axis=1).max()
+    # An error e in a distance d changes its square by about 2 d e, and d is at most 2 radii.
     return float(precision.distance_noise(X) + 4 * radius * mean_error)
 
 

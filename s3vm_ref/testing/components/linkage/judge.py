@@ -41,6 +41,7 @@ def _require_tree(Z: Floats, tolerance: float) -> None:
 def _compare(
     true: Leaves, found: Leaves, tolerance: float, precision: Precision, how: str = ""
 ) -> None:
+    """Require that every two rows join at the same height in both trees."""
     for row in range(len(true.order)):
         expected, actual = true.joins(row), found.joins(row)
         allowed = tolerance * expected + 2 * precision.height_error(expected)

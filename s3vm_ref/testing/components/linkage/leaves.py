@@ -28,6 +28,7 @@ class Leaves:
 
     @classmethod
     def of_merges(cls, Z: Floats, merge_heights: Floats) -> "Leaves":
+        """The tree of SciPy's linkage matrix Z, at these heights. It is laid out from the root."""
         m, children = len(Z) + 1, Z[:, :2].astype(np.int64).tolist()
         sizes = [1] * m + Z[:, 3].astype(np.int64).tolist()
         start = [0] * (2 * m - 1)  # the place of each node's first leaf
@@ -49,6 +50,7 @@ class Leaves:
         """The height at which each row first joins one of `rows`; -infinity for those."""
         meets = np.where(np.isin(self.order, rows), -np.inf, np.inf).tolist()
         heights = self.heights.tolist()
+        # One sweep looks for them to the left of each leaf, and the next to its right.
         for i, height in enumerate(heights):
             meets[i + 1] = min(meets[i + 1], max(meets[i], height))
         for i, height in reversed(list(enumerate(heights))):

@@ -78,6 +78,7 @@ def _shapes(m: int, y: Ints, **_: Any) -> dict[str, tuple[int, ...]]:
 def _keeping(
     method: str, cut: Callable[[Case, Mask], Case | None], case: Case, keep: Mask
 ) -> Case | None:
+    """The rows or columns that `cut` keeps, or None if a right program might fail on them."""
     part = cut(joined(case), keep)
     return parted(part) if part is not None and is_fair(method, part) else None
 

@@ -41,6 +41,7 @@ def cluster_rule(machines: Machines, answer: Answer, precision: Precision) -> Ru
 
 
 def _judge_clusters(X: Floats, copies: Ints, shown: Floats, precision: Precision) -> Ints:
+    """The candidate's clusters, renumbered. They must be a plausible result of k-means."""
     clusters, distinct_rows = renumbered(shown), len(set(copies))
     count, most = len(set(clusters)), min(CLUSTERS, distinct_rows)
     if len(X) <= CLUSTERS:

@@ -129,6 +129,7 @@ def _tsvm_settings(machines: Machines) -> dict[str, Any]:
 def _judge_rule(
     machines: Machines, rule: Rule, y_svm: Ints, y_s3vm: Ints | None, labels: Floats
 ) -> None:
+    """Require that the labels are the rule's for `y_s3vm`, or if that is None, for some optimum."""
     if y_s3vm is not None:
         rule(y_svm, y_s3vm)
         return

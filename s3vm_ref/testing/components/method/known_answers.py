@@ -102,8 +102,10 @@ def rare_class(shape: Shape, rng: Generator, m: int, mixed: bool = False) -> Cas
     l = 3 * l_rare
     classes = _classes(rng, m, l, l_rare if rare > 0 else l - l_rare)
     in_rare_cloud = classes == rare
-    in_rare_cloud[np.flatnonzero(in_rare_cloud)[: l_rare // 3 if mixed else 1]] = False
-    in_rare_cloud[np.argmax(classes != rare)] = mixed
+    misplaced = l_rare // 3 if mixed else 1  # rare labels that lie in the other cloud
+    in_rare_cloud[np.flatnonzero(in_rare_cloud)[:misplaced]] = False
+    if mixed:  # One label of the other class lies in the rare cloud.
+        in_rare_cloud[np.argmax(classes != rare)] = True
     X = np.column_stack([0.5 * _cross_section(shape, rng, m), in_rare_cloud])
     # Either kernel puts the clouds about 1 apart, so their scores differ by C l_rare at most.
     settings = {"kernel": pick(rng, "linear", "gaussian"), "width": 1.2, "C": 0.9 / l_rare}

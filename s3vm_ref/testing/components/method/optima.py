@@ -106,7 +106,7 @@ class Machines:
     def local_optima(self, hint: Floats) -> Iterator[Scores]:
         """Try every labeling that has the right number of positives."""
         choices = np.array(list(combinations(range(self.u), self.positives)), dtype=np.int64)
-        # The SVM's ranking settles what the hint leaves open.
+        # tanh is within 1 of 0, so the SVM's scores only order the rows of equal hint.
         likely = (hint + np.tanh(self.svm.f))[choices].sum(axis=1)
         for positive_rows in choices[np.argsort(-likely)]:
             assigned = np.full(self.u, -1)
@@ -132,6 +132,7 @@ class Machines:
         if not ranks_clearly(self.svm):
             return False
         D = self.D[self.l :, self.l :]
+        # If there are two clusters, the longest hop links them, and the next lies inside one.
         second_longest_hop = np.sort(Leaves.of_distances(D).heights)[-2]
         if D[np.ix_(positive, ~positive)].min() <= WELL_PARTED * second_longest_hop:
             return False

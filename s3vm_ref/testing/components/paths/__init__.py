@@ -24,6 +24,7 @@ def _keep_rows(case: Case, keep: Mask) -> Case | None:
         return None
     tree = Leaves.of_merges(case["Z"], case["Z"][:, 2])
     places = np.flatnonzero(keep[tree.order])
+    # From each kept leaf to the next, the greatest of the heights between them.
     heights = np.maximum.reduceat(tree.heights[: places[-1]], places[:-1])
     return part | {"Z": merges(Leaves(renumbered(tree.order[places]), heights))}
 

@@ -116,16 +116,16 @@ def _path(rng: Generator, m: int) -> Case:
     stops = np.cumsum(rng.integers(longest, 2 * longest, size=m))
     labeled = np.array([0, last_labeled, *stops[stops < last_labeled]])  # places along the path
     unlabeled = rng.permutation(np.setdiff1d(np.arange(m), labeled))
-    row_at = np.argsort(np.append(labeled, unlabeled))
+    row_at = np.argsort(np.append(labeled, unlabeled))  # each place's row, with labeled rows first
     return {"W": _symmetric(rng, m, row_at[:-1], row_at[1:]), "y": _labels(rng, len(labeled))}
 
 
 def _deep(rng: Generator, m: int) -> Case:
     """The last row is m - 2 edges from a label. Heavier edges lead the walk back quickly."""
     W = np.zeros((m, m))
-    row = np.append(0, 2 + rng.permutation(m - 2))
+    row = np.append(0, 2 + rng.permutation(m - 2))  # a path from row 0 through the unlabeled rows
     W[row[:-1], row[1:]] = np.geomspace(2e5, 1, m - 2)
-    W[1, row[1]] = rng.uniform(1e5, 3e5)
+    W[1, row[1]] = rng.uniform(1e5, 3e5)  # The other label hangs from the path's second row.
     return {"W": W + W.T, "y": np.array([0, 1])}
 
 

@@ -36,7 +36,7 @@ def _votes(rng: Generator, clusters: Ints, y: Ints) -> Case:
     y_svm = machine(0.5, 0.6, 0.7, 0.9)
     if one_in(2, rng):
         return {"y_svm": y_svm, "y_s3vm": machine(0.3, 0.6, 0.99, 0.99), "y": y}
-    # The same labels in another order, and then a row or none of each cluster flipped.
+    # The SVM's labels, shuffled within each cluster. Then a cluster's first row may be flipped.
     y_s3vm = np.empty_like(y_svm)
     y_s3vm[np.argsort(own, kind="stable")] = y_svm[np.lexsort((rng.random(u), own))]
     first_rows = np.unique(own, return_index=True)[1]

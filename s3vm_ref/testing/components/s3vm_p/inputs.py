@@ -58,8 +58,8 @@ def _with_predictions(rng: Generator, graph: Case) -> Case:
     h = (y_s3vm * lean)[np.isfinite(lean)]
     drops = -np.diff(np.sort(h[h > 0])[::-1])  # from each supported row to the next
     drops[drops < 3 * error.max()] = np.inf  # The judge would take these for ties.
-    close = 1 + drops.argmin() if len(drops) else 1
-    quota = pick(rng, close, close, close, rng.integers(len(drops) + 2), u // 10, u)
+    narrowest = 1 + drops.argmin() if len(drops) else 1  # the quota that ends at the least drop
+    quota = pick(rng, narrowest, narrowest, narrowest, rng.integers(len(drops) + 2), u // 10, u)
     # A short decimal such as 0.58 must give its quota exactly, as a user means it. With a longer
     # one, rounding might rightly decide, so eta * u then lies halfway to the next quota.
     eta = float(quota / u if 10_000 * quota % u == 0 else round((quota + 0.5) / u, 7))

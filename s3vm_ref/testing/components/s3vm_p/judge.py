@@ -25,9 +25,11 @@ def judge_s3vm_p(
     y_svm: Ints, y_s3vm: Ints, y: Ints, W: Floats, eta: float, labels: Floats, precision: Precision
 ) -> bool:
     """The labels must be Algorithm 2's. The case is non-trivial if a disputed row is taken."""
+    # eta is read as a decimal, since 0.58 * 50 is 29, but less in floating point.
     l, quota = len(y), math.floor(Fraction(str(eta)) * len(labels))
     seen = verdicts(y_svm, y_s3vm, labels, l)
     taken, declined = seen.taken, seen.declined
+    # A taken row shows the S3VM's label, even where y_s3vm holds EITHER.
     h, error = support(np.where(taken, labels, y_s3vm), y, W, precision)
     low, high = h - error, h + error
     refuse_labels(Invariant.SUPPORTED, taken & (high < 0), labels, l, "the SVM's, as h < 0", h=h)

@@ -38,8 +38,8 @@ def judge_s3vm_us(
     l, threshold = len(y), math.ceil(Fraction(str(epsilon)) * len(D))
     seen = verdicts(y_svm, y_s3vm, labels, l)
     low, high = t_range(y, D, precision)
-    confident = np.maximum(0, np.maximum(low, -high)) >= threshold
-    perhaps_confident = np.maximum(high, -low) >= threshold
+    confident = np.maximum(0, np.maximum(low, -high)) >= threshold  # the least possible |t|
+    perhaps_confident = np.maximum(high, -low) >= threshold  # the greatest
     expected = f"the SVM's, as |t| < {threshold}"
     refuse_labels(Invariant.ONLY_B, seen.taken & ~perhaps_confident, labels, l, expected, t=high)
 
@@ -52,6 +52,7 @@ def judge_s3vm_us(
     may_lose = least[in_B].sum() + np.minimum(0, least[uncertain]).sum() < 0
     may_win = most[in_B].sum() + np.maximum(0, most[uncertain]).sum() >= 0
 
+    # If the vote could go either way, the candidate's labels say who won.
     s3vm_won = may_win and (seen.taken.any() or not may_lose)
     wrong = in_B & seen.declined if s3vm_won else seen.taken
     expected = (

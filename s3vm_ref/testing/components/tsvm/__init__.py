@@ -23,6 +23,7 @@ def _reference(
 
 
 def _excess(case: Case, answer: Answer) -> float:
+    """The answer's objective over the reference's. At an optimum, the dual equals the primal."""
     K, y = case["K"], case["y"]
 
     def objective(assigned: Ints, alpha: Floats, bias: float) -> float:
