@@ -174,8 +174,8 @@ def test_progress_shows_on_a_terminal_only(monkeypatch, on_terminal):
 
 
 def test_the_demos_counts_add_up_to_its_accuracies(cli):
-    lines = cli("demo", "house", "--splits", 2).out.replace("%", "").splitlines()
-    rows = {name: [*map(float, cells)] for name, *cells in map(str.split, lines[4:12])}
+    table = cli("demo", "house", "--splits", 2).out.replace("%", "").split("\n\n")[1]
+    rows = {name: [*map(float, cells)] for name, *cells in map(str.split, table.splitlines()[1:])}
     assert set(rows) == set(METHODS) - {"s4vm"}
     for accuracy, changed, fixed, broke, _ in rows.values():
         assert changed == fixed + broke
