@@ -26,7 +26,10 @@ def add_candidate_flags(parser: ArgumentParser, required: bool) -> None:
 
 
 def candidate_files(args: Namespace) -> list[str]:
-    """The files that the candidate may be in. Most of a command's words are none."""
+    """Paths that may hold the candidate, so that no output replaces it. Most need not exist.
+
+    For the command "python my.py --fast", they are all three words.
+    """
     if args.python:
         module = args.python.partition(":")[0].replace(".", os.sep)
         sources = f"{module}.py", os.path.join(module, "__init__.py")

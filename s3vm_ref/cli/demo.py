@@ -55,7 +55,7 @@ def run(args: Namespace) -> int:
     print(f"{'method':12}{'accuracy':>9}{'changed':>9}{'fixed':>8}{'broke':>8}{'worst':>8}")
     for method, tally in tallies.items():
         accuracy, changed, fixed, broke = np.mean(tally, axis=0)
-        worst = np.subtract(tally, tallies["svm"])[:, 0].min()
+        worst = min(own[0] - svm[0] for own, svm in zip(tally, tallies["svm"]))  # in accuracy
         print(f"{method:12}{accuracy:8.1f}%{changed:9.1f}{fixed:8.1f}{broke:8.1f}{worst:+8.1f}")
     print("\nchanged, fixed and broke count the SVM's labels.")
     print("Next, label a table of your own: s3vm-ref label FILE -o OUT")

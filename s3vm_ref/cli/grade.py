@@ -63,7 +63,7 @@ def run(args: Namespace) -> int:
 
 
 def _matches(pattern: str) -> list[str]:
-    """On Windows the shell leaves *.py as it is."""
+    """The paths that match, or else the pattern itself. Windows' shell does not expand *.py."""
     if os.path.exists(pattern):
         return [pattern]
     return sorted(glob.glob(pattern)) or [pattern]

@@ -44,8 +44,12 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _discard_quietly(interrupt: BaseException) -> None:
-    """What was half done, such as a zip file, would print a traceback as Python frees it."""
-    usual_hook, sys.unraisablehook = sys.unraisablehook, lambda unraisable: None
+    """Free the objects that the interrupt's traceback keeps alive, and hide their errors.
+
+    What was half done, such as a zip file, would print a traceback as Python frees it.
+    """
+    usual_hook = sys.unraisablehook  # Python calls it for an error in a __del__ method.
+    sys.unraisablehook = lambda unraisable: None
     interrupt.__traceback__ = interrupt.__context__ = None
     gc.collect()
     sys.unraisablehook = usual_hook
@@ -53,7 +57,7 @@ def _discard_quietly(interrupt: BaseException) -> None:
 
 @contextmanager
 def _signals_interrupt() -> Iterator[None]:
-    """Being terminated or hung up on ends workers and candidates too, as Ctrl-C does."""
+    """Make SIGTERM and SIGHUP act as Ctrl-C does, so that workers and candidates end too."""
     may_set_handlers = current_thread() is main_thread()
     with ExitStack() as restore:
         for name in ("SIGTERM", "SIGHUP"):

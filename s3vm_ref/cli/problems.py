@@ -50,14 +50,14 @@ def run(args: Namespace) -> int:
 
 
 def _file_names(students: list[str]) -> dict[str, str]:
-    """Names that every system allows, and that stay apart where case makes no difference."""
+    """Each student's file name. Every system allows it, and no two differ only in case."""
     files, owners = {}, dict[str, str]()
     for student in students:
-        files[student] = re.sub(r'[<>:"/\\|?*\x00-\x1f]', "_", student) + ".md"
-        if _WINDOWS_DEVICE.match(files[student]):
-            files[student] = "_" + files[student]
-        if files[student].casefold() in owners:
-            other = owners[files[student].casefold()]
+        name = re.sub(r'[<>:"/\\|?*\x00-\x1f]', "_", student) + ".md"
+        if _WINDOWS_DEVICE.match(name):
+            name = "_" + name
+        if other := owners.get(name.casefold()):
             raise ValueError(f"{other} and {student} would share a sheet: add a number to one")
-        owners[files[student].casefold()] = student
+        owners[name.casefold()] = student
+        files[student] = name
     return files

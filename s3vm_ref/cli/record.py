@@ -29,13 +29,15 @@ class Record:
         self.facts: dict[str, Any] = {}
 
     def say(self, lines: Iterable[str]) -> None:
-        """If the lines are too many, notes are left out. No warning is, lest one hide another."""
+        """Keep all the lines, and print them. Of too many, print each warning and a few notes."""
         lines = list(lines)
         self.lines += lines
         warned = [i for i, line in enumerate(lines) if line.startswith(WARNING)]
         notes = [i for i, line in enumerate(lines) if not line.startswith(WARNING)]
-        room = len(notes) if len(lines) <= MOST_LINES else max(1, MOST_LINES - 1 - len(warned))
-        shown = sorted(warned + notes[:room])
+        if len(lines) > MOST_LINES:
+            room = MOST_LINES - len(warned) - 1  # One line says how many are left out.
+            notes = notes[: max(1, room)]
+        shown = sorted(warned + notes)
         for i in shown:
             say(lines[i])
         if len(shown) < len(lines):

@@ -45,7 +45,8 @@ def notebook_name(page: str) -> str:
 
 
 def _notebook(page: Path) -> bytes:
-    text, cells, done = page.read_text("utf-8"), list[NotebookNode](), 0
+    text, cells = page.read_text("utf-8"), list[NotebookNode]()
+    done = 0  # The text before this position is in cells already.
     for block in RUNNABLE.finditer(text):
         cells += _text_cells(text[done : block.start()], page)
         session, commands = block.groups()
@@ -63,8 +64,9 @@ def _code_cell(source: str, printed: str = "") -> NotebookNode:
 
 
 def _text_cells(text: str, page: Path) -> Iterator[NotebookNode]:
-    """A cell for each section."""
+    """A cell for each section, with its formulas, code, links and pictures in Jupyter's form."""
     text = re.sub(r"^```math\n(.*?)^```$", r"$$\n\1$$", text, flags=re.M | re.S)
+    # A quotation of the textbook follows a comment such as <!-- textbook/svm.py: svm -->.
     text = re.sub(r"^<!--.*-->\n```py$", "```python", text, flags=re.M)
     text = LINK.sub(lambda link: _link(page, *link.groups()), text)
     for section in re.split(r"^(?=## )", text, flags=re.M):
@@ -80,7 +82,10 @@ def _attachment(picture: str) -> dict[str, str]:
 
 
 def _link(page: Path, words: str, target: str, section: str | None) -> str:
-    """A link to a chapter leads to its notebook. Any other file is named, as it is not here."""
+    """What the link [words](target#section) on this page becomes in a notebook.
+
+    A link to a chapter leads to its notebook. Any other file is only named, as it is not here.
+    """
     if target.startswith("../") or target in NOT_FOR_STUDENTS:
         path = posixpath.normpath(f"docs/course/{target}")
         return words if path in words else f"{words} (`{path}` in the project's source)"
@@ -95,7 +100,7 @@ def _link(page: Path, words: str, target: str, section: str | None) -> str:
 
 
 def _heading(page: Path, section: str) -> str:
-    """GitHub names a section by its heading in lower case, with hyphens and no punctuation."""
+    """The heading that GitHub links to as #section: "by-hand" gives "By hand"."""
     headings: list[str] = re.findall(r"^#+ (.*)", page.read_text("utf-8"), re.M)
     return next(
         h for h in headings if re.sub(r"[^\w-]", "", h.lower().replace(" ", "-")) == section

@@ -44,6 +44,7 @@ def solution(exercise: Exercise) -> str:
     definitions: list[str] = []
 
     def include(name: str) -> None:
+        """Add the statement that defines this name, after those that it needs."""
         if name not in unused:  # It is built in, or included already.
             return
         text = unused.pop(name)
@@ -61,7 +62,10 @@ def solution(exercise: Exercise) -> str:
 
 
 def _definitions(source: str) -> dict[str, str]:
-    """The statement behind each of a module's names, but for those that it imports from us."""
+    """The text of the def, assignment or import that makes each of a module's names.
+
+    Imports from s3vm_ref are left out, so that a solution gets the definitions themselves.
+    """
     found = {}
     for node in ast.parse(source).body:
         text = ast.get_source_segment(source, node) or ""

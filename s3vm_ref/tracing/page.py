@@ -1,6 +1,7 @@
 """A trace as one HTML page. The words are in templates/, and this gives them what they show.
 
-Here and there a row is its place among all m rows, from 0. Only the page shows its number.
+In this file and the templates, a row is its index among all m rows, from 0. The reader of the page
+sees `Page.numbers[row]` instead.
 """
 
 import base64
@@ -61,7 +62,7 @@ def textbook_lines(function: str, *steps: int) -> str:
     source = inspect.getsource(resolve_name(f"s3vm_ref.textbook.{function}"))
     if not steps:
         return source.rstrip()
-    parts = re.split(r"^(?= *# Step \d)", source, flags=re.M)
+    parts = re.split(r"^(?= *# Step \d)", source, flags=re.M)  # parts[2] begins with "# Step 2".
     lines = "".join(parts[step] for step in steps)
     return textwrap.dedent(lines.split("\n\n")[0]).rstrip()  # An empty line ends a step too.
 
@@ -140,6 +141,7 @@ class Page:
         return sorted(map(int, rows), key=lambda row: self.numbers[row])
 
     def where(self, among_unlabeled: Array) -> list[int]:
+        """The rows at which a mask of the u unlabeled rows is true."""
         return self.ordered(self.l + np.flatnonzero(among_unlabeled))
 
     def shown(self, rows: Sequence[int], most: int = 12) -> list[int]:
@@ -151,6 +153,7 @@ class Page:
         return self.ordered([row for row in by_interest if row in among][:most])
 
     def names(self, rows: Iterable[int], most: int | None = None) -> str:
+        """The rows' numbers as text, such as "3, 5 and 12 more". It never says "and 1 more"."""
         numbers = sorted(self.numbers[list(rows)].tolist())
         if most is None or len(numbers) <= most + 1:
             return ", ".join(map(str, numbers))
@@ -167,6 +170,7 @@ class Page:
         return self.classes[self.run.result.scores[row - self.l].argmax()]
 
     def reason(self, row: int) -> str:
+        """Why the row got its label. Hyphens become minus signs, except as in 1e-05."""
         return re.sub(r"(?<![a-z])-", "\N{MINUS SIGN}", reason(self.run, row - self.l))
 
     def by_reason(self, rows: Sequence[int]) -> list[list[int]]:
@@ -209,7 +213,7 @@ class Page:
         nodes = max(paths, key=len)
         if len(nodes) > most:
             nodes = sorted({nodes[0], *paths[0][-2:], *paths[1][-2:]})
-        return [node - self.m for node in nodes]
+        return [node - self.m for node in nodes]  # Merge i makes node m + i.
 
     def labeled_among(self, rows: Iterable[int], label: int) -> list[int]:
         return [row for row in rows if row < self.l and self.run.y[row] == label]

@@ -16,6 +16,7 @@ def labels_in_plane(
     ax: Axes, run: Trace, plane: Floats, labels: Array, names: Mapping[int, int], classes: Array
 ) -> None:
     """These labels of the unlabeled rows, with the number of each row in `names` beside it."""
+    # Draw each class as its position, and then write its name into the legend.
     l, position = len(run.y), {label: c for c, label in enumerate(run.result.classes)}
     given, found = renumbered(run.y), [position[one] for one in labels]
     plot_labels(plane[:l], given, plane[l:], found, changed=labels != run.result.svm_labels, ax=ax)
@@ -64,6 +65,7 @@ def vote(ax: Axes, rule: Algorithm3, y_s3vm: Ints) -> None:
 
 
 def confidences(ax: Axes, rule: Algorithm2, disputed: Array) -> None:
+    """Each row's h against its rank. The band covers the ranks that TSVM gets to label."""
     places, taken = rule.ranks, min(rule.quota, rule.c)
     ax.plot(places[~disputed], rule.h[~disputed], ".", color="0.6", label="the machines agree")
     ax.plot(places[disputed], rule.h[disputed], SHAPES[1], color=COLOURS[1], label="disputed")

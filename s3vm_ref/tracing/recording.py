@@ -113,7 +113,8 @@ def trace(
     X_labeled, classes, y, X_unlabeled = as_data(X_labeled, y_labeled, X_unlabeled, settings)
     _check_traceable(method, len(y), X_unlabeled.shape[0], len(classes))
     check_rows(method, settings, len(y), X_unlabeled.shape[0])
-    X, observed = stack(X_labeled, X_unlabeled), list[Any]()
+    X = stack(X_labeled, X_unlabeled)
+    observed: list[Any] = []  # The run adds each SVM's Solution, and each Assignment of k-means.
     problem = make_problem([method], X, classes, y, settings, progress)
     problem.geometry.observe = observed.append
     result = run_on(problem, method)
@@ -161,6 +162,7 @@ def _tsvm(problem: Problem, observed: list[Any]) -> TSVMStep:
     fit, r, C = binary.fits[binary.ratio], binary.ratio, problem.settings.C
     # The first solution is the SVM on the labeled rows. The others have the assigned labels too.
     solutions = [one for one in observed if isinstance(one, Solution)][1:]
+    # The rows switched after a solve are those whose label differs in the next. The last has none.
     next_labels = [one.y for one in solutions[1:]] + [solutions[-1].y]
     solves = tuple(
         Solve(
@@ -178,14 +180,16 @@ def _tsvm(problem: Problem, observed: list[Any]) -> TSVMStep:
 
 
 def _graph(problem: Problem, result: Transduction[Any]) -> GraphStep:
-    """The run has written over its W, so that is made again."""
+    """The record of label propagation. The run has written over its W, so that is made again."""
     geometry = problem.geometry
-    if result.s3vm_labels is None and problem.settings.graph_width is None:
+    is_propagation_alone = result.s3vm_labels is None  # and not as a part of S3VM-p
+    if is_propagation_alone and problem.settings.graph_width is None:
         width, W, spread = None, geometry.neighbour_graph()[0], result.details
         shares: Floats | None = expected_shares(problem, spread.reached)
     else:
         width, W, spread = geometry.graph_width, geometry.graph(), problem.propagation
         shares = problem.asked_shares
+    # If the run fitted its scores to shares, then solve again for the scores before that.
     limit = spread.F if shares is None else problem.propagate(W.copy()).F
     steps = propagation_steps(W, problem.y)
     sweeps = [next(steps), next(steps)]
@@ -201,7 +205,8 @@ def _rule(
 ) -> Algorithm1 | Algorithm2 | Algorithm3 | None:
     if method in ("svm", "tsvm"):
         return None
-    (choice,), settings = result.details.choices.values(), problem.settings
+    settings = problem.settings
+    (choice,) = result.details.choices.values()  # Two classes make one problem, with one choice.
     if method == "s3vm-c":
         assignments = tuple(one for one in observed if isinstance(one, Assignment))
         return Algorithm1(**vars(choice), assignments=assignments)
@@ -214,6 +219,7 @@ def _rule(
 
 
 def _hops(tree: Dendrogram, D: Floats) -> Ints:
+    """For each merge, the two closest rows of its two clusters."""
     hops = []
     for left, right in tree.merged_rows():
         between = D[np.ix_(left, right)]

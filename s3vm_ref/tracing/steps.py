@@ -92,7 +92,7 @@ class Algorithm2(PropagationChoice):
     def ranks(self) -> Ints:
         """Each row's place by h, from 1. As in the rule, a tie goes to the earlier row."""
         order = np.argsort(-np.where(self.reached, self.h, -np.inf), kind="stable")
-        return 1 + np.argsort(order)
+        return 1 + np.argsort(order)  # `order` has the row at each place, and this inverts it.
 
 
 @dataclass(frozen=True)

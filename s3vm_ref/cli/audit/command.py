@@ -101,7 +101,7 @@ def run(args: Namespace) -> int:
         "trusted": verdict.trusted,
         "accuracy": asdict(verdict.accuracy),
         "gain": asdict(verdict.gain),
-        "lead": verdict.lead and asdict(verdict.lead),
+        "lead": None if verdict.lead is None else asdict(verdict.lead),
         "certified": None if certified is None else len(certified),
         "new_classes": file.names[len(result.names) :],
         "confusion": [
@@ -114,10 +114,10 @@ def run(args: Namespace) -> int:
 
 
 def _check_others(drawn: Verdict, others: dict[int, int], unanswered: int) -> None:
-    """The draw alone bounds the accuracy. Answers in further rows must leave room for that."""
+    """Refuse the answers in unmarked rows if they rule out the accuracy that `drawn` found."""
     wrong = sum(drawn.labels[row] != answer for row, answer in others.items())
-    # The accuracy of the drawn verdict's labels, if the rows without an answer are right, or wrong.
-    most, least = 1 - np.array([wrong, wrong + unanswered]) / len(drawn.labels)
+    most = 1 - wrong / len(drawn.labels)  # the accuracy, if every unanswered row is right
+    least = 1 - (wrong + unanswered) / len(drawn.labels)  # and if every one is wrong
     if most < drawn.accuracy.low - ROUNDING or least > drawn.accuracy.high + ROUNDING:
         differ = f"{wrong:,} of those differ from" if wrong else "those are all copies of"
         raise ValueError(
@@ -129,6 +129,7 @@ def _check_others(drawn: Verdict, others: dict[int, int], unanswered: int) -> No
 
 
 def _final_columns(file: CheckedFile, verdict: Verdict, certified: Ints | None) -> dict[str, Array]:
+    """The columns `predicted`, `source` and, with --target, `review`, for every row of the file."""
     result, answered = file.result, file.answers >= 0
     labels = np.where(answered, file.answers, result.labels)  # A given one may have been corrected.
     labels[~result.given] = verdict.labels

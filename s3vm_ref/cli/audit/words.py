@@ -20,13 +20,13 @@ NAME_WIDTH = 12
 
 def about_answers(file: CheckedFile, table: Table) -> Iterator[str]:
     """Notes on the rows that were skipped, or answered in an unexpected way."""
-    result, answered, known = file.result, file.answers >= 0, len(file.result.names)
+    result, answered = file.result, file.answers >= 0
     if (skipped := result.marked & ~answered).any():
         yield (
             f"warning: {skipped.sum()} of the {result.marked.sum()} marked rows have no label "
             f"({places(table, skipped)}). A skipped row counts against every claim, so fill them in"
         )
-    if (new := file.answers >= known).any():
+    if (new := file.answers >= len(result.names)).any():  # New classes are numbered last.
         counts = Counter(file.answers[new].tolist())
         classes = listed(f"{quoted(file.names[code])} ({count})" for code, count in counts.items())
         yield (
@@ -52,7 +52,8 @@ def about_answers(file: CheckedFile, table: Table) -> Iterator[str]:
 
 def verdict_in_words(method: str, plan: AuditPlan, verdict: Verdict) -> Iterator[str]:
     rows, disputed = len(plan.labels), int(plan.disputed.sum())
-    drawn, sure = int(plan.disputed[plan.rows].sum()), f"{100 * (1 - verdict.risk):g}%"
+    drawn = int(plan.disputed[plan.rows].sum())  # of the disputed rows
+    sure = f"{100 * (1 - verdict.risk):g}%"
     yield f"Checked {len(plan.rows) - len(verdict.skipped):,} of the {rows:,} predicted rows."
     if disputed:
         yield (

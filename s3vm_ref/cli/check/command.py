@@ -40,7 +40,7 @@ def run(args: Namespace) -> int:
     if args.float32 and args.tolerance is None:
         args.tolerance = FLOAT32
     check_range("--tolerance", args.tolerance or 0, 0, 1)
-    _guard_files(component, args)
+    _check_output_files(component, args)
     data = _read_data(args) if args.data else None
 
     if args.export:
@@ -66,7 +66,7 @@ def _component(args: Namespace) -> Component:
     return component.claiming(sparse=args.sparse, direct=args.direct, exact=args.exact)
 
 
-def _guard_files(component: Component, args: Namespace) -> None:
+def _check_output_files(component: Component, args: Namespace) -> None:
     saves = (args.python or args.command) and not args.replay
     outputs = {"--export": args.export, "--save": _failure_path(component, args) if saves else None}
     outputs |= {"--json": args.json, "--junit": args.junit}
@@ -114,8 +114,8 @@ def _check(trial: Trial, args: Namespace, data: Any) -> Report:
 
 
 def _replay(trial: Trial, args: Namespace) -> Report:
-    for case, saved in read_cases(trial.component, args.replay):
-        trial.tolerance = saved if args.tolerance is None else args.tolerance
+    for case, saved_tolerance in read_cases(trial.component, args.replay):
+        trial.tolerance = saved_tolerance if args.tolerance is None else args.tolerance
         if not climb(trial, given(trial.component, "replayed", [case]), args.keep_going):
             break
     return trial.report()
@@ -147,6 +147,7 @@ def _tell(component: Component, report: Report, args: Namespace) -> bool:
 
 
 def _time(trial: Trial, args: Namespace) -> int:
+    """Print the timings, and return the exit status: 1 if the candidate fails meanwhile."""
     try:
         for line in timing_lines(trial):
             print(line, flush=True)
@@ -159,6 +160,7 @@ def _time(trial: Trial, args: Namespace) -> int:
 
 
 def _save(component: Component, failures: Sequence[CheckFailure], args: Namespace) -> None:
+    """Write each failing input for --replay, after any earlier calls that it needs to fail."""
     path, records = _failure_path(component, args), []
     for failure in failures:
         records += [vector(component, case) for case in (*failure.earlier, failure.case)]

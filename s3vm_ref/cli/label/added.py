@@ -25,10 +25,11 @@ def added_columns(
         cells[rows] = values
         return cells
 
-    added = {
-        "predicted": column(U, names[found.labels], elsewhere=column(L, names[task.y])),
-        "source": column(transduced, explanation.source, column(L, "given", elsewhere="extended")),
-    }
+    predicted = column(L, names[task.y])
+    predicted[U] = names[found.labels]
+    source = column(L, "given", elsewhere="extended")
+    source[transduced] = explanation.source
+    added = {"predicted": predicted, "source": source}
     if args.confidence:
         added["confidence"] = column(U, found.confidence)
     if args.suggest:

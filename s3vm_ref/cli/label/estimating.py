@@ -35,7 +35,7 @@ def report_estimate(task: Task, found: Induction, document: Document, record: Re
         "commonest": estimate.commonest,
         "held_out": estimate.held_out,
         "untested": estimate.untested,
-        "recall": {names[label]: found / held_out for label, found, held_out in estimate.recalls},
+        "recall": {names[label]: right / held_out for label, right, held_out in estimate.recalls},
         "contradicted": doubted,
     }
 
@@ -44,7 +44,7 @@ def _in_words(task: Task, estimate: Estimate, doubted: list[dict[str, str]]) -> 
     def figure(name: str, accuracy: Interval) -> str:
         return f"{name} {accuracy.value:.0%} ({accuracy.low:.0%} to {accuracy.high:.0%})"
 
-    both = {task.method: estimate.method, "svm": estimate.svm}
+    both = {task.method: estimate.method, "svm": estimate.svm}  # one entry, if the method is svm
     figures = ", ".join(figure(name, accuracy) for name, accuracy in both.items())
     count = estimate.held_out
     yield f"Accuracy on {count} labels held out in turn, with a 95% interval: {figures}."

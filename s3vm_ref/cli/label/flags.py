@@ -13,7 +13,7 @@ from ..record import add_report_flag
 from ..terminal import DEFAULT
 
 PURPOSE = "fill in the missing labels of a table"
-SHARE = r"(.+?)=\s*([0-9]*\.?[0-9]+)\s*(%?)\s*(?:,|$)"
+SHARE = r"(.+?)=\s*([0-9]*\.?[0-9]+)\s*(%?)\s*(?:,|$)"  # a class, a number, and "%" or ""
 
 
 def add_flags(parser: ArgumentParser) -> None:
@@ -66,9 +66,10 @@ def add_method_flags(parser: ArgumentParser, methods: Collection[str]) -> None:
 
 
 def shares(text: str) -> list[tuple[str, float]]:
-    typed = re.findall(SHARE, text)
+    """Each class with its number: "a=30%,b=70%" gives [("a", 30.0), ("b", 70.0)]."""
+    typed, left_over = re.findall(SHARE, text), re.sub(SHARE, "", text)
     found = [(name, float(share)) for name, share, _ in typed]
-    if re.sub(SHARE, "", text) or not found or min(share for _, share in found) <= 0:
+    if left_over or not found or min(share for _, share in found) <= 0:
         raise ArgumentTypeError(f"give each class a positive share, as in a=0.3,b=0.7, not {text}")
     if len({percent for _, _, percent in typed}) > 1:
         raise ArgumentTypeError(f"give every share in percent or none, not {text}")

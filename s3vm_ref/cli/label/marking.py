@@ -23,11 +23,12 @@ def mark_for_audit(
     assert isinstance(document, TableDocument)  # check_can_mark has refused any other.
     codes, svm = task.examples.classes.codes, found.svm_labels
     plan = plan_audit(found.labels, svm, args.audit, seed=args.seed)
+    # For every row of the file. A row with a given label has it in `labels` and in `baseline`.
     labels, baseline, confidence = codes.copy(), codes.copy(), np.zeros(len(codes))
     labels[task.U], baseline[task.U], confidence[task.U] = found.labels, svm, found.confidence
     result = MarkedResult(
         method=task.method,
-        source=METHODS[task.method].sources[-1],
+        source=METHODS[task.method].sources[-1],  # The first is "svm", and the last its own.
         label_column=str(task.examples.label_column),
         unlabeled=task.examples.classes.markers,
         ignored=[document.table.names[j] for j in sorted(document.ignored)],

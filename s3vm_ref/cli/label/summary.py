@@ -72,9 +72,10 @@ def _overruled(found: Induction) -> int:
 def _since_earlier_run(
     task: Task, found: Induction, earlier: Sequence[str] | None
 ) -> dict[str, int] | None:
-    """On the rows that are still unlabeled, and that the file has a prediction for."""
+    """How many unlabeled rows have an `earlier` prediction, and how many of those changed."""
     if earlier is None:
         return None
-    before = class_codes(earlier, task.examples.classes.names, markers=())[1][task.U]
+    _, codes = class_codes(earlier, task.examples.classes.names, markers=())
+    before = codes[task.U]  # -1 for a row without a prediction
     changed = (before >= 0) & (before != found.labels)
     return {"changed": int(changed.sum()), "compared": int(np.sum(before >= 0))}

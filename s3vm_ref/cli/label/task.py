@@ -54,7 +54,7 @@ def settings_in(args: Namespace) -> dict[str, Any]:
         raise ValueError(f"{args.method} cannot take --class-weight; these methods can: {others}")
     options = {f.name: getattr(args, f.name) for f in fields(Settings) if hasattr(args, f.name)}
     del options["class_shares"]  # They must wait until the classes are known.
-    Settings(**options)
+    Settings(**options)  # It raises an error for a bad value.
     return options
 
 
@@ -75,11 +75,12 @@ def make_task(
     if len(names) > MOST_CLASSES:
         raise ValueError(f"there are {len(names):,} classes, and the limit is {MOST_CLASSES:,}")
     limit, transduced = row_limit(args.method, Settings(**options)), len(U[:sample])
-    max_rows = min(limit, args.max_rows or MAX_ROWS)  # The labeled rows always make a matrix.
-    if len(L) > max_rows or len(L) + transduced > limit:
+    # Whatever the method's own limit, the SVM holds the kernel between all the labeled rows.
+    most_labeled = min(limit, args.max_rows or MAX_ROWS)
+    if len(L) > most_labeled or len(L) + transduced > limit:
         raise ValueError(
             f"{len(L):,} labeled rows and a sample of {transduced:,} are more than the limit of "
-            f"{max_rows:,}: label fewer rows, lower --sample, or raise --max-rows"
+            f"{most_labeled:,}: label fewer rows, lower --sample, or raise --max-rows"
         )
     if args.class_shares:
         options = {**options, "class_shares": shares_by_position(args.class_shares, list(names))}

@@ -56,7 +56,7 @@ def _s3vm_us_hints(y_svm: Ints, y_s3vm: Ints, y: Ints, D: Floats, epsilon: float
     p, n = path_lengths(single_linkage(D), y)
     t, threshold = (n - p)[len(y) :], Fraction(str(epsilon)) * len(D)
     B = [i for i in np.flatnonzero(y_svm != y_s3vm) if abs(t[i]) >= threshold]
-    if B and y_s3vm[B] @ t[B] == 0:
+    if B and y_s3vm[B] @ t[B] == 0:  # On B the SVM's vote is the negative of the S3VM's.
         yield "Here the vote is a tie, and a tie goes to the S3VM."
     if any(abs(t[i]) == threshold for i in B):
         yield f"Here a row has |t| = epsilon m = {threshold}. A row on the threshold is in B."

@@ -36,8 +36,8 @@ ADVICE = {
 def explain_error(
     part: str, reply: Reply, function: str = "", example: Example | None = None
 ) -> Fault:
-    """The student's code returned nothing."""
-    if reply.error.startswith("NotImplementedError: write "):
+    """The fault for code that returned nothing: its error, the call, and any advice."""
+    if reply.error.startswith("NotImplementedError: write "):  # A starter's "write solve_dual".
         return Fault(part, f"{reply.error.split()[-1]} is not written yet", "")
     if reply.error.startswith(MISSING):
         return Fault(part, reply.error.removeprefix("NameError: "), "")

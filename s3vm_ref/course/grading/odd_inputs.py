@@ -32,6 +32,7 @@ def try_odd_inputs(
         drawn = (exercise.draw(generator) for _ in range(cases))
         examples = [Example("A random input.", arguments) for arguments in drawn]
         examples.sort(key=lambda example: sum(map(np.size, example.arguments.values())))
+        # The first part is the worked example's, which tries the main function.
         part = replace(exercise.parts[0], examples=examples, title=ODD_INPUTS)
         return try_part(part, student, right, borrowed=[])
 
@@ -44,6 +45,7 @@ def try_odd_inputs(
         return None
 
     arguments = dict(zip(exercise.worked_example.arguments, failure.case.values()))
+    # Call it once more, for the traceback or the printed lines of just this input.
     reply = student.call(exercise.function, list(arguments.values()))
     if reply.error:
         example = Example("The smallest input found.", arguments)
@@ -61,7 +63,7 @@ def _check(
         arguments = dict(zip(exercise.worked_example.arguments, by_position)) | by_name
         in_order = [arguments[name] for name in exercise.worked_example.arguments]
         reply = student.call(exercise.function, in_order, borrowed)
-        if not student.running:
+        if not student.running:  # It crashed, or took too long.
             raise _NoAnswer(reply, arguments)
         if reply.error:
             raise RuntimeError(reply.error)
@@ -76,7 +78,7 @@ def _check(
 
 
 def _suspects(exercise: Exercise, student: StudentProcess, case: Mapping[str, Any]) -> list[str]:
-    """Find the function at fault, by putting the textbook's in the place of each in turn."""
+    """A hint that names the first function whose textbook version mends this case, if any does."""
     for name in (part.function for part in exercise.parts if part.function != exercise.function):
         student.stop()  # A new process has all the student's own functions again.
         with suppress(_NoAnswer, ValueError):  # It is only a hint, and the grade stands without it.

@@ -16,7 +16,7 @@ def sheet(grades: Mapping[str, Grade]) -> bytes:
     writer.writerow(["file", *parts, "points", "out of", "first failure"])
     for path, grade in grades.items():
         credits = [int(part in grade.passed) for part in parts]
-        first = "".join(f"{fault.part}: {fault.summary}" for fault in grade.faults[:1])
+        first = f"{grade.faults[0].part}: {grade.faults[0].summary}" if grade.faults else ""
         writer.writerow([_as_text(path), *credits, sum(credits), len(parts), first])
     # Excel takes a file for UTF-8 only if it begins with a byte-order mark.
     encoding = "utf-8" if text.getvalue().isascii() else "utf-8-sig"
@@ -31,13 +31,15 @@ def was_edited(data: bytes) -> bool:
     header, *rows = filter(None, csv.reader(io.StringIO(text, newline="")))
     if header[0] != "file" or header[-3:] != ["points", "out of", "first failure"]:
         return True
+    # A row has the file, a 0 or 1 for each part, and then those three columns.
     return any(len(row) != len(header) or row[-3] != str(row[1:-3].count("1")) for row in rows)
 
 
 def _as_text(path: str) -> str:
-    """A spreadsheet takes =x.py for a formula, and a folder 007 or may-1 for a number or a date.
+    """The path, with ./ in front if a spreadsheet might not keep it as text.
 
-    With ./ in front it stays text, and is still the same path.
+    It would take =x.py for a formula, and a folder 007 or may-1 for a number or a date.
     """
     is_plain_file_name = re.fullmatch(r"\w.*\.(py|ipynb)", path)
-    return path if is_plain_file_name or re.match(r"\.*[/\\]|[A-Za-z]:", path) else f"./{path}"
+    starts_as_path = re.match(r"\.*[/\\]|[A-Za-z]:", path)  # such as /, ../ or C:
+    return path if is_plain_file_name or starts_as_path else f"./{path}"

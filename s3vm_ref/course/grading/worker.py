@@ -73,7 +73,11 @@ def serve() -> None:
 
 
 def _take_over_the_pipes() -> tuple[Callable[[], Any], Callable[[Reply], None]]:
-    """Move the grader's pipes out of the way of the student's `input` and `print`."""
+    """Functions that receive a request from the grader, and send it a reply.
+
+    Its pipes are descriptors 0 and 1, which the student's `input` and `print` would use too. So
+    keep copies of them, and point 0 and 1 at the null device.
+    """
     incoming, outgoing = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     for descriptor in (0, 1):
         os.dup2(os.open(os.devnull, os.O_RDWR), descriptor)
@@ -148,7 +152,7 @@ def _attempt(action: Callable[[], Any], hand_in: HandIn) -> Reply:
     try:
         return Reply(action(), printed=output.text)
     except SyntaxError as error:  # No line has run, so nothing was printed.
-        where = "".join(traceback.format_exception_only(error)[:-1])
+        where = "".join(traceback.format_exception_only(error)[:-1])  # all but the message
         return Reply(None, f"{type(error).__name__} in line {error.lineno}: {error.msg}", where)
     except BaseException as error:  # sys.exit() too
         frames = [

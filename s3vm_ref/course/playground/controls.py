@@ -158,6 +158,7 @@ class Playground:
             return
         view = VIEWS[self.view.value]
         for name, slider in self.settings.items():
+            # A display of "none" hides a widget, and None shows it.
             slider.layout.display = None if name in view.settings else "none"
         try:
             picture = self._drawn(view, self.scene())
@@ -165,7 +166,8 @@ class Playground:
             self.message.value = f"<b>{html.escape(str(error))}</b>"
             self.picture.layout.display = "none"
             return
-        self.message.value, self.picture.value, self.picture.layout.display = "", picture, None
+        self.message.value, self.picture.value = "", picture
+        self.picture.layout.display = None
 
     def _drawn(self, view: View, scene: Scene) -> bytes:
         self.step.max = view.last_step(scene)

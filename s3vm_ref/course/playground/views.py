@@ -67,7 +67,8 @@ def methods(figure: Figure, scene: Scene, _step: int = 0) -> None:
     _hidden_labels(panels["hidden"], scene)
     points = scene.points[scene.l :]
     for method, result in results.items():
-        wrong, changed = result.labels == -scene.hidden, result.labels != result.svm_labels
+        wrong = (scene.hidden != UNKNOWN) & (result.labels != scene.hidden)
+        changed = result.labels != result.svm_labels
         count = f"{wrong.sum()} wrong" if scene.hidden.any() else f"{changed.sum()} changed"
         _frame(panels[method], scene, f"{TITLES[method]}: {count}")
         rows(panels[method], points, result.labels, size=3)
@@ -82,7 +83,8 @@ def _hidden_labels(ax: Axes, scene: Scene) -> None:
     """Some rows have their number in place of a mark, in the colour of their class."""
     _frame(ax, scene, "the hidden labels" if scene.hidden.any() else "the rows")
     points = scene.points[scene.l :]
-    has_number = scene.numbers[scene.l :] % math.ceil(len(scene.points) / NUMBERED_ROWS) == 0
+    spacing = math.ceil(len(scene.points) / NUMBERED_ROWS)
+    has_number = scene.numbers[scene.l :] % spacing == 0
     ax.plot(*points[(scene.hidden == UNKNOWN) & ~has_number].T, "o", color="0.6", ms=3)
     rows(ax, points[~has_number], scene.hidden[~has_number], size=3)
     for i in np.flatnonzero(has_number):
@@ -164,6 +166,7 @@ def lloyd(figure: Figure, scene: Scene, step: int) -> None:
 
     spreads = [every[0].objective]
     for before, after in pairwise(every):
+        # The spread at the odd step between the two: the old clusters, about the new centres.
         moved = np.sum((scene.X - after.centres[renumbered(before.clusters)]) ** 2)
         spreads += [moved, after.objective]
     _chart(chart, spreads, step, "the spread E")
@@ -181,7 +184,8 @@ def merges(figure: Figure, scene: Scene, step: int) -> None:
         for label in {scene.y[row] for row in left + right if row < scene.l}:
             meets[label][left + right] = True
     ax.plot(*scene.points.T, "o", color="0.5", mfc="white", ms=6)
-    rows(ax, scene.points, meets[1].astype(int) - meets[-1], size=6)
+    only_class = meets[1].astype(int) - meets[-1]  # 0, and not drawn, for both classes or neither
+    rows(ax, scene.points, only_class, size=6)
     ax.plot(*scene.points[meets[-1] & meets[1]].T, "D", color="0.3", ms=6)
     nodes, words = _dendrogram(chart, scene, made=step), "No merge yet"
     if step:

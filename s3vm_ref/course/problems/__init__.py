@@ -32,7 +32,7 @@ WIDTH = 100  # characters in a line of a sheet
 
 
 def problem_for(student: str, chapter: int, seed: int) -> HandProblem:
-    """It depends on nothing else, so a key can be made again, and a student added later."""
+    """The same arguments always give the same problem, so a key can be made again later."""
     # Systems differ in how they store an accented letter. NFC makes those ways one.
     random = Random(f"{seed} {chapter} {unicodedata.normalize('NFC', student)}")
     while True:
@@ -42,14 +42,15 @@ def problem_for(student: str, chapter: int, seed: int) -> HandProblem:
 
 def problem_sheet(student: str, chapters: Sequence[int], seed: int, key: bool = False) -> str:
     """A Markdown page. It does not show the seed, with which anybody can make the key."""
-    name = re.sub(r"[\\`*_<>\[\]&#|~$]", r"\\\g<0>", " ".join(student.split()))  # It stays text.
+    # Put a backslash before each character that Markdown would take for formatting.
+    name = re.sub(r"[\\`*_<>\[\]&#|~$]", r"\\\g<0>", " ".join(student.split()))
     lines = [f"# {'Key' if key else 'Problems'} for {name}", ""]
     lines += ["Show your working. Give a number as a fraction, or to three decimals.", ""]
     for chapter in chapters:
         problem = problem_for(student, chapter, seed)
         lines += [f"## Chapter {chapter}", "", fill(problem.setting, WIDTH), ""]
         if problem.table:
-            rows = [[name, *map(in_words, values)] for name, values in problem.table.items()]
+            rows = [[title, *map(in_words, values)] for title, values in problem.table.items()]
             rows.insert(1, ["---"] * len(rows[0]))
             lines += [*(f"| {' | '.join(row)} |" for row in rows), ""]
         for number, (question, answer) in enumerate(problem.answers.items(), start=1):

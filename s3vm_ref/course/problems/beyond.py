@@ -24,7 +24,8 @@ def evidence(random: Random) -> HandProblem | None:
         return None
     Y = np.eye(2) - 1 / 2  # each class's indicator, less its mean
     models = [regress(K, Y, noise) for K in kernels]
-    scores, weights = [F[0, 0] for F, _ in models], np.exp([log for _, log in models])
+    scores = [F[0, 0] for F, _ in models]
+    weights = np.exp([log_evidence for _, log_evidence in models])
     K_01, K_20, K_21 = zip(*entries)
     return HandProblem(
         "Row 0 is of class 0, row 1 is of class 1, and row 2 is unlabeled. Both kernels below "
@@ -48,6 +49,7 @@ def audit(random: Random) -> HandProblem | None:
     wins = d - losses
     W = wins + (D - d) // 2  # Half of the unchecked rows are wins, rounded down.
     chance = chance_of_lead(wins - losses, D, d, W, L=D - W)
+    # Keep the method's labels if it surely leads on the rows that were not drawn.
     keep = least_lead(D, d, wins, losses, RISK) > wins - losses
     # Now and then a truth with ties decides, and trying those is too much work by hand.
     if keep != (chance < RISK):
