@@ -77,6 +77,7 @@ def euclidean(X: Rows, Z: Rows, progress: Progress = unreported) -> Floats:
         D[rows] *= -2
         D[rows] += norms
         # That cancels for close rows, and those decide the dendrogram: subtract them directly.
+        # This is np.nonzero, but quicker.
         i, j = np.divmod(np.flatnonzero(D[rows] < CLOSE * norms), len(b))
         i += rows.start
         for pairs in blocks(len(i), 1 if is_sparse(X) else X.shape[1]):
@@ -87,6 +88,7 @@ def euclidean(X: Rows, Z: Rows, progress: Progress = unreported) -> Floats:
 
 
 def products(X: Rows, Z: Rows, out: Floats | None = None) -> Floats:
+    """X Z', as a dense array, for rows that are dense or sparse."""
     X, Z = _both_sparse_or_dense(X, Z)
     if not is_sparse(X):
         return np.asarray(np.matmul(X, Z.T, out=out))
@@ -102,6 +104,7 @@ def _sparse_products(X: Rows, columns: Rows, out: Floats) -> Floats:
     Row i of the result is the sum over k of X_ik columns[k]. We list those terms in row i of a
     sparse matrix, and `toarray` adds up the entries that share a place.
     """
+    # An entry X_ik makes a term for each entry of columns[k]. Count the most in any row of X.
     terms_before_entry = np.append(0, np.cumsum(np.diff(columns.indptr)[X.indices]))
     most_terms = np.diff(terms_before_entry[X.indptr]).max(initial=0)
     # Each block costs several calls of SciPy, so these are larger than usual.

@@ -41,6 +41,7 @@ def columns_from_json(record: Any) -> Columns | SparseColumns:
 
 
 def _column(record: dict[str, Any]) -> Column:
+    """A column of today's format always has `narrowing`, and never a `version`."""
     is_old = "narrowing" not in record or "version" in record
     kind = OldColumn if is_old else Column
     return kind(**{name: _with_tuples(value) for name, value in record.items()})

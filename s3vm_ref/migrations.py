@@ -65,9 +65,10 @@ def open_old_pickles() -> None:
 
 
 def _fill_transduction(result: Transduction[Any], state: dict[str, Any]) -> None:
-    """The details had a field for each kind, and at first there were no scores."""
-    choices, *others = (state.pop(name, None) for name in ("choices", "propagation", "weighing"))
-    details = Guarding(choices) if choices else next(filter(None, others), None)
+    """Unpickle it. An old state has a field for each kind of details, and may lack the scores."""
+    choices = state.pop("choices", None)
+    propagation, weighing = state.pop("propagation", None), state.pop("weighing", None)
+    details = Guarding(choices) if choices else propagation or weighing
     absent = {"classes": np.empty(0), "scores": np.empty((0, 0)), "confidence": np.empty(0)}
     vars(result).update(absent | {"details": details} | state)
 
@@ -77,7 +78,7 @@ def _fill_model(model: Model, state: dict[str, Any]) -> None:
 
 
 def _first_model(X: Rows, F: Floats, kernel: str, width: float, machines: list[Any]) -> Model:
-    """It held whole solutions of the dual, and no confidence."""
+    """A Model from the oldest pickle, which has whole solutions of the dual, and no confidence."""
     m, c = F.shape
     weights = np.reshape([machine.y * machine.alpha for machine in machines], (-1, m)).T
     biases = np.array([machine.bias for machine in machines])
@@ -169,7 +170,9 @@ class OldColumn(Column):
 
     def warnings(self, read: ColumnValues) -> Iterator[tuple[int, str]]:
         held = self._within_limits(read.values)
-        for row in np.flatnonzero(abs(held - read.values) > 0)[:1].tolist():
+        moved = np.flatnonzero(abs(held - read.values) > 0)  # Unlike !=, this leaves out NaN.
+        if len(moved):
+            row = int(moved[0])
             yield row, f"{read.values[row]:g} lies far from the others, and counts as {held[row]:g}"
         if self.version == 2:
             try:
@@ -183,7 +186,10 @@ class OldColumn(Column):
                 yield read.percent_rows[0], warning
 
     def _spelled_as_stored(self, column: ArrayLike, decimals: Decimals) -> list[str]:
-        """Old categories can differ where today's do not: in a final full stop, or as 1 and 1.0."""
+        """The cells, each respelled as the stored category that it matches most strictly, if any.
+
+        Old categories can differ where today's do not: in a final full stop, or as 1 and 1.0.
+        """
         cells = [as_cell(value, mark=None) for value in numbers_or_cells(self.name, column)]
         mark, stored = known_mark(cells, decimals) or ".", (*self.categories, *self.rare)
         known = {meaning(text, "."): text for text in stored} | {text: text for text in stored}

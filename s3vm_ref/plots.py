@@ -128,6 +128,7 @@ def plot_annealing(tsvm: TSVMFit, *, ax: Axes | None = None) -> Axes:
     """The objective after each solve: switches lower it, and each rise in cost raises it."""
     ax = _axes(ax)
     objectives = np.array([step.objective for step in tsvm.trace])
+    # A round's first solve is where its scale first occurs.
     rounds = np.unique([step.scale for step in tsvm.trace], return_index=True)[1]
     switches = np.setdiff1d(np.arange(len(objectives)), rounds)
     ax.semilogy(objectives, color="0.6")
@@ -158,7 +159,7 @@ def tree_layout(tree: Dendrogram) -> tuple[Floats, Floats]:
 
     The m leaves stand side by side at step 0, and a merge stands at its step, above its children.
     """
-    x = np.argsort(_leaves_in_order(tree)).tolist()
+    x = np.argsort(_leaves_in_order(tree)).tolist()  # each row's place in that order
     step, forks = [0] * tree.m + tree.steps.tolist(), []
     for node, (a, b) in enumerate(tree.children, tree.m):
         x.append((x[a] + x[b]) / 2)

@@ -34,8 +34,9 @@ def origin_and_spread(X: Rows, how: str) -> tuple[Floats, Floats]:
         origin, spread = low, high - low
     else:
         # In units of a power of two near each column's size, squares neither vanish nor round anew.
+        # frexp gives the size's exponent e, and ldexp makes 2^e. The clip keeps 1 / unit finite.
         unit = np.ldexp(1.0, np.frexp(np.maximum(-low, high))[1].clip(min=-1000))
-        if is_sparse(X):
+        if is_sparse(X):  # The variance is the mean square less the squared mean.
             squares = np.asarray(X.multiply(1 / unit).power(2).mean(axis=0)).ravel()
             origin, spread = mean, unit * np.sqrt(abs(squares - (mean / unit) ** 2))
         else:

@@ -58,6 +58,7 @@ def corrected(labels: Array, rows: Ints, answers: Array) -> Array:
 
 
 def _vector(name: str, values: ArrayLike) -> Array:
+    """The values as an array of one dimension, without turning any number into text."""
     if isinstance(values, np.ma.MaskedArray):
         values = values.tolist()  # with None for each masked value
     vector = np.asarray(values, dtype=None if isinstance(values, np.ndarray) else object)
@@ -72,7 +73,7 @@ def _vector(name: str, values: ArrayLike) -> Array:
 def _complete(name: str, values: ArrayLike) -> Array:
     vector = _vector(name, values)
     missing = list(map(_is_missing, vector)) if vector.dtype == object else vector != vector
-    if np.any(missing):
+    if np.any(missing):  # Only NaN and NaT are unequal to themselves.
         raise ValueError(f"{name} has no label at row {np.argmax(missing)}")
     return vector
 
@@ -84,6 +85,7 @@ def _is_missing(label: object) -> bool:
 
 
 def _common_dtype(first: Array, second: Array) -> np.dtype[Any]:
+    """One that holds both. NumPy's own choice would turn numbers beside text into text."""
     kinds = {first.dtype.kind, second.dtype.kind}
     if len(kinds) == 1 or kinds <= set("biuf"):
         return np.result_type(first, second)

@@ -61,9 +61,11 @@ class Verdict:
             mean = (self.wins - self.losses) / drawn
             variance = (self.wins + self.losses) / drawn - mean**2
             deviations = NormalDist().inv_cdf(1 - self.risk) + NormalDist().inv_cdf(POWER)
+            # The n at which the mean is `deviations` standard errors, if `disputed` were infinite.
             among_many = deviations**2 * variance / mean**2
             # The lead that was drawn fell short, so it takes clearly more rows than were drawn.
             needed = max(among_many / (1 + among_many / disputed), min(2 * drawn, disputed))
+        # The smallest audit that draws so many disputed rows.
         sizes = range(len(is_disputed) + 1)
         return bisect_left(sizes, needed, lo=1, key=lambda n: disputed_to_draw(n, disputed, agreed))
 
@@ -122,6 +124,7 @@ class AuditPlan:
         if is_checked[disputed].all():  # The choice then changes no label.
             trusted = checked_lead > 0
         else:
+            # Checked rows are corrected either way, so the lead must show among the others.
             trusted = _least_lead(method, baseline, risk) > checked_lead
 
         kept, right = (self.labels, by_method) if trusted else (self.baseline, by_baseline)
@@ -175,11 +178,13 @@ def disputed_to_draw(n: int, disputed: int, agreed: int) -> int:
     """How many of the n rows to take from the disputed ones. The guarantees hold for any number."""
     for_accuracy = int(n * OVERSAMPLING * disputed / (OVERSAMPLING * disputed + agreed))
     for_the_choice = min(max(ENOUGH_DISPUTED, n // 5), n // 2)
+    # With too few agreed rows to fill the audit, the other n - agreed must be disputed ones.
     return min(disputed, max(for_accuracy, for_the_choice, n - agreed))
 
 
 def _least_lead(ahead: Tally, behind: Tally, risk: float) -> int:
-    ties = ahead.wrong - behind.right
+    """A lower bound on the right rows of `ahead` less those of `behind`, among the disputed."""
+    ties = ahead.wrong - behind.right  # Both are wrong, which takes a third class.
     return least_lead(ahead.size, ahead.drawn, ahead.right, behind.right, ties, risk)
 
 

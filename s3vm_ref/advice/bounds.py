@@ -63,16 +63,18 @@ def fewest_right(agreed: Tally, disputed: Tally, risk: float) -> int:
     """
     aside = risk * _share_set_aside(agreed, disputed)
     first, second = (agreed, disputed) if agreed.drawn else (disputed, agreed)
-    # With j right rows from the second group, a draw needs needed[j] from the first.
+    # With j right rows from the second group, a draw needs needed[j] from the first. A drawn row
+    # stands for size / drawn rows, so one of the second group is `worth` so many of the first.
     j = np.arange(second.drawn + 1)
     worth = Fraction(second.size * first.drawn, max(first.size, 1) * max(second.drawn, 1))
     spared = np.array([math.floor((right - second.right) * worth) for right in j.tolist()])
     needed = np.clip(first.right - spared, 0, first.drawn + 1)
 
     def plausible(in_second: int, in_first: int) -> bool:
+        """Whether the two groups may hold these numbers of right rows."""
         exactly = hypergeometric(np.arange(first.drawn + 2), first.size, in_first, first.drawn)
-        at_least = np.cumsum(exactly[::-1])[::-1]
-        enough = np.maximum(at_least[needed] - aside, 0)
+        at_least = np.cumsum(exactly[::-1])[::-1]  # the chance of k or more, for each k
+        enough = np.maximum(at_least[needed] - aside, 0)  # without the luckiest draws
         chance = hypergeometric(j, second.size, in_second, second.drawn) @ enough
         return is_plausible(chance, (risk - aside) / 2)
 
@@ -81,7 +83,7 @@ def fewest_right(agreed: Tally, disputed: Tally, risk: float) -> int:
 
 
 def _share_set_aside(agreed: Tally, disputed: Tally) -> float:
-    """Any share below 1 is valid. More is better where the agreed rows are the less certain."""
+    """The share of the risk. Any below 1 is valid; more is better if agreed rows are less sure."""
     if agreed.drawn in (0, agreed.size):
         return 0.0
     return 0.99 * (agreed.spread() / (agreed.spread() + disputed.spread())) ** 2
@@ -98,7 +100,7 @@ def least_lead(size: int, drawn: int, wins: int, losses: int, ties: int, risk: f
 
     # The lead is all_wins + not_lost - size, and the chance grows with both of those counts.
     def plausible(not_lost: int, all_wins: int) -> bool:
-        all_wins = min(all_wins, not_lost - ties)
+        all_wins = min(all_wins, not_lost - ties)  # The drawn ties are not lost, but no wins.
         return is_plausible(_chance_of_lead(lead, size, all_wins, size - not_lost, drawn), risk)
 
     not_lost = range(wins + ties, size - losses + 1)
@@ -134,6 +136,7 @@ def _least_sum(plausible: Callable[[int, int], bool], xs: range, ys: range, slac
         # False sorts before True, so bisection finds the first y that is plausible.
         return low + bisect_left(range(low, high), True, key=lambda y: plausible(x, y))
 
+    # Start at the least x that is plausible with any y.
     left = xs[bisect_left(xs[:-1], True, key=lambda x: plausible(x, ys[-1]))]
     left_y = least_y(left, ys[0], ys[-1])
     right, right_y = xs[-1], least_y(xs[-1], ys[0], left_y)
@@ -158,6 +161,7 @@ def hypergeometric(hits: Ints, size: int, marked: int, drawn: int | Ints) -> Flo
     log_factorial = _log_factorials(size.bit_length())
 
     def log_choose(n: int | Ints, k: int | Ints) -> Floats:
+        """log(n! / (k! (n - k)!)), or -infinity for a k outside 0 to n, which "clip" lets pass."""
         rest = np.subtract(n, k)
         orders = log_factorial.take(k, mode="clip") + log_factorial.take(rest, mode="clip")
         return np.where(np.minimum(k, rest) >= 0, log_factorial[n] - orders, -np.inf)

@@ -84,6 +84,7 @@ def estimate_accuracy(
         (progress or unreported)(done / len(folds))
 
     tested, labels = np.concatenate(folds), classes.tolist()
+    # The tested rows that each has right. Then, for each class, its tested and its found rows.
     found, svm_found = tested[(by_method == y)[tested]], tested[(by_svm == y)[tested]]
     sizes, hits = (np.bincount(y[rows], minlength=len(labels)).tolist() for rows in (tested, found))
     doubted = np.flatnonzero((by_method != y) & (by_method == by_svm))

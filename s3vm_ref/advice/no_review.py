@@ -29,7 +29,8 @@ def certify(confidence: Floats, caught: Mask, drawn: int, target: float, risk: f
     falling = confidence[order]
     lengths = np.append(np.flatnonzero(falling[1:] != falling[:-1]) + 1, size)
     caught_in = np.cumsum(caught[order])[lengths - 1]
-    too_many = lengths - np.ceil(target * lengths - 1e-9).astype(int) + 1  # wrong rows, for a head
+    # The fewest wrong rows with which each head falls short. The 1e-9 absorbs rounding.
+    too_many = lengths - np.ceil(target * lengths - 1e-9).astype(int) + 1
 
     def wrong_rows_ruled_out(caught: int, risk: float) -> int:
         """The fewest wrong rows of which a draw is unlikely to catch only so many."""
@@ -40,16 +41,18 @@ def certify(confidence: Floats, caught: Mask, drawn: int, target: float, risk: f
 
         return bisect_left(range(size + 1), True, key=unlikely)
 
+    # Use the restarts that the longest head can bear. The starts share the risk equally.
     starts = [0, *(c for c in RESTARTS if wrong_rows_ruled_out(c, risk) <= too_many[-1])]
     ruled_out = np.full(drawn + max(RESTARTS) + 1, size + 1)  # by the number of rows caught
     for count in range(max(starts[-1], caught_in[-1]) + 1):
         ruled_out[count] = wrong_rows_ruled_out(count, risk / len(starts))
-        if ruled_out[count] > too_many[-1]:
+        if ruled_out[count] > too_many[-1]:  # No head passes with so many caught, or with more.
             break
     passes = ruled_out[caught_in] <= too_many
 
     longest = 0
     for count in starts:
+        # Begin at the shortest head that can bear `count` caught rows, and go on until one fails.
         first = np.searchsorted(too_many, ruled_out[count])
         passed = lengths[first:][np.logical_and.accumulate(passes[first:])]
         longest = passed.max(initial=longest)

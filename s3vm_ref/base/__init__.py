@@ -1,1 +1,1 @@
-"""What every other folder builds on: arrays, checks of arguments, distances and kernels."""
+"""What every other folder builds on: arrays, checks of arguments, files and processes."""

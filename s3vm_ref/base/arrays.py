@@ -66,7 +66,8 @@ def stack(top: Rows, bottom: Rows) -> Rows:
 
 
 def column_names(X: Rows) -> tuple[str, ...]:
-    """Those of a DataFrame or an Arrow table, whose `columns` are its cells. An array has none."""
+    """Those of a DataFrame or an Arrow table. An array has none."""
+    # Arrow's `columns` holds the cells. Ask the type: a DataFrame's columns are its attributes too.
     names = X.column_names if hasattr(type(X), "column_names") else getattr(X, "columns", ())
     return tuple(map(str, names))
 

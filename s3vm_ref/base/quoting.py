@@ -7,6 +7,7 @@ from collections.abc import Iterable
 
 
 def as_argument(text: object) -> str:
+    """The text as one argument of a shell command, in quotes if it needs them."""
     text = str(text)
     if re.fullmatch(r"[\w./:+-]+", text):
         return text

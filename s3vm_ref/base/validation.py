@@ -160,10 +160,12 @@ def as_symmetric(name: str, M: ArrayLike, *, signed: bool = False) -> Floats:
     """A finite symmetric matrix, without a negative entry unless it is `signed`."""
     matrix = as_square(name, M)
     low, high = matrix.min(), matrix.max()
-    if not signed and np.isfinite(high) and -max(ROUNDING * high, FINEST) <= low < 0:
+    negative_by_rounding = np.isfinite(high) and -max(ROUNDING * high, FINEST) <= low < 0
+    if negative_by_rounding and not signed:
         matrix, low = matrix.clip(min=0), 0
     if not np.isfinite([low, high]).all() or (low < 0 and not signed):
-        i, j = np.argwhere(~np.isfinite(matrix) | (matrix < (-np.inf if signed else 0)))[0]
+        least_allowed = -np.inf if signed else 0
+        i, j = np.argwhere(~np.isfinite(matrix) | (matrix < least_allowed))[0]
         cause = "negative" if np.isfinite(matrix[i, j]) else "not finite"
         raise ValueError(f"{name}[{i}, {j}] = {matrix[i, j]:g} is {cause}")
     _check_symmetry(name, matrix, largest=max(high, -low))
@@ -191,7 +193,7 @@ def _check_symmetry(name: str, M: Floats, largest: float) -> None:
     v = np.random.default_rng(0).uniform(1, 2, len(M))
     if abs(M @ v - v @ M).max() <= 1e-9 * largest:
         return
-    for rows in blocks(*M.shape):
+    for rows in blocks(*M.shape):  # Look for an entry that differs by more than rounding.
         unequal = np.argwhere(abs(M[rows] - M.T[rows]) > max(ROUNDING * largest, FINEST))
         if len(unequal):
             i, j = unequal[0] + (rows.start, 0)

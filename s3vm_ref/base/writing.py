@@ -95,6 +95,7 @@ def naming(name: FileName, draft: Path | None = None) -> Iterator[None]:
 
 
 def _writable(name: FileName) -> Path:
+    """The path, if a file can be written there. Otherwise a ValueError says why not."""
     path = output_path(name)
     if path.is_dir() or not path.parent.is_dir():
         raise ValueError(f"cannot write {path}: it must be a file in a folder that exists")
@@ -122,6 +123,7 @@ def _same_file(one: FileName | int, other: FileName | int) -> bool:
 
 
 def _descriptor(stream: TextIO | None) -> int:
+    """The stream's file descriptor, or -1, which `_same_file` finds equal to no file."""
     if stream is None:
         raise ValueError("standard input or output is closed: name a file instead")
     try:

@@ -36,7 +36,7 @@ class GaussianKernel:
             for _ in range(power - 2):
                 self._lower_power = K @ self._lower_power
 
-        self._size = 1.0
+        self._size = 1.0  # `columns` divides by it, and is needed to find its true value.
         parts = blocks(l, max(l, len(K)), entries=2**18)
         self.K_ll = np.vstack([self.columns(self._labeled[rows]) for rows in parts])
         self._size = float(self.K_ll.diagonal().mean()) or 1.0  # It is 0 if all rows are equal.

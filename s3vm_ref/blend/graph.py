@@ -47,7 +47,7 @@ def different_rows(X: Rows, l: int, seed: int) -> tuple[Ints, Ints]:
     lots = np.random.default_rng(seed).random(X.shape[0])
     # A labeled row's key is negative, and so comes before every lot.
     order = np.argsort(np.where(firsts < l, firsts - l, lots[firsts]))
-    return firsts[order], np.argsort(order)[kinds]
+    return firsts[order], np.argsort(order)[kinds]  # argsort(order) is each kind's new place.
 
 
 def graph_of_distances(D: Floats, numbers: Ints) -> Graph:

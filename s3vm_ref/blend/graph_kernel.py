@@ -38,6 +38,7 @@ class GraphKernel:
         self._columns, self._holds_root = np.empty((graph.n, l), dtype=precision), True
         self._basis: Floats | None = None  # If there is one, the array holds K times it instead.
         for run in self._runs():
+            # A column for each of these labeled rows: 1 at its node, less every node's share.
             nodes = graph.numbers[:l][run]
             centred_units = np.tile(-self._shares[:, None], len(nodes))
             centred_units[nodes, np.arange(len(nodes))] += 1
@@ -47,6 +48,7 @@ class GraphKernel:
         for rows in blocks(graph.n, l, entries=2**21):
             root = self._columns[rows].astype(np.float64)
             self.K_ll += root.T @ root
+        # Shrink any labeled row whose variance would drown the others.
         factors = variance_factors(self.K_ll.diagonal())
         self.K_ll *= np.outer(factors, factors)
         self._columns *= factors.astype(precision)
@@ -68,7 +70,7 @@ class GraphKernel:
                 self._columns[rows, :width] = self._columns[rows] @ self._basis
             self._columns = self._columns[:, :width]
         for run in self._runs():
-            solved = self._S * self._A.solve(self._columns[:, run])
+            solved = self._S * self._A.solve(self._columns[:, run])  # R' R, which is then centred
             self._columns[:, run] = (solved - self._shares @ solved) / self._size
             progress(run.stop / self._columns.shape[1])
         self._holds_root = False
@@ -105,6 +107,7 @@ def _laplacian(graph: Graph) -> Laplacian:
     edges, n = graph.neighbours, graph.n
     reach, least = reaches(edges, n)[edges.start], SAME * graph.delta
     weights = edge_weights(edges.length, reach, graph.delta)
+    # start * n + end numbers an edge. An edge is mutual if its reverse is among those numbers.
     is_mutual = np.isin(
         edges.end * n + edges.start, edges.start * n + edges.end, assume_unique=True
     )

@@ -84,6 +84,7 @@ def by_evidence(
         own = np.arange(by_model.shape[1])
         leads = by_model[:, own, F[block].argmax(axis=1)] - by_model[:, own, svm[block]]
         spread[block] = np.sqrt(models.w @ (leads - models.w @ leads) ** 2)
+    # Each labeled row's scores from the other labels alone. They will set the sharpness.
     left_out = indicators - models.left_out_errors()
     share = _likely_shares(expected, F)
     if class_weights is not None:
@@ -116,7 +117,7 @@ def by_evidence(
         # The SVM finds few rows of a heavy class. To defend its labels would undo the weights.
         given = 1 / expected if isinstance(class_weights, str) else class_weights
         needed = np.full(u, ROUNDING)
-        barred &= given[proposal] <= given[svm]
+        barred &= given[proposal] <= given[svm]  # A change to a heavier class is never barred.
 
     # Give the SVM's class a head start of `needed`. Where a change is barred, add the whole lead
     # too, so that this class cannot lose.

@@ -26,6 +26,6 @@ def joined(nearest: Ints) -> Ints:
     # Going from nearest to nearest ends at two nodes that choose each other. The lower is the root.
     nodes = np.arange(len(nearest))
     root = np.where(nearest[nearest] == nodes, np.minimum(nodes, nearest), nearest)
-    while np.any(root != root[root]):
+    while np.any(root != root[root]):  # Each pass doubles how far along that way a node points.
         root = root[root]
     return np.unique(root, return_inverse=True)[1]

@@ -132,7 +132,7 @@ def _groups(edges: Edges, weights: Floats, degrees: Floats) -> Ints:
         nearest[waiting] = waiting
         larger = joined(nearest)
         group, volumes, i, j = larger[group], _sums(larger, volumes), larger[i], larger[j]
-        # The edges between two groups become one.
+        # The edges between two groups become one. The pair i < j gets the number i * groups + j.
         apart = i != j
         pairs = (np.minimum(i, j) * len(volumes) + np.maximum(i, j))[apart]
         pairs, pair_of_edge = np.unique(pairs, return_inverse=True)

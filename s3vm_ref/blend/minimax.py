@@ -14,7 +14,7 @@ from .joining import joined, shortest_edges
 
 def minimax_distances(graph: Graph, y: Ints) -> Floats:
     """m x c: from each row to each class. The labeled rows come first."""
-    at_once = np.full((graph.n, y.max() + 1), np.inf)
+    at_once = np.full((graph.n, y.max() + 1), np.inf)  # the distances without any hop
     at_once[graph.numbers[: len(y)], y] = 0
     found = _least_longest_hops(Edges.of_all([graph.neighbours, graph.bridges()]), at_once)
     # The path of an out-of-sample row starts with a hop to one of its nearest nodes.
@@ -25,10 +25,11 @@ def minimax_distances(graph: Graph, y: Ints) -> Floats:
 
 
 def _least_longest_hops(edges: Edges, inside: Floats) -> Floats:
-    """Those of a graph's nodes, by Boruvka's algorithm: each round at least halves the nodes.
+    """Each node's minimax distance to each class, by Boruvka's algorithm.
 
     A node may be a group from an earlier round. inside[v, k] is node v's distance to class k by a
-    path that never leaves it, or infinity if it holds no label of that class.
+    path that never leaves it, or infinity if it holds no label of that class. Each call is one
+    round, and at least halves the nodes.
     """
     if len(edges.start) == 0:
         return inside

@@ -25,12 +25,14 @@ def approximate_neighbours(
     """
     m, search = X.shape[0], NeighbourSearch(X)
     cell, centres = _cells(search.X, n)
+    # members[c] has the rows of cell c, and offered[c] those of them that may be neighbours.
     members = np.split(np.argsort(cell, kind="stable"), np.cumsum(np.bincount(cell))[:-1])
     offered = [rows[rows < n][: sizes.CANDIDATES] for rows in members]
     counts, among_centres = np.array([len(rows) for rows in offered]), euclidean(centres, centres)
 
     ends, lengths, done = np.empty((m, k), dtype=np.int64), np.empty((m, k)), 0
     for rows, to_centres in zip(members, among_centres):
+        # Take the nearest cells, until together they offer enough candidates.
         around = np.argsort(to_centres)
         enough = np.searchsorted(np.cumsum(counts[around]), sizes.CANDIDATES) + 1
         candidates = np.concatenate([offered[other] for other in around[:enough]])
@@ -89,6 +91,7 @@ def _cells(X: Floats, n: int) -> tuple[Ints, Floats]:
     """The cell of each row, and each cell's centre."""
     # With some sqrt(n) cells, finding a row's cell and searching there are about equal work.
     count = int(3 * np.sqrt(n))
+    # The rows are in a random order, so the first ones are a sample.
     _, centres, _ = lloyd_step(X[: min(n, ROWS_FOR_A_CENTRE * count)], X[:count])
     half_squares, nearest = squared_norms(centres) / 2, np.empty(len(X), dtype=np.int64)
     for rows in blocks(len(X), len(centres)):

@@ -21,19 +21,23 @@ class Batch:
 class SparseMatrix:
     """It has values[e] at (rows[e], columns[e]), in single precision. Repeated places add up.
 
-    Rows of one region are multiplied together, which is quicker if they pick the same columns.
+    `regions` has a number for each row. Rows of one region are multiplied together, which is
+    quicker if they pick the same columns.
     """
 
     def __init__(self, rows: Ints, columns: Ints, values: Floats, regions: Ints) -> None:
         self.height, width = len(regions), int(columns.max()) + 1
+        # Number the cells row by row, so that sorting them puts each row's entries side by side.
         places, values = _added_up(rows * width + columns, values.astype(np.float32, copy=False))
         rows, columns = np.divmod(places, width)
 
         counts = np.bincount(rows, minlength=self.height)
         first_entries = np.cumsum(counts) - counts
+        # Rows are of one kind if they have the same region and the same count of entries.
         kinds = regions * (counts.max() + 1) + counts
         by_kind = np.argsort(kinds, kind="stable")
         self.batches = []
+        # Cut the sorted rows wherever the kind changes.
         for alike in np.split(by_kind, 1 + np.flatnonzero(np.diff(kinds[by_kind]))):
             count = counts[alike[0]]
             for part in blocks(len(alike), count, ENTRIES_AT_ONCE):
@@ -51,6 +55,6 @@ def _added_up(places: Ints, values: Floats) -> tuple[Ints, Floats]:
     """Each place once, in ascending order, and the sum of its values."""
     order = np.argsort(places)
     places, values = places[order], values[order]
-    del order
+    del order  # to save memory
     is_new = np.append(True, places[1:] != places[:-1])
     return places[is_new], np.add.reduceat(values, np.flatnonzero(is_new))

@@ -37,6 +37,7 @@ def principal(X: Rows, seed: int) -> Floats:
             Z[rows] = (dense(X[rows]) - origin) / unit @ directions
     else:
         variances, Z = _wide_components(centred(X, X)[0] / unit, seed)
+    # The power 1/4 of a variance is the root of a deviation. A ridge keeps it away from 0.
     Z /= (variances + RIDGE * variances.sum() / min(d, COMPONENTS)) ** 0.25
     return Z
 

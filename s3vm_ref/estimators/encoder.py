@@ -76,9 +76,9 @@ class TableEncoder(TransformerMixin, StoredEstimator):  # type: ignore[misc]
         return dict(zip(self._input_names(), rows.T))
 
     def _input_names(self) -> list[str]:
-        return list(
-            getattr(self, "feature_names_in_", (f"x{j}" for j in range(self.n_features_in_)))
-        )
+        if hasattr(self, "feature_names_in_"):
+            return list(self.feature_names_in_)
+        return [f"x{j}" for j in range(self.n_features_in_)]
 
 
 def _has_names(X: Any) -> bool:

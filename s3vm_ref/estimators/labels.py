@@ -43,6 +43,8 @@ def label_warnings(y: ArrayLike, unlabeled: object, classes: Array) -> Iterator[
     missing = sum(_is_missing(cell) for cell in cells)
     numbers: list[float] = [label for label in labels if isinstance(label, int | float)]
 
+    has_negative_class = min(numbers, default=0) < 0
+    may_be_third_class = labels == [0, 1] and 2 * marked < len(cells)  # A marker is on most rows.
     if marked and _is_marker(USUAL_MARKER, unlabeled):
         if marker_in(y, unlabeled) is None:
             if len(labels) > 2:  # Otherwise there would be just one class without it.
@@ -50,10 +52,8 @@ def label_warnings(y: ArrayLike, unlabeled: object, classes: Array) -> Iterator[
                     "-1 was taken as a class, since y marks its unlabeled rows with NaN or None. "
                     "Say so with unlabeled=None, or else put NaN in its place"
                 )
-        # Where -1 is the marker, it usually marks most rows, and no class is negative.
-        elif (
-            missing or min(numbers, default=0) < 0 or (labels == [0, 1] and 2 * marked < len(cells))
-        ):
+        # Where -1 is the marker, it is usually the only one, and the only negative number.
+        elif missing or has_negative_class or may_be_third_class:
             yield (
                 f"-1 was taken to mean no label, in {marked} of {len(cells)} rows. If it is a "
                 "class, pass unlabeled=None; either way, NaN marks a row without this warning"
@@ -76,6 +76,7 @@ def check_no_marker(labels: Array) -> None:
 
 
 def _like_markers(classes: Array) -> list[Any]:
+    """The classes, other than -1, that look as if they might mean "no label"."""
     # An unsigned type cannot hold -1, and turns it into its own largest value.
     wrapped = np.iinfo(classes.dtype).max if classes.dtype.kind == "u" else None
     labels = classes.tolist()

@@ -35,7 +35,7 @@ class LabeledKFold:
         given, labels = known_labels(y, marker_in(y, self.unlabeled))
         _, classes, counts = np.unique(labels, return_inverse=True, return_counts=True)
         shuffled = check_random_state(self.random_state).permutation(len(labels))
-        spare = shuffled[counts[classes[shuffled]] > 1]
+        spare = shuffled[counts[classes[shuffled]] > 1]  # all but the only label of a class
         if len(spare) < self.n_splits:
             raise ValueError(f"n_splits is {self.n_splits}, but y can spare {len(spare)} labels")
         for fold in deal_folds(spare, classes, self.n_splits):

@@ -55,7 +55,7 @@ class _Transducer(ClassifierMixin, StoredEstimator):  # type: ignore[misc]
 
     def predict(self, X: Rows) -> Array:
         """The label of each row. One that was in `fit` keeps its `transduction_`."""
-        found = self._scores(X).argmax(axis=1)
+        found = self._scores(X).argmax(axis=1)  # First, since it checks that `fit` was called.
         return np.asarray(self.classes_[found])
 
     def decision_function(self, X: Rows) -> Floats:
@@ -114,6 +114,7 @@ class _Transducer(ClassifierMixin, StoredEstimator):  # type: ignore[misc]
         self.result_ = found.transduction
         self.transduction_ = np.concatenate([labels, found.labels])[back]
         self.confidence_ = np.append(np.ones(len(L)), found.confidence)[back]
+        # The model's rows, in the caller's order: of equal rows, the first one's label counts.
         earlier_first = np.argsort(np.append(L, U[~found.extended]))
         names = tuple(getattr(self, "feature_names_in_", ()))
         self._inducer: Model = replace(found.model, precedence=earlier_first, names=names)
@@ -133,6 +134,7 @@ class _Transducer(ClassifierMixin, StoredEstimator):  # type: ignore[misc]
         return validate_data(self, unmasked(X), accept_sparse="csr", dtype=np.float64, reset=reset)
 
     def _options(self) -> dict[str, Any]:
+        """The estimator's parameters, as the options of `induce`."""
         options: dict[str, Any] = self.get_params(deep=False)
         options.pop("unlabeled", None)
         options.pop("graph", None)

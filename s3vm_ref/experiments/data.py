@@ -46,6 +46,7 @@ class Dataset:
     def split(self, n_labeled: int, number: int, seed: int = 0) -> tuple[Ints, Ints]:
         """The labeled and the unlabeled rows: an official split, or else a seeded random one."""
         if self.name in BENCHMARK and n_labeled in OFFICIAL_LABELS:
+            # The file is MATLAB's, and counts rows from 1.
             file = f"splits{BENCHMARK[self.name]}-labeled{n_labeled}.mat"
             labeled = _benchmark_file(file)["idxLabs"][number].astype(np.int64) - 1
         else:

@@ -48,10 +48,11 @@ def entries_for(
 
 
 def _entry(given: Any) -> Entry:
+    """The column for a name, a "MODULE:NAME", a method, an estimator or a function."""
     if isinstance(given, str) and ":" not in given:
         return _named(given)
     found = imported(given)
-    if isinstance(found, Method) and found.name != Method.name:  # It has been given a name.
+    if isinstance(found, Method) and found.name != Method.name:  # Its name is not the default.
         return Entry(found, is_built_in=False)
     if isinstance(found, Method):
         method = found
@@ -65,6 +66,7 @@ def _entry(given: Any) -> Entry:
 
 
 def _named(name: str) -> Entry:
+    """The column for one of METHODS or PEERS. A user may have added to METHODS."""
     check_choice("each method and proposal", name, [*METHODS, *PEERS, "MODULE:FUNCTION"])
     if name in METHODS:
         return Entry(as_method(name), is_built_in=METHODS[name] is BUILT_IN.get(name))
@@ -73,6 +75,7 @@ def _named(name: str) -> Entry:
 
 
 def _over(rule: Any, proposal: Entry) -> Entry:
+    """The column in which this rule guards the proposal."""
     is_papers = isinstance(rule, str) and ":" not in rule
     if is_papers:
         check_choice("each rule", rule, [*RULES, "MODULE:FUNCTION"])

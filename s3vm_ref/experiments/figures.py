@@ -20,6 +20,7 @@ STYLE: Any = {
 
 
 def draw_figures(results: Results, compared: Compared, out: Path) -> None:
+    # Figure 3 shows the settings in which S3VM-us was run at every epsilon.
     study = {setting: r for setting, r in results.items() if EPSILONS.keys() <= r.keys()}
     epsilons = Compared(list(EPSILONS), names={m: f"ε = {e}" for m, e in EPSILONS.items()})
     several_sizes = len(values_of(results, "n_labeled")) > 1
@@ -118,7 +119,8 @@ def _look(method: str, compared: Compared, linestyle: str = "") -> dict[str, Any
         others = [name for name in compared.methods if name not in ours]
         taken = [ours.index(name) % len(COLOURS) for name in compared.methods if name in ours]
         free = [place for place in range(len(COLOURS)) if place not in taken]
-        i = [*free, *range(len(ours), len(ours) + len(others))][others.index(method)]
+        after_ours = range(len(ours), len(ours) + len(others))
+        i = [*free, *after_ours][others.index(method)]
     # There are more shapes than colours, so a colour that comes round again has another shape.
     look = {"color": COLOURS[i % len(COLOURS)], "marker": SHAPES[i % len(SHAPES)]}
     fillstyle = "full" if method in ours else "none"

@@ -49,7 +49,7 @@ def as_latex(results: Results, compared: Compared) -> str:
     compared = replace(compared, names={**PAPERS_SPELLING, **compared.names})
     rivals, tables = compared.rivals, []
     for n_labeled in values_of(results, "n_labeled"):
-        for first in range(0, max(1, len(rivals)), RIVALS_A_TABLE):
+        for first in range(0, max(1, len(rivals)), RIVALS_A_TABLE):  # at least one table
             shown = [compared.baseline, *rivals[first : first + RIVALS_A_TABLE]]
             part = replace(compared, methods=shown)
             tables.append(_accuracies(only(results, n_labeled=n_labeled), n_labeled, part))

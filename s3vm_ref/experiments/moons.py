@@ -27,15 +27,16 @@ class Moons:
 
     def rows(self) -> tuple[Floats, Ints, Floats, Ints]:
         """The labeled rows and their labels, then the others and their hidden labels."""
-        moon, angle = np.divmod(np.arange(self.count * ROWS), ROWS)
-        y, angle = np.where(moon % 2, -1, 1), angle * np.pi / (ROWS - 1)
+        moon, place_in_moon = np.divmod(np.arange(self.count * ROWS), ROWS)
+        y, angle = np.where(moon % 2, -1, 1), place_in_moon * np.pi / (ROWS - 1)
         X = np.column_stack([1.25 * moon - np.cos(angle), y * (np.sin(angle) - 0.15)])
         X += np.random.default_rng(0).normal(0, 0.03, X.shape)
         L = list(self.labeled)
         return X[L], y[L], np.delete(X, L, axis=0), np.delete(y, L)
 
     def run(self) -> dict[str, Transduction[Any]]:
-        return transduce_each(*self.rows()[:3], SHOWN, self.settings)
+        X_labeled, y, X_unlabeled, _ = self.rows()
+        return transduce_each(X_labeled, y, X_unlabeled, SHOWN, self.settings)
 
 
 # TSVM mends some of the SVM's labels and breaks others; S3VM-us keeps most of the good.
@@ -48,6 +49,7 @@ def draw_moons(moons: Moons) -> Figure:
     X_labeled, y, X_unlabeled, truth = moons.rows()
     results = moons.run()
     svm = results["svm"].labels
+    # With the truth as the SVM's labels too, this panel has no rings.
     panels = {"the hidden labels": replace(results["svm"], labels=truth, svm_labels=truth)}
     for method, result in results.items():
         changed, right = result.labels != svm, result.labels == truth

@@ -65,7 +65,11 @@ def mean_accuracy(results: Results, method: str) -> float:
 
 def only(results: Results, **wanted: object) -> Results:
     """The settings that have these values, as in only(results, kernel="linear")."""
-    return {s: r for s, r in results.items() if wanted.items() <= s._asdict().items()}
+    return {
+        setting: accuracies
+        for setting, accuracies in results.items()
+        if all(getattr(setting, part) == value for part, value in wanted.items())
+    }
 
 
 def values_of(results: Results, part: str) -> list[Any]:

@@ -73,8 +73,8 @@ def reproduce(
     results: Results = {}
     for cell in cells:
         accuracies = results.setdefault(Setting(cell.data.name, cell.n_labeled, cell.kernel), {})
-        study = EPSILONS if "s3vm-us" in entries and cell.n_labeled == 10 else {}
-        for name in dict.fromkeys([*entries, *study]):
+        figure3 = EPSILONS if "s3vm-us" in entries and cell.n_labeled == 10 else {}
+        for name in dict.fromkeys([*entries, *figure3]):  # each name once
             accuracies.setdefault(name, []).append(accuracy[cell.key][name])
     write_whole(out / "results.csv", accuracies_csv(results, compared.methods).encode())
     write_whole(out / "p-values.csv", p_values_csv(results, compared).encode())
@@ -119,7 +119,7 @@ def _in_parallel(tasks: list[Any], jobs: int) -> Any:
     options: dict[str, Any] = {"n_jobs": jobs}
     if jobs == 1:
         # joblib would run a single job in this process, whose BLAS threads round differently.
-        options = {"n_jobs": 2, "pre_dispatch": 1}
+        options = {"n_jobs": 2, "pre_dispatch": 1}  # two workers, but one task at a time
     if not get_active_backend()[0].supports_return_generator:
         options["backend"] = "loky"  # "multiprocessing" gives no result before the last is ready.
     return Parallel(**options, batch_size=1, return_as="generator_unordered")(mixed)

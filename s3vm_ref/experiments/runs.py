@@ -57,7 +57,7 @@ class Cell:
         X, y, truth, settings = self.problem()
         results = transduce_each(X[: len(y)], y, X[len(y) :], methods, settings)
         labels = {method: result.labels for method, result in results.items()}
-        if "s3vm-us" in results and self.n_labeled == 10:
+        if "s3vm-us" in results and self.n_labeled == 10:  # Figure 3: the other epsilons
             us, tree = results["s3vm-us"], single_linkage(distances(X))
             assert us.s3vm_labels is not None
             for name, epsilon in EPSILONS.items():

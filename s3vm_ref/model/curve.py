@@ -31,6 +31,7 @@ def matching_curve(differences: Floats, confidence: Floats) -> Floats:
     differences = np.sort(differences)[ranks]
     # Below and above the differences that were seen, confidence still grows with the difference.
     start = TIE if confidence[0] > TIE else confidence[0] / 2
+    # Past the last point it follows the plain curve, squeezed into the room that is left below 1.
     further, plain = plain_curve()[:, 1:]
     gained = (plain - TIE) / (1 - TIE)  # from 0 towards 1
     return np.array(

@@ -27,6 +27,7 @@ class Duplicates:
         """Bytes that are the same if and only if the rows are equal."""
         if not is_sparse(self._seen):
             return (row.tobytes() for row in dense(X) + 0.0)  # Adding 0.0 turns -0.0 into 0.0.
+        # A sparse row can be stored in several ways. Sort and merge its entries, and drop zeros.
         X = type(self._seen)(X, copy=True)
         X.sum_duplicates()
         X.eliminate_zeros()

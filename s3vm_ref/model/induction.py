@@ -65,7 +65,8 @@ def induce(
     settings, names = settings_for(method, **options), column_names(X_labeled)
     X_labeled, classes, y, X_unlabeled = as_data(X_labeled, y_labeled, X_unlabeled, settings)
     u = X_unlabeled.shape[0]
-    drawn, extended = draw(u, sample, np.random.default_rng(settings.seed)), np.full(u, True)
+    drawn = draw(u, sample, np.random.default_rng(settings.seed))
+    extended = np.full(u, True)  # the rows that are not drawn, and are left to the model
     extended[drawn] = False
     if extended.any() and settings.kernel_kind.rows_are_values:
         raise ValueError("sample is of no use with a precomputed kernel, which holds every pair")
@@ -90,7 +91,9 @@ def induce(
     by_svm = baseline_svms(method, X, y, settings, classes).scores(X_unlabeled)[extended]
     changed = np.any(result.labels != result.svm_labels)
     if not changed and not extends_by_neighbours(method, settings):
-        scores[extended] = by_svm  # As in the sample, even a copy of a labeled row gets these.
+        # The model is the SVM, except that it gives a copy of a labeled row that row's label.
+        # In the sample such a copy gets the SVM's scores, so it gets them here too.
+        scores[extended] = by_svm
     scores[drawn], confidence[drawn] = result.scores, result.confidence
     labels, svm_labels = classes[scores.argmax(axis=1)], classes[by_svm.argmax(axis=1)]
     return Induction(classes, labels, scores, confidence, extended, result, model, svm_labels)

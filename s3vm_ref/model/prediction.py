@@ -141,8 +141,8 @@ def extend(model: Model, X: Rows, progress: Progress) -> Prediction:
     count = X.shape[0]
     scores, confidence = np.empty((count, len(model.classes))), np.empty(count)
     # However few the support rows, a block must stay small: `Duplicates` makes a copy of each row.
-    support = len(model._svms.support) if len(model.biases) else model.X.shape[0]
-    for rows in blocks(count, max(support, 500), entries=BLOCK):
+    kernel_columns = len(model._svms.support) if len(model.biases) else model.X.shape[0]
+    for rows in blocks(count, max(kernel_columns, 500), entries=BLOCK):
         scores[rows], confidence[rows] = _predict_block(model, X[rows])
         progress(min(1, rows.stop / count))
     return Prediction(model.classes, model.classes[scores.argmax(axis=1)], scores, confidence)
@@ -155,7 +155,7 @@ def in_row_order(model: Model, order: Ints) -> Model:
         X=model.kernel.against(model.X[order], order),
         F=model.F[order],
         confidence=model.confidence[order],
-        precedence=np.argsort(order)[model.precedence],
+        precedence=np.argsort(order)[model.precedence],  # argsort gives each row's new number.
         weights=model.weights[order],
     )
 
@@ -178,6 +178,7 @@ def has_seen(model: Model, X: Rows) -> Mask:
 
 
 def _neighbours_scores(model: Model, X: Rows) -> Floats:
+    """For each row of X, the mean of the model's scores F, weighted by nearness."""
     if model.kernel.rows_are_values:  # They are the weights of the caller's own graph.
         W = dense(X)
         # Without an edge, a row has all others for its neighbours.

@@ -73,6 +73,7 @@ def read_model(path: str | os.PathLike[str], encoder_from: Callable[[Any], Encod
             raise ValueError(f"{path} is damaged, or is no saved model: it lacks {error}") from None
         except Exception as error:  # zipfile, zlib, NumPy and JSON each have errors of their own.
             raise ValueError(f"{path} is damaged, or is no saved model: {error}") from None
+    # This stands outside the `try`, which would report it as damage.
     raise ValueError(
         f"{path} has format {header['format']}, and this release reads {FORMAT}: upgrade s3vm-ref"
     )
@@ -110,12 +111,15 @@ def _check_classes(classes: Any) -> None:
 def _check_shapes(model: Model) -> None:
     (m, d), c, svms = model.X.shape, len(model.classes), len(model.biases)
     points = max(1, model.curve.size // 2)
-    shapes = [(m, c), (m,), (m,), (m, svms), (svms,), (2, points)]
     if not (
-        [getattr(model, name).shape for name in ARRAYS] == shapes
+        model.F.shape == (m, c)
+        and model.confidence.shape == model.precedence.shape == (m,)
+        and model.weights.shape == (m, svms)
+        and model.biases.shape == (svms,)
+        and model.curve.shape == (2, points)
         and all(np.isfinite(getattr(model, name)).all() for name in ARRAYS)
         and m >= c  # Every class has a labeled row.
-        and svms in (0, len(positive_classes(c)))
+        and svms in (0, len(positive_classes(c)))  # none if the neighbours decide
         and (model.columns is None or model.columns.width == d)
         and len(model.names) in (0, d)
         and (d == m or not model.kernel.rows_are_values)

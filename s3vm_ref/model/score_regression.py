@@ -30,7 +30,7 @@ class ScoreRegression:
     def of(cls, model: Model) -> "ScoreRegression":
         rows = np.sort(np.random.default_rng(0).permutation(len(model.F))[:MOST_REGRESSED_ROWS])
         # The model keeps a given label as the scores -1 and 1, where blend's would be 0 and 1.
-        is_given = model.confidence[rows, None] == 1
+        is_given = model.confidence[rows, None] == 1  # Only a given label has that confidence.
         F = np.where(is_given, (model.F[rows] + 1) / 2, model.F[rows])
         K = model.kernel.between(model.X[rows], model.X, rows)
         variance = K.diagonal().mean() - K.mean()
@@ -46,6 +46,7 @@ class ScoreRegression:
         for part in blocks(len(new), len(self.rows), entries=BLOCK):
             rows = new[part]
             F = self.mean + model.kernel.between(X[rows], model.X, self.rows) @ self.alpha
+            # Lift the model's class just above the best, in case the regression prefers another.
             F[np.arange(len(F)), found[rows].argmax(axis=1)] = F.max(axis=1) + ROUNDING
             found[rows] = F
         return found

@@ -26,6 +26,7 @@ def nearest_labels(problem: Problem) -> Floats:
     nearest = np.empty((problem.geometry.X.shape[0], len(problem.classes)))
     for rows in blocks(len(nearest), l, entries=2**20):
         D = problem.geometry.D_to_first(l, rows)
+        # With the columns sorted by class, reduceat takes the minimum over each class's run.
         nearest[rows] = np.minimum.reduceat(D[:, by_class], first_of_class, axis=1)
     return nearest[l:]
 

@@ -102,7 +102,7 @@ class Geometry:
         W[edges.start, edges.end] = weights
         W[edges.end, edges.start] += weights
         typical = np.median(reach[reach > 0]) if reach.any() else GRAPH_WIDTH * self.delta
-        return W, float(typical) / 2
+        return W, float(typical) / 2  # The width of `edge_weights` is half the reach.
 
     def D_to_first(self, count: int, rows: slice) -> Floats:
         """The distances from these rows to the first `count` rows, which are the labeled ones."""

@@ -106,7 +106,10 @@ def _explain(
         # A row shows the values of the two-class problem of the class that was proposed for it.
         proposed = result.s3vm_labels == positive
         for name, column in values.items():
-            columns[name] = np.where(proposed, column, columns.get(name, column))
+            if name in columns:
+                columns[name] = np.where(proposed, column, columns[name])
+            else:  # The first problem fills every row. With two classes it is the only one.
+                columns[name] = np.array(column)
         if len(names) > 2:
             sentence = f"{names[positive]} against the rest: {sentence}"
         sentences.append(sentence)

@@ -80,7 +80,7 @@ def maximise_least(c: Floats, d: Floats) -> Floats:
 
 
 def _solve(objective: Any, G: Any, h: Any) -> Floats:
-    """Near a degenerate optimum cvxopt can break down, and then gets its own coarser tolerances."""
+    """The best x. If cvxopt breaks down near a degenerate optimum, try its coarser defaults."""
     for options in (CVXOPT_OPTIONS, {"show_progress": False}):
         with suppress(ArithmeticError, ValueError):
             answer = cvxopt.solvers.lp(objective, G, h, options=options)

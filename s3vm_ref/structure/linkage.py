@@ -42,6 +42,7 @@ def spanning_dendrogram(D: Floats, progress: Progress = unreported) -> Dendrogra
     order = np.argsort(lengths, kind="stable")
     children: list[int] = []
     for node, edge in enumerate(order.tolist(), m):
+        # Join the run that ends at position `edge` to the one that begins at `edge + 1`.
         children.extend([nodes[edge], nodes[edge + 1]])
         first, last = other_end[edge], other_end[edge + 1]
         other_end[first], other_end[last] = last, first

@@ -44,7 +44,7 @@ def exact_neighbours(D: Floats, k: int, ties: int) -> Edges:
         near = D[rows] <= reach * (1 + SAME)
         if ties < len(D):
             tied = near & (D[rows] >= reach)
-            near &= ~tied | (tied.cumsum(axis=1) <= ties)
+            near &= ~tied | (tied.cumsum(axis=1) <= ties)  # The sum numbers a row's ties.
         np.fill_diagonal(near[:, rows], False)
         start, end = np.nonzero(near)
         parts.append(Edges(rows.start + start, end, D[rows][near]))

@@ -41,7 +41,7 @@ def newton_steps(K: Floats, beta: Floats, g: Floats, low: Floats, high: Floats, 
         bound = np.where(d > 0, high_free, low_free)
         room = np.divide(bound - beta_free, d, out=np.full(len(d), np.inf), where=d != 0)
         i = room.argmin()
-        blocked = room[i] * curvature < slope
+        blocked = room[i] * curvature < slope  # room[i] < slope / curvature, without dividing
         t = room[i] if blocked else slope / curvature
         beta_free += t * d
         g_free -= t * Kd

@@ -29,6 +29,7 @@ def warm_start(K: Floats, y: Ints, C: Floats, start: Solution) -> tuple[Floats, 
     excess = y @ alpha
     givers = np.flatnonzero(y * excess > 0)
     givers = givers[np.argsort(-y[givers] * start.scores[givers])]
+    # An excess of 3 turns the alphas 2, 2, 2 into 0, 1, 2.
     alpha[givers] = np.clip(np.cumsum(alpha[givers]) - abs(excess), 0, alpha[givers])
     beta = y * alpha
 
@@ -40,7 +41,7 @@ def warm_start(K: Floats, y: Ints, C: Floats, start: Solution) -> tuple[Floats, 
     changed = np.flatnonzero(change != 0)
     if len(changed) > MOST_CHANGED * len(y) or not 1 / MOST_GROWTH <= growth <= MOST_GROWTH:
         return beta, y - K @ beta
-    g = y - growth * (start.scores - start.bias)
+    g = y - growth * (start.scores - start.bias)  # The old scores less the bias are the old K beta.
     subtract_rows(g, K, changed, change[changed])
     return beta, g
 
@@ -51,5 +52,5 @@ def best_start(K: Floats, y: Ints, C: Floats, start: Solution) -> tuple[Floats, 
     # Once few rows are on a bound, higher costs hardly move the optimum.
     if np.array_equal(y, start.y) and np.all(start.alpha <= C):
         points.append((y * start.alpha, y - (start.scores - start.bias)))
-    duals = [beta @ (y + g) / 2 for beta, g in points]
+    duals = [beta @ (y + g) / 2 for beta, g in points]  # y' beta - beta' K beta / 2
     return points[np.argmax(duals)]

@@ -65,7 +65,11 @@ class Comparison:
             "accuracy difference, points": ([one.accuracy_difference for one in summaries], 0),
             "objective ratio": ([one.objective_ratio for one in summaries], 1),
         }
-        panels = {title: one for title, one in panels.items() if not np.isnan(one[0]).all()}
+        panels = {
+            title: (ranges, same)
+            for title, (ranges, same) in panels.items()
+            if not np.isnan(ranges).all()
+        }
         with rc_context({"text.parse_math": False}):  # The name of a user's set is no formula.
             figure = Figure(figsize=(11, 1.5 + 0.3 * len(summaries)), layout="constrained")
             figure.suptitle(f"{self.method}: the candidate against the reference")
@@ -90,6 +94,7 @@ class Comparison:
         return [*self.sets, self.overall] if self.overall else [*self.sets]
 
     def _key(self, columns: list[str]) -> str:
+        """The sentences under the table, which say how to read these columns."""
         sentences = [
             f"The candidate's {self.method} against the reference's, on "
             f"{sum(len(summary.measured) for summary in self.sets)} splits, counted "

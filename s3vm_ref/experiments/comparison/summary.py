@@ -66,12 +66,13 @@ def pooled_share(parts: Sequence[float], wholes: Sequence[float]) -> Range:
     share = float(part.sum() / whole.sum())
     if len(counts) < 3:
         return Range(share, np.nan, np.nan)
+    # A value for each split, whose mean is the share, and whose spread gives the ratio's error.
     _, low, high = _mean(share + (part - share * whole) / whole.mean())
     return Range(share, max(low, 0), min(high, 1))
 
 
 def _mean(values: Floats) -> Range:
-    """That of the values that are known, with Student's 95% interval. It takes two."""
+    """The mean of the known values, with Student's 95% interval. NaN for fewer than two."""
     values = values[~np.isnan(values)]
     if len(values) < 2:
         return Range(np.nan, np.nan, np.nan)

@@ -55,7 +55,7 @@ def judge(method: str, sets: Sequence[Summary], overall: Summary) -> tuple[bool,
 
 
 def _what_a_pass_shows(method: str, overall: Summary) -> str:
-    """No fault was proved. With few splits, that may be all that can be said."""
+    """The verdict in words, if no fault was proved. It names any figure that looks poor."""
     more = "but there are too few splits to tell that from chance. Add splits or data sets."
     objective, agreement = overall.objective_ratio.value, overall.agreement.value
     theirs, ours = np.sum([one.changed for one in overall.measured], axis=0)

@@ -43,12 +43,11 @@ def _tsvms(binary: OneVsRest, progress: Progress) -> Floats:
 
 
 def account(choice: ConsensusChoice) -> Account:
-    weakness = "fit the given labels poorly" if choice.substantial else "agreed on few changes"
-    case = (
-        "made a strong case, so the dendrogram only had to leave a row unopposed"
-        if choice.credible and choice.substantial
-        else f"{weakness}, so the dendrogram had to support a row confidently"
-    )
+    if choice.credible and choice.substantial:
+        case = "made a strong case, so the dendrogram only had to leave a row unopposed"
+    else:
+        weakness = "fit the given labels poorly" if choice.substantial else "agreed on few changes"
+        case = f"{weakness}, so the dendrogram had to support a row confidently"
     sentence = f"The five TSVMs {case}: {choice.selected.sum()} of {choice.S.sum()} passed."
     return {"against": choice.against, "t": choice.t}, sentence
 

@@ -12,6 +12,7 @@ from ..settings import Settings
 
 
 def run(problem: Problem) -> Transduction[Propagation]:
+    """A row that no label reaches gets the SVM's scores. Confidence comes from the sum of both."""
     spread = problem.propagation if problem.settings.graph_width else among_neighbours(problem)
     scores = np.where(spread.reached[:, None], spread.F, problem.svm_scores)
     return problem.answer(

@@ -20,9 +20,8 @@ def explain(result: Transduction[None], names: Array) -> Explanation:
 
 def memory(size: Size) -> float:
     """In bytes: the kernel among the labeled rows, and a few copies of each row and its scores."""
-    return matrix_bytes(size.labeled) + 4 * BYTES_OF_A_NUMBER * size.rows * (
-        size.features + size.classes
-    )
+    one_copy = BYTES_OF_A_NUMBER * size.rows * (size.features + size.classes)
+    return matrix_bytes(size.labeled) + 4 * one_copy
 
 
 METHOD = Method(

@@ -87,6 +87,7 @@ class LookAhead:
         self.g_moving = self._of_moving(batch.g)[:, None, :]  # n x 1 x k
         bias = (self.g_moving @ even)[:, 0]  # On the margin, g equals the bias.
         self.f = bias - batch.g  # the scores of the open rows, where y is 0
+        # Of the step in which a row's beta rises by 1, and the moving rows give up their shares.
         self.curvature = self._curvature(-self.shares, np.ones(self.f.shape))
 
     def step(self, label: int) -> LabelStep:

@@ -95,8 +95,8 @@ class BranchAndBound:
             1: np.append(np.full(self.l, C), np.full(u, C_positive)),
             -1: np.append(np.full(self.l, C), np.full(u, C_negative)),
         }
-        # TSVM takes its costs and its count from one share r. We choose r for the costs, and then
-        # take the right count of positives from its scores.
+        # TSVM takes its costs and its count from one share r. We choose r for the costs, so that
+        # (1 - r) / r = C_positive / C_negative, and take the count of positives from its scores.
         r = Fraction(C_negative / (C_positive + C_negative))
         tsvm = anneal(K, y, C, C_negative, r, smo, Effort(), unreported)
         self._keep(self._local_optimum(tsvm.scores))
@@ -157,12 +157,16 @@ class BranchAndBound:
             for label, step in steps.items():
                 labels, beta = y[n].copy(), batch.beta[n].copy()
                 labels[i] = label
+                # The child starts from the beta that this label's step leads to.
                 beta[ahead.moving[n]] += step.change[n, :, i]
                 beta[i] -= step.change[n, :, i].sum()
                 yield Node(max(bounds[n], batch.bounds[n] + step.rise[n, i]), labels, beta)
 
     def _rise_to_fill(self, y: Ints, label: int, rises: Floats) -> Floats:
-        """If a class lacks k rows, one of those that it gets has at least the k-th lowest rise."""
+        """For each node, how far its bound must rise for this class to get the k rows it lacks.
+
+        One of any k open rows has at least the k-th lowest of their `rises`.
+        """
         k = self.class_sizes[label] - (y[:, self.l :] == label).sum(axis=1)
         ascending = np.sort(np.where(y == 0, rises, np.inf), axis=1)
         return np.where(k > 0, ascending[np.arange(len(y)), k - 1], 0)
@@ -189,6 +193,7 @@ class BranchAndBound:
                 y[i] = -label if is_full else label
 
     def _try(self, ranking: Array) -> None:
+        """Search locally from these scores or labels for U, and keep the result if it is best."""
         found = self._local_optimum(ranking)
         if found.primal < self.best.primal:
             self._keep(found)
