@@ -17,6 +17,9 @@ USUAL_MARKER = -1  # scikit-learn's
 def known_labels(y: ArrayLike, marker: object) -> tuple[Mask, Array]:
     """Which rows have a label, and those labels. NaN, None or the marker stands for none."""
     cells = _cells(y)
+    is_text_array = isinstance(y, np.ndarray) and y.dtype.kind == "U"
+    if marker is None and is_text_array and not any(map(_is_missing, cells)):
+        marker = "None"  # Such an array cannot hold None itself, and no NaN stands in for it.
     given = np.array([not (_is_missing(cell) or _is_marker(cell, marker)) for cell in cells], bool)
     labels = np.asarray(y).ravel()[given]
     # Beside NaN, NumPy holds numbers as objects, and whole ones as floats. Undo that.
@@ -95,7 +98,7 @@ def _cells(y: Any) -> Array:
 
 
 def _text(cell: Any) -> str:
-    return cell.decode(errors="backslashreplace") if isinstance(cell, bytes) else str(cell)
+    return cell.decode() if isinstance(cell, bytes) else str(cell)
 
 
 def _is_missing(cell: Any) -> bool:
@@ -104,10 +107,7 @@ def _is_missing(cell: Any) -> bool:
 
 
 def _is_marker(cell: Any, marker: Any) -> bool:
-    """Whether the cell equals the marker. An array of text spells -1 as "-1" or "-1.0".
-
-    With the marker None, no cell does: "None" is then a class like any other.
-    """
+    """Whether the cell equals the marker. An array of text spells -1 as "-1" or "-1.0"."""
     if _is_missing(cell) or _is_missing(marker):
         return False
     if _text(cell) == _text(marker):

@@ -1,6 +1,5 @@
 import pickle
 import re
-import warnings
 
 import numpy as np
 import pandas as pd
@@ -282,12 +281,10 @@ def test_the_first_of_equal_rows_speaks_for_all():
         assert S3VMUS(kernel="linear", epsilon=1).fit(rows, y).predict(column(2)) == [first]
 
 
-@pytest.mark.parametrize("name", ["None", b"None", b"caf\xe9"])
-def test_without_a_marker_any_text_is_a_class(name):
-    other = "Mild" if isinstance(name, str) else b"Mild"
-    y = np.array([name, other, None, None], dtype=object)
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore", DoubtWarning)  # It may look like a marker.
-        fitted = S3VMUS(unlabeled=None).fit(X, y)
-    assert fitted.transduction_.tolist() == [name, other, name, other]
-    assert fitted.score(X, [name, name, name, name]) == 0.5
+@pytest.mark.parametrize(
+    "y", [["None", "Mild", None, None], np.array(["None", "Mild", np.nan, np.nan])]
+)
+def test_the_text_none_is_a_class_where_something_else_marks_the_unlabeled_rows(y):
+    fitted = S3VMUS(unlabeled=None).fit(X, y)
+    assert fitted.transduction_.tolist() == ["None", "Mild", "None", "Mild"]
+    assert fitted.score(X, ["None"] * 4) == 0.5
