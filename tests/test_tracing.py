@@ -17,6 +17,7 @@ from s3vm_ref.textbook import predict, rules
 from s3vm_ref.textbook.beyond.neighbour_propagation import sharpen
 from s3vm_ref.textbook.kernels import distances, gaussian_kernel, mean_distance
 from s3vm_ref.textbook.paths import path_lengths
+from s3vm_ref.tracing.page import textbook_lines
 from s3vm_ref.tracing.recording import TRACED
 
 from .helpers import ROOT, real_rows
@@ -229,3 +230,8 @@ def test_what_cannot_be_traced_is_refused(arguments, cause):
 def test_a_page_refuses_rows_that_it_lacks(options, cause):
     with pytest.raises(ValueError, match=cause):
         trace(L, Y, U, "svm").page(**options)
+
+
+def test_an_excerpt_has_every_step_that_is_asked_for():
+    lines = textbook_lines("tsvm:tsvm", 2, 3, 6)
+    assert re.findall(r"# Step (\d)", lines) == ["2", "3", "6"]

@@ -9,7 +9,7 @@ from ..structure.neighbours import Edges
 def shortest_edges(edges: Edges, n: int) -> tuple[Floats, Ints]:
     """The length of each node's shortest edge and its other end, the lowest-numbered in a tie.
 
-    A node without an edge is its own nearest.
+    A node without an edge is its own nearest, at the length infinity.
     """
     shortest, nearest = np.full(n, np.inf), np.full(n, n)
     directions = (edges.start, edges.end), (edges.end, edges.start)

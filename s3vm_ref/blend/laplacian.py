@@ -124,7 +124,8 @@ def _groups(edges: Edges, weights: Floats, degrees: Floats) -> Ints:
         has_edge = np.isfinite(least)
         excess = has_edge.sum() - wanted
         if excess <= 0:
-            # There may be thousands of groups without an edge. They count as one.
+            # There may be thousands of groups without an edge, so they count as one. Like any
+            # choice of groups, that changes only how many steps a solve takes.
             return np.unique(np.where(has_edge[group], group, -1), return_inverse=True)[1]
         # Only the groups with the least loose edges join in this round, and the others wait. Two
         # that choose each other remove just one group, so it takes twice the excess.

@@ -63,8 +63,8 @@ def textbook_lines(function: str, *steps: int) -> str:
     if not steps:
         return source.rstrip()
     parts = re.split(r"^(?= *# Step \d)", source, flags=re.M)  # parts[2] begins with "# Step 2".
-    lines = "".join(parts[step] for step in steps)
-    return textwrap.dedent(lines.split("\n\n")[0]).rstrip()  # An empty line ends a step too.
+    shown = [parts[step].split("\n\n")[0].rstrip() for step in steps]  # An empty line ends a step.
+    return textwrap.dedent("\n".join(shown))
 
 
 def _digits(value: float, count: int = 3) -> str:
@@ -145,7 +145,7 @@ class Page:
         return self.ordered(self.l + np.flatnonzero(among_unlabeled))
 
     def shown(self, rows: Sequence[int], most: int = 12) -> list[int]:
-        """Those that a table has room for. Followed, changed and disputed rows come first."""
+        """Those that a table has room for. Followed, changed and disputed rows are preferred."""
         if self.is_small:
             return list(rows)
         by_interest = dict.fromkeys([*self.followed, *self.changed[:5], *self.kept[:5], *rows])

@@ -118,3 +118,14 @@ def test_they_agree_on_any_svm_scores_where_the_labels_understate_a_class(m, cou
             [K for _, K in kernels.among_labeled()],
             np.array(textbook.six_kernels(X, len(y)))[:, : len(y), : len(y)],
         )
+
+
+@pytest.mark.parametrize(
+    ("different_rows", "columns", "count"), [(1, 3, 3), (2, 3, 6), (5, 1000, 6), (5, 1001, 4)]
+)
+def test_equal_rows_have_no_graph_and_very_wide_ones_are_not_whitened(
+    different_rows, columns, count
+):
+    X = np.random.default_rng(0).normal(size=(different_rows, columns)).repeat(3, axis=0)
+    kernels = kernels_and_minimax(Geometry(X, Settings(), Meter(None)), np.array([0, 1]))[0]
+    assert len(list(kernels.among_labeled())) == count

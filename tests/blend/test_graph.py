@@ -96,3 +96,10 @@ def test_the_kernel_has_no_unit(unit):
 def test_a_basis_has_as_many_columns_as_the_vectors_have_directions(unit):
     two = stretched(10, d=2)
     assert graph_kernel._basis(unit * np.c_[two, two.sum(axis=1)]).shape == (10, 2)
+
+
+def test_the_sizes_keep_a_large_tables_memory_bounded():
+    assert [sizes.landmark_count(m) for m in (2000, 4000, 10**6)] == [2000, 1000, 400]
+    nodes = [sizes.node_count(10**6, l) for l in (10, 4000, 20_000)]
+    assert nodes == [200_000, 50_000, 22_000]  # the last with room for unlabeled ones
+    assert [graph_kernel.columns_at_once(n) for n in (100, 200_000, 10**7)] == [64, 35, 1]

@@ -41,6 +41,8 @@ def test_a_solve_comes_near_scipys_in_few_steps(kind, monkeypatch):
     B[:, 2] = 0
     W = sparse.coo_matrix((weights, (edges.start, edges.end)), shape=(n, n))
     A = scipys_laplacian(W + W.T, normed=True) + 0.002 * sparse.eye(n)
-    expected, found = splu(A.tocsc()).solve(B), Laplacian(edges, weights, 0.002).solve(B)
+    ours = Laplacian(edges, weights, 0.002)
+    assert np.allclose(ours.S**-2, (W + W.T).sum(axis=1) / 2)
+    expected, found = splu(A.tocsc()).solve(B), ours.solve(B)
     error = np.linalg.norm(found - expected) / np.linalg.norm(expected)
     assert error < (1e-10 if kind == "small" else 0.02)

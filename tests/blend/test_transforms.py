@@ -34,7 +34,9 @@ def test_whitening_forgets_units_and_counts_a_repeated_column_little():
     assert np.linalg.norm(pdist(repeated) - distances) > size
 
 
-@pytest.mark.parametrize(("columns", "rank"), [(1, 1), (8, 8), (80, 80), (1001, 80), (1001, 8)])
+@pytest.mark.parametrize(
+    ("columns", "rank"), [(1, 1), (8, 8), (80, 80), (1001, 80), (1001, 8), (1001, 1)]
+)
 def test_principal_is_fifty_components_over_the_roots_of_their_deviations(columns, rank):
     X = with_fading_directions(columns, rank)
     components = PCA(min(50, columns), svd_solver="full").fit_transform(X)
@@ -46,7 +48,13 @@ def test_principal_is_fifty_components_over_the_roots_of_their_deviations(column
 @pytest.mark.parametrize("columns", [60, 1001])
 def test_it_ignores_the_unit_the_origin_and_how_rows_are_stored(columns):
     X = with_fading_directions(columns, 60)
-    for rows in (X * 1e-200, (X + 1000) * 1e30, csr_matrix(X + 1), X[:, ::-1]):
+    for rows in (
+        X * 1e-200,
+        (X + 1000) * 1e30,
+        csr_matrix(X + 1),
+        X[:, ::-1],
+        np.c_[X, np.ones(300)],
+    ):
         assert np.allclose(principal_distances(rows), principal_distances(X))
 
 

@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy import sparse
+from scipy.sparse import csr_matrix
 
 from s3vm_ref.base.arrays import dense
 from s3vm_ref.loading import columns_from_json
@@ -115,3 +116,8 @@ def test_a_model_of_format_1_finds_its_categories_as_they_were_spelled():
     columns = columns_from_json({"kind": "table", "columns": [column]})
     X = columns.encode({"c": [".5", "1", "1.0", "No", "No."]})
     assert_allclose(X, np.eye(5))
+
+
+def test_a_code_in_a_sparse_matrix_of_integers_gets_its_whole_fill():
+    columns = SparseColumns.learn(csr_matrix(np.c_[[*[2.0, 3.0] * 20, -999]]), "none")
+    assert columns.select(csr_matrix([[-999]]))[0].toarray().tolist() == [[2.5]]

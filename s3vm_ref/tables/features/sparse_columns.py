@@ -73,12 +73,12 @@ class SparseColumns:
         return features
 
     def select(self, X: Rows) -> tuple[Rows, list[str]]:
-        """These columns of a CSR matrix, stretched, and a warning if it uses any others."""
+        """These columns of a CSR matrix, scaled, and a warning if it uses any others."""
         known = np.isin(X.indices, self.indices)
         columns = np.searchsorted(self.indices, X.indices[known])
         # Each row now starts at the number of known entries before it.
         starts = np.append(0, np.cumsum(known))[X.indptr]
-        data = X.data.copy()
+        data = X.data.astype(np.float64)
         fills = {(index, code): fill for index, code, fill in self.codes}
         if fills:
             for entry in np.flatnonzero(is_code(data)):
