@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 from pylatexenc import latexencode
@@ -101,11 +102,16 @@ def _table(caption: str, *parts: Sequence[Sequence[str]]) -> str:
 
 
 def _text(text: str) -> str:
-    """So that LaTeX prints it as it is. A letter that its fonts lack is shown by its number."""
+    """So that LaTeX prints it as it is."""
+    return str(_encoder().unicode_to_latex(text))
+
+
+@cache
+def _encoder() -> latexencode.UnicodeToLatexEncoder:
+    """It shows a letter that LaTeX's fonts lack by its number."""
     spellings = latexencode.get_builtin_uni2latex_dict()
     known = {code: tex for code, tex in spellings.items() if not NO_FONT.match(chr(code))}
     rule = latexencode.UnicodeToLatexConversionRule(latexencode.RULE_DICT, known)
-    encoder = latexencode.UnicodeToLatexEncoder(
+    return latexencode.UnicodeToLatexEncoder(
         conversion_rules=[rule], unknown_char_policy="unihex", unknown_char_warning=False
     )
-    return str(encoder.unicode_to_latex(text))

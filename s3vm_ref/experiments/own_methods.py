@@ -9,13 +9,12 @@ from functools import partial
 from importlib import invalidate_caches
 from typing import Any
 
-import numpy as np
-
 from ..base.arrays import Floats
 from ..base.own_code import call, name_of
 from ..base.validation import as_signs
 from ..pipeline.contract import Method, Problem
 from ..pipeline.guard import unguarded_method
+from ..pipeline.multiclass import class_scores
 
 
 class Imported:
@@ -71,7 +70,7 @@ def _scores(function: Callable[..., Any], problem: Problem) -> Floats:
         **_accepted_by(function, offered),
     )
     labels = as_signs(f"the answer of {name}", found, U.shape[0])
-    return np.column_stack([-labels, labels]).astype(float)
+    return class_scores([labels.astype(float)])
 
 
 def _accepted_by(function: Callable[..., Any], settings: dict[str, Any]) -> dict[str, Any]:
